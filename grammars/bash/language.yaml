@@ -1,0 +1,17 @@
+title: Bash
+parser: tree_sitter_bash::LANGUAGE
+extensions: [sh, bash]
+interpreters: [sh, bash]
+indent: "  "
+comment: "# {}"
+strings: [string, raw_string, ansi_c_string, heredoc_redirect]
+wrappers: [declaration_command]
+imports_hide_names: true
+imports:
+  - {node: command, matching: '^(source|\.)\s'}
+preamble:
+  - {node: comment, matching: '^#!'}
+  - {node: command, matching: '^set\s'}
+definitions:
+  - {node: function_definition, kind: function}
+  - {node: variable_assignment, kind: variable, body: value, if: "^/=program,declaration_command"}

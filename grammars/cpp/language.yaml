@@ -1,0 +1,18 @@
+title: C++
+parser: tree_sitter_cpp::LANGUAGE
+extensions: [cpp, cc, cxx, hpp, hh, hxx, h, ino]
+extends: c
+wrappers: [template_declaration]
+values: [field_initializer_list, initializer_list, argument_list]
+preamble:
+  - {node: using_declaration}
+definitions:
+  - {node: class_specifier, kind: class, if: body}
+  - {node: namespace_definition, kind: namespace}
+  - {node: alias_declaration, kind: type}
+  - node: field_declaration
+    kind: prototype
+    name: declarator/..field_identifier,operator_name
+    if: declarator/..parameter_list
+    params: declarator/..parameter_list
+  - {node: field_declaration, kind: field, name: declarator/..field_identifier, body: default_value}

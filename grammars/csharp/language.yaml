@@ -1,0 +1,30 @@
+title: "C#"
+parser: tree_sitter_c_sharp::LANGUAGE
+extensions: [cs]
+strings: [verbatim_string_literal, raw_string_literal, interpolated_string_expression, string_literal]
+wrappers: [global_statement]
+attributes: [attribute_list]
+values: [constructor_initializer, argument_list]
+members_only: true
+imports_hide_names: true
+imports:
+  - {node: using_directive}
+definitions:
+  - {node: namespace_declaration, kind: namespace}
+  - {node: class_declaration, kind: class}
+  - {node: struct_declaration, kind: struct}
+  - {node: record_declaration, kind: class}
+  - {node: interface_declaration, kind: interface}
+  - {node: enum_declaration, kind: enum}
+  - {node: delegate_declaration, kind: type}
+  - {node: method_declaration, kind: method}
+  - {node: local_function_statement, kind: function}
+  - {node: constructor_declaration, kind: constructor}
+  - {node: destructor_declaration, kind: method, called: Finalize}
+  - {node: operator_declaration, kind: method, name: operator, name_prefix: operator}
+  - {node: conversion_operator_declaration, kind: method, called: operator}
+  - {node: indexer_declaration, kind: property, called: this, body: accessors|value}
+  - {node: property_declaration, kind: property, body: accessors|value}
+  - {node: event_declaration, kind: property, body: accessors}
+  - {node: field_declaration, kind: field, name: variable_declaration/variable_declarator/name}
+  - {node: event_field_declaration, kind: field, name: variable_declaration/variable_declarator/name}

@@ -1,0 +1,20 @@
+title: Go
+parser: tree_sitter_go::LANGUAGE
+extensions: [go]
+indent: "\t"
+strings: [raw_string_literal, interpreted_string_literal]
+wrappers: [type_declaration, const_declaration, var_declaration]
+import_form: import {}
+imports:
+  - {node: import_spec}
+preamble:
+  - {node: package_clause}
+  - {node: import_declaration}
+definitions:
+  - {node: function_declaration, kind: function}
+  - {node: method_declaration, kind: method, owner: receiver/..type_identifier}
+  - {node: type_spec, kind: struct, if: type/=struct_type, body: type/field_declaration_list}
+  - {node: type_spec, kind: type}
+  - {node: type_alias, kind: type}
+  - {node: const_spec, kind: constant, body: value}
+  - {node: var_spec, kind: variable, body: value}

@@ -1,0 +1,21 @@
+title: Java
+parser: tree_sitter_java::LANGUAGE
+extensions: [java]
+strings: [string_literal]
+attributes: [annotation, marker_annotation]
+members_only: true
+imports:
+  - {node: import_declaration}
+preamble:
+  - {node: package_declaration}
+definitions:
+  - {node: class_declaration, kind: class}
+  - {node: record_declaration, kind: class}
+  - {node: interface_declaration, kind: interface}
+  - {node: annotation_type_declaration, kind: interface}
+  - {node: enum_declaration, kind: enum}
+  - {node: method_declaration, kind: method}
+  - {node: constructor_declaration, kind: constructor}
+  - {node: compact_constructor_declaration, kind: constructor}
+  - {node: field_declaration, kind: field, name: declarator/name, body: declarator/value}
+  - {node: constant_declaration, kind: constant, name: declarator/name, body: declarator/value}

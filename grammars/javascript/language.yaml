@@ -1,0 +1,46 @@
+title: JavaScript, JSX
+parser: tree_sitter_javascript::LANGUAGE
+extensions: [js, jsx, mjs, cjs]
+interpreters: [node]
+indent: "  "
+strings: [template_string, string]
+wrappers: [export_statement, lexical_declaration, variable_declaration, expression_statement, ambient_declaration]
+attributes: [decorator]
+prefixes: [export, default]
+imports_hide_names: true
+imports:
+  - {node: import_statement}
+  - {node: lexical_declaration, matching: '^(const|let)\s[^=]*=\s*require\('}
+  - {node: variable_declaration, matching: '^var\s[^=]*=\s*require\('}
+preamble:
+  - {node: hash_bang_line}
+  - {node: expression_statement, if: 0/=string}
+definitions:
+  - {node: function_declaration, kind: function}
+  - {node: generator_function_declaration, kind: function}
+  - {node: class_declaration, kind: class}
+  - {node: method_definition, kind: method}
+  - node: variable_declarator
+    kind: function
+    name: name/=identifier
+    if: &function value/=arrow_function,function_expression,generator_function
+    params: value/parameters
+    body: value/body
+  - node: variable_declarator
+    kind: variable
+    name: name/=identifier
+    if: ^/^/=program,export_statement,ambient_declaration|^/^/^/=internal_module
+    body: value
+  - {node: field_definition, kind: method, name: property, if: *function, params: value/parameters, body: value/body}
+  - {node: field_definition, kind: field, name: property, body: value}
+  - {node: pair, kind: method, name: key, if: *function, params: value/parameters, body: value/body}
+  - node: assignment_expression
+    kind: function
+    name: left/=member_expression,identifier
+    if: right/=arrow_function,function_expression/^/^/=expression_statement
+    params: right/parameters
+    body: right/body
+  - {node: arrow_function, kind: function, called: default, if: ^/=export_statement}
+  - {node: function_expression, kind: function, called: default, if: ^/=export_statement}
+  - {node: class, kind: class, called: default, if: ^/=export_statement}
+  - {node: object, kind: variable, called: default, body: ., if: ^/=export_statement}

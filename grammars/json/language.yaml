@@ -1,0 +1,4 @@
+title: JSON
+parser: tree_sitter_json::LANGUAGE
+extensions: [json, jsonc]
+indent: "  "

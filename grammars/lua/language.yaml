@@ -1,0 +1,23 @@
+title: Lua
+parser: tree_sitter_lua::LANGUAGE
+extensions: [lua]
+interpreters: [lua]
+indent: "  "
+comment: "-- {}"
+strings: [string]
+wrappers: [variable_declaration]
+imports:
+  - {node: variable_declaration, matching: '^local\s[^=]*=\s*require\b'}
+  - {node: function_call, matching: '^require\b'}
+preamble:
+  - {node: hash_bang_line}
+definitions:
+  - {node: function_declaration, kind: function}
+  - node: assignment_statement
+    kind: function
+    name: variable_list/name
+    if: expression_list/value/=function_definition
+    params: expression_list/value/parameters
+    body: expression_list/value/body
+  - {node: assignment_statement, kind: variable, name: variable_list/name, body: expression_list, if: ^/=chunk|^/=variable_declaration/^/=chunk}
+  - {node: field, kind: method, if: value/=function_definition, params: value/parameters, body: value/body}

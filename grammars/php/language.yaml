@@ -1,0 +1,24 @@
+title: PHP
+parser: tree_sitter_php::LANGUAGE_PHP
+extensions: [php]
+interpreters: [php]
+opening: "<?php"
+strings: [string, encapsed_string, heredoc, nowdoc, text]
+attributes: [attribute_list]
+imports:
+  - {node: namespace_use_declaration}
+  - {node: expression_statement, matching: '^(require|include)(_once)?\b'}
+preamble:
+  - {node: php_tag}
+  - {node: declare_statement}
+  - {node: namespace_definition, matching: '^[^{]*;$'}
+definitions:
+  - {node: namespace_definition, kind: namespace, if: body}
+  - {node: class_declaration, kind: class}
+  - {node: interface_declaration, kind: interface}
+  - {node: trait_declaration, kind: interface}
+  - {node: enum_declaration, kind: enum}
+  - {node: function_definition, kind: function}
+  - {node: method_declaration, kind: method}
+  - {node: property_declaration, kind: field, name: property_element/name/name}
+  - {node: const_declaration, kind: constant, name: const_element/name}

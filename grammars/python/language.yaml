@@ -1,0 +1,21 @@
+title: Python
+parser: tree_sitter_python::LANGUAGE
+extensions: [py, pyi, pyw]
+interpreters: [python, python3]
+comment: "# {}"
+strings: [string]
+indented_blocks: [module, block]
+docstring: body/0/=expression_statement/0/=string
+wrappers: [decorated_definition, expression_statement]
+attributes: [decorator]
+receivers: [self, cls, staticmethod]
+imports:
+  - {node: import_statement}
+  - {node: import_from_statement}
+  - {node: future_import_statement}
+preamble:
+  - {node: expression_statement, if: 0/=string}
+definitions:
+  - {node: function_definition, kind: function}
+  - {node: class_definition, kind: class}
+  - {node: assignment, kind: variable, name: left/=identifier, body: right, if: ^/=expression_statement}

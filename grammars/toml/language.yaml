@@ -1,0 +1,5 @@
+title: TOML
+parser: tree_sitter_toml_ng::LANGUAGE
+extensions: [toml]
+comment: "# {}"
+strings: [string]

@@ -1,0 +1,244 @@
+//! The command line. `docs/commands.md` is generated from it.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+/// Lets a local model edit your code, within limits that always hold.
+#[derive(Parser)]
+#[command(
+    name = "inlane",
+    version,
+    after_help = "Example:\n  inlane run task.yaml\n\nWithout a command, inlane opens its menu."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// Work as if started in this folder
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Answer yes where inlane would ask, as before starting Ollama or pulling a model
+    #[arg(short, long, global = true)]
+    pub yes: bool,
+    /// The server's address [environment: INLANE_HOST, OLLAMA_HOST]
+    #[arg(long, global = true, value_name = "ADDRESS")]
+    pub host: Option<String>,
+    /// The server's protocol: ollama or openai [environment: INLANE_API]
+    #[arg(long, global = true, value_name = "API")]
+    pub api: Option<String>,
+    /// The largest context window to ask for [environment: INLANE_MAX_WINDOW]
+    #[arg(long, global = true, value_name = "TOKENS")]
+    pub max_window: Option<u64>,
+    /// How long a reply may stay silent [environment: INLANE_STALL_TIMEOUT]
+    #[arg(long, global = true, value_name = "SECONDS")]
+    pub stall_timeout: Option<u64>,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct ModelChoice {
+    /// Use this model or ladder; give several to try them in order
+    #[arg(short, long = "model", value_name = "MODEL", value_delimiter = ',')]
+    pub models: Vec<String>,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct RunFlags {
+    /// Ask the model and show the diff, but change no file
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Accept, reject or send back each target's change
+    #[arg(long)]
+    pub review: bool,
+    /// Make a git commit for each task that succeeds
+    #[arg(long)]
+    pub commit: bool,
+    #[command(flatten)]
+    pub model: ModelChoice,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open the menu
+    #[command(after_help = "Example:\n  inlane start")]
+    Start,
+    /// Carry out tasks
+    #[command(after_help = "Example:\n  inlane run add-tax.yaml update-docs.yaml --review")]
+    Run {
+        /// Task files, folders of them, or - for standard input
+        #[arg(required = true, value_name = "TASK")]
+        tasks: Vec<String>,
+        #[command(flatten)]
+        flags: RunFlags,
+        /// Skip each task whose same text has succeeded and not been undone
+        #[arg(long)]
+        resume: bool,
+        /// After a failure, go on with the tasks that do not need the failed one
+        #[arg(long)]
+        keep_going: bool,
+    },
+    /// Check tasks without running them
+    #[command(after_help = "Example:\n  inlane validate yaml/")]
+    Validate {
+        /// Task files, folders of them, or - for standard input
+        #[arg(required = true, value_name = "TASK")]
+        tasks: Vec<String>,
+    },
+    /// Print exactly what a task would send, and what is withheld
+    #[command(after_help = "Example:\n  inlane context task.yaml")]
+    Context {
+        /// A task file, or - for standard input
+        task: String,
+        #[command(flatten)]
+        model: ModelChoice,
+    },
+    /// List the names that a task can use
+    #[command(after_help = "Example:\n  inlane symbols src/player.py")]
+    Symbols {
+        /// Files or folders
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+    },
+    /// Run a command and keep its output for `err: console.msg`
+    #[command(after_help = "Example:\n  inlane console python3 main.py")]
+    Console {
+        /// The command, or one quoted line for the shell
+        #[arg(required = true, trailing_var_arg = true, value_name = "CMD")]
+        command: Vec<String>,
+    },
+    /// Write task files from a goal, and run nothing
+    #[command(after_help = "Example:\n  inlane draft \"Cap healing at the maximum health\"")]
+    Draft {
+        /// What should change. Steps parted by "then" or ";" become a task each
+        #[arg(required = true)]
+        goal: Vec<String>,
+        #[command(flatten)]
+        model: ModelChoice,
+    },
+    /// Run a failing command, propose a task that mends it, and run that
+    #[command(after_help = "Example:\n  inlane fix --review pytest -q")]
+    Fix {
+        /// Make the failing tests writable too
+        #[arg(long)]
+        allow_tests: bool,
+        #[command(flatten)]
+        flags: RunFlags,
+        /// The command, or one quoted line for the shell
+        #[arg(required = true, trailing_var_arg = true, value_name = "CMD")]
+        command: Vec<String>,
+    },
+    /// Take a run back, keeping what you did since
+    #[command(after_help = "Example:\n  inlane undo 12")]
+    Undo {
+        /// The run's number; by default the last that still stands
+        run: Option<u64>,
+        /// Take back every run of the same plan
+        #[arg(long)]
+        plan: bool,
+        #[command(flatten)]
+        flags: ReversalFlags,
+    },
+    /// Take the last undo back
+    #[command(after_help = "Example:\n  inlane redo")]
+    Redo {
+        #[command(flatten)]
+        flags: ReversalFlags,
+    },
+    /// List the runs, newest first
+    #[command(after_help = "Example:\n  inlane history --limit 5")]
+    History {
+        /// List only this many
+        #[arg(short = 'n', long, value_name = "COUNT")]
+        limit: Option<usize>,
+    },
+    /// Print the record of a run
+    #[command(after_help = "Example:\n  inlane show 12 --md")]
+    Show {
+        /// The run's number; by default the last
+        run: Option<u64>,
+        /// As Markdown, for a pull request
+        #[arg(long, conflicts_with = "json")]
+        md: bool,
+    },
+    /// Show how each model has fared in this project
+    #[command(after_help = "Example:\n  inlane usage")]
+    Usage,
+    /// Write an inlane.yaml and an example task
+    #[command(after_help = "Example:\n  inlane init ~/games/moon --profile unity")]
+    Init {
+        /// The project's folder; by default this one
+        path: Option<PathBuf>,
+        /// The kind of project; by default it is told from the folder
+        #[arg(long)]
+        profile: Option<String>,
+    },
+    /// Show the project, the server, the model and the last run
+    #[command(after_help = "Example:\n  inlane status")]
+    Status,
+    /// Check the set-up, and say how to mend what fails
+    #[command(after_help = "Example:\n  inlane doctor")]
+    Doctor,
+    /// List, pull and delete models, or set the default
+    #[command(after_help = "Example:\n  inlane models pull qwen2.5-coder:7b")]
+    Models {
+        #[command(subcommand)]
+        action: Option<ModelAction>,
+    },
+    /// Print the JSON Schema of task files, for completion in editors
+    #[command(after_help = "Example:\n  inlane schema > task.schema.json")]
+    Schema {
+        /// The schema of inlane.yaml instead
+        #[arg(long)]
+        settings: bool,
+    },
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  inlane completions zsh > ~/.zfunc/_inlane")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct ReversalFlags {
+    /// Where later edits conflict, save the current text in .inlane/saved and go ahead
+    #[arg(long)]
+    pub force: bool,
+    /// Show what would change, and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(Subcommand)]
+pub enum ModelAction {
+    /// List the installed models
+    #[command(after_help = "Example:\n  inlane models list")]
+    List,
+    /// Download a model
+    #[command(after_help = "Example:\n  inlane models pull qwen2.5-coder:7b")]
+    Pull {
+        /// Its name in Ollama's library
+        name: String,
+    },
+    /// Delete a model, after asking
+    #[command(after_help = "Example:\n  inlane models rm qwen2.5-coder:7b --yes")]
+    Rm {
+        /// Its name
+        name: String,
+    },
+    /// Use a model for tasks that name none
+    #[command(after_help = "Example:\n  inlane models default qwen2.5-coder:14b")]
+    Default {
+        /// Its name
+        name: String,
+    },
+}

@@ -1,0 +1,227 @@
+//! The record: `history`, `show`, `usage`, `undo` and `redo`.
+
+use serde_json::json;
+
+use super::arguments::ReversalFlags;
+use super::{App, markdown, print};
+use crate::error::{Error, Result};
+use crate::journal::record::{Check, Outcome, Record};
+use crate::journal::{Journal, Selection, State};
+use crate::run::usage::{self, Usage};
+use crate::scope::{Sent, Withheld};
+use crate::words;
+
+/// Newest first. A damaged record is reported and passed over.
+pub fn records(app: &App, limit: Option<usize>) -> Result<Vec<Record>> {
+    let Some(state) = State::existing(&app.project)? else { return Ok(Vec::new()) };
+    let readable =
+        state.runs()?.filter_map(|record| record.map_err(|error| error.problems.iter().for_each(print::warning)).ok());
+    Ok(readable.take(limit.unwrap_or(usize::MAX)).collect())
+}
+
+pub fn tokens_line(record: &Record) -> String {
+    let about = if record.exchanges.iter().any(|exchange| exchange.tokens_estimated) { "about " } else { "" };
+    let retyped = match record.whole_file_tokens {
+        0 => String::new(),
+        tokens => format!(" (a whole-file rewrite: about {tokens})"),
+    };
+    format!("{about}{} tokens read, {} written{retyped}", record.tokens_read, record.tokens_written)
+}
+
+/// The diff and one summary line.
+pub fn print_result(record: &Record) {
+    let files = words::count(record.changed_files.len(), "file");
+    let verified = if record.checks.is_empty() { "" } else { " and verified" };
+    let (style, what) = match record.outcome {
+        Outcome::Done => (print::GOOD, format!("{files} changed{verified}")),
+        Outcome::DryRun => (print::BOLD, format!("dry run, {files} would change")),
+        // The error has said it all.
+        _ if record.exchanges.is_empty() => return,
+        outcome => (print::BAD, format!("{}, no file changed", outcome.label())),
+    };
+    if !record.changed_files.is_empty() {
+        print::diff(&record.diff);
+    }
+    record.tips.iter().for_each(|tip| print::plain(&format!("tip: {tip}")));
+    let commit = record.git_commit.as_ref().map_or(String::new(), |hash| format!(", commit {hash}"));
+    print::styled(
+        style,
+        &format!("Run {}: {what} in {}{commit}; {}", record.id, print::seconds(record.seconds), tokens_line(record)),
+    );
+}
+
+pub fn list(app: &App, limit: Option<usize>) -> Result<()> {
+    let records = records(app, limit)?;
+    let row = |r: &Record| {
+        vec![
+            r.id.to_string(),
+            print::local_time(r.started),
+            r.standing(),
+            r.task.clone(),
+            r.model().to_owned(),
+            words::headline(&r.prompt, 60),
+        ]
+    };
+    match &records[..] {
+        _ if app.global.json => print::json(&records),
+        [] => print::plain("No runs yet."),
+        _ => print::table(
+            &["run", "started", "outcome", "task", "model", "prompt"],
+            &records.iter().map(row).collect::<Vec<_>>(),
+        ),
+    }
+    Ok(())
+}
+
+pub fn show(app: &App, run: Option<u64>, as_markdown: bool) -> Result<()> {
+    let record = State::existing(&app.project)?.map_or(Ok(None), |state| state.run(run))?;
+    let record = record.ok_or_else(|| {
+        Error::failed("there has been no run in this project").cure("Start one with `inlane run TASK`.")
+    })?;
+    match () {
+        () if app.global.json => print::json(&record),
+        () if as_markdown => print::plain(&markdown::of_run(&record)),
+        () => print_record(&record),
+    }
+    Ok(())
+}
+
+pub fn check_result(check: &Check) -> String {
+    if check.timed_out { "timed out".to_owned() } else { format!("exit code {}", check.exit_code) }
+}
+
+pub fn print_boundary(sent: &[Sent], withheld: &[Withheld]) {
+    print::styled(print::BOLD, "\nSent");
+    print::table(
+        &[],
+        &sent
+            .iter()
+            .map(|sent| vec![format!("  {}", sent.path), sent.form.clone(), format!("{} tokens", sent.tokens)])
+            .collect::<Vec<_>>(),
+    );
+    print::styled(print::BOLD, "\nWithheld");
+    let what = |withheld: &Withheld| {
+        withheld
+            .definition
+            .as_ref()
+            .map_or(format!("  {}", withheld.path), |name| format!("  `{name}` in {}", withheld.path))
+    };
+    let mut rows: Vec<Vec<String>> =
+        withheld.iter().map(|withheld| vec![what(withheld), withheld.why.clone()]).collect();
+    rows.push(vec!["  all else".to_owned(), "not listed, or skipped by git or the profile".to_owned()]);
+    print::table(&[], &rows);
+}
+
+fn indented(text: &str) {
+    text.trim_end().lines().for_each(|line| print::styled(print::DIM, &format!("    {line}")));
+}
+
+fn print_record(record: &Record) {
+    print::styled(print::BOLD, &format!("Run {}: {}", record.id, record.standing()));
+    print::plain(&format!(
+        "{}, {}, {}",
+        record.task,
+        print::local_time(record.started),
+        print::seconds(record.seconds)
+    ));
+    print::plain(&format!("{}, window {}, {}", record.models.join(" then "), record.window, tokens_line(record)));
+    indented(&record.prompt);
+    print_boundary(&record.sent, &record.withheld);
+    for exchange in &record.exchanges {
+        let by = exchange.answered_by.as_ref().unwrap_or(&exchange.model);
+        print::styled(print::BOLD, &format!("\nReply for {}, attempt {}, from {by}", exchange.about, exchange.attempt));
+        indented(&exchange.reply);
+        exchange.refused.iter().for_each(|why| print::styled(print::BAD, &format!("  not used: {why}")));
+    }
+    for check in &record.checks {
+        print::styled(
+            print::BOLD,
+            &format!("\nCheck `{}`: {}, {}", check.command, check_result(check), print::seconds(check.seconds)),
+        );
+        indented(&check.output);
+    }
+    if !record.diff.is_empty() {
+        print::styled(
+            print::BOLD,
+            if record.changed_files.is_empty() { "\nThe last diff, which was not kept" } else { "\nDiff" },
+        );
+        print::diff(&record.diff);
+    }
+    let errors = record.errors.iter().map(|problem| format!("error: {problem}"));
+    let remarks = record
+        .tips
+        .iter()
+        .map(|tip| format!("tip: {tip}"))
+        .chain(record.notes.iter().map(|note| format!("note: {note}")));
+    remarks.chain(errors).for_each(|line| print::plain(&line));
+}
+
+pub fn usage(app: &App) -> Result<()> {
+    let models = usage::by_model(records(app, None)?.into_iter());
+    let row = |usage: &Usage| {
+        let each = |total: f64, decimals: usize| {
+            if usage.passed == 0 { "-".to_owned() } else { format!("{:.decimals$}", total / usage.passed as f64) }
+        };
+        let tokens = usage.tokens_read as f64 + usage.tokens_written as f64;
+        let share = format!("{}%", usage.passed * 100 / usage.runs);
+        vec![
+            usage.model.clone(),
+            usage.runs.to_string(),
+            share,
+            each(usage.attempts as f64, 1),
+            each(tokens, 0),
+            each(usage.seconds, 1),
+        ]
+    };
+    match &models[..] {
+        _ if app.global.json => print::json(&models),
+        [] => print::plain("No runs yet."),
+        _ => {
+            print::table(
+                &["model", "runs", "passed", "attempts", "tokens", "seconds"],
+                &models.iter().map(row).collect::<Vec<_>>(),
+            );
+            print::styled(print::DIM, "The last three are for each success, failures included.");
+        }
+    }
+    Ok(())
+}
+
+/// Undoes `undo`, or redoes when that is `None`. The result is whether later edits conflict with it.
+pub fn reverse(app: &App, undo: Option<Selection>, flags: ReversalFlags) -> Result<bool> {
+    if State::existing(&app.project)?.is_none() {
+        let error = Error::failed(format!("there is nothing to {}", if undo.is_some() { "undo" } else { "redo" }));
+        return Err(error.cure(format!("No run has been made in {}.", app.project.root().display())));
+    }
+    app.cancel.catch_signals();
+    let journal = Journal::open(&app.project)?;
+    let reversal = undo.map_or_else(|| journal.plan_redo(), |selection| journal.plan_undo(selection))?;
+    if !flags.dry_run {
+        journal.apply(&reversal, flags.force)?.iter().for_each(|note| print::note(note));
+    }
+    let diff = reversal.diff(app.project.settings.encoding);
+    if app.global.json {
+        let files: Vec<_> = reversal.files().map(|(path, change)| json!({"path": path, "change": change})).collect();
+        print::json(
+            &json!({"version": print::JSON_VERSION, "runs": reversal.runs, "files": files, "conflicts": reversal.conflicts, "dry_run": flags.dry_run}),
+        );
+        return Ok(!reversal.conflicts.is_empty());
+    }
+    let runs = format!(
+        "run{} {}",
+        if reversal.runs.len() == 1 { "" } else { "s" },
+        words::listing(reversal.runs.iter().map(u64::to_string), 10)
+    );
+    let files = words::listing(reversal.files().map(|(path, change)| format!("{path} {change}")), 20);
+    if flags.dry_run {
+        print::diff(&diff);
+        reversal.conflicts.iter().for_each(|path| print::note(&format!("later edits to {path} conflict with this")));
+    }
+    let verb =
+        [["Redid", "Undid"], ["Would redo", "Would undo"]][usize::from(flags.dry_run)][usize::from(undo.is_some())];
+    print::styled(
+        print::GOOD,
+        &format!("{verb} {runs}: {}", if files == "none" { "the files were already so" } else { &files }),
+    );
+    Ok(!reversal.conflicts.is_empty())
+}

@@ -1,0 +1,133 @@
+//! The commands. Each reads its arguments, calls the library and prints; the menu calls the same functions.
+
+pub mod arguments;
+pub mod ask;
+pub mod history;
+pub mod inspect;
+mod markdown;
+pub mod models;
+pub mod pick;
+pub mod print;
+pub mod progress;
+pub mod propose;
+#[cfg(test)]
+mod reference;
+pub mod running;
+pub mod status;
+pub mod stop_keys;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::arguments::{Arguments, Command, Global, ModelAction};
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::journal::{Journal, Selection};
+use crate::model::{self, Server};
+use crate::project::Project;
+use crate::project::user::UserConfig;
+use crate::run::{self, Environment};
+use crate::task::schema;
+
+/// An exit code. Whatever explains it has been printed.
+pub type Exit = u8;
+
+/// The project that a command works in, and how it was called.
+pub struct App {
+    pub project: Project,
+    pub global: Global,
+    pub cancel: Cancel,
+}
+
+/// The user's server. Commands that need none do not read its settings, so a mistake there does not stop them.
+pub struct Connection {
+    pub config: UserConfig,
+    pub server: Server,
+}
+
+impl App {
+    /// Whatever the command, it first takes back a commit that a crash left open.
+    pub fn open(folder: &Path, global: &Global, cancel: &Cancel) -> Result<Self> {
+        let project = Project::open(folder)?;
+        match Journal::recover(&project) {
+            Ok(notes) => notes.iter().for_each(|note| print::note(note)),
+            Err(error) => error.problems.iter().for_each(print::warning),
+        }
+        Ok(Self { project, global: global.clone(), cancel: cancel.clone() })
+    }
+
+    pub fn connect(&self) -> Result<Connection> {
+        let Global { host, api, max_window, stall_timeout, .. } = self.global.clone();
+        let config = UserConfig::load()?;
+        let options = model::Options::resolve(&model::Flags { host, api, max_window, stall_timeout }, &config)?;
+        Ok(Connection { server: Server::new(options, &self.cancel)?, config })
+    }
+
+    pub fn environment<'a>(&'a self, connection: &'a Connection) -> Environment<'a> {
+        Environment {
+            project: &self.project,
+            config: &connection.config,
+            server: &connection.server,
+            cancel: &self.cancel,
+        }
+    }
+}
+
+/// `menu` is passed in because it builds on this module.
+pub fn main(menu: fn(App) -> Result<Exit>) -> ExitCode {
+    let Arguments { command, global } = Arguments::parse();
+    let exit = dispatch(command.unwrap_or(Command::Start), &global, menu).unwrap_or_else(|error| {
+        print::error(&error);
+        if global.json {
+            print::json(&serde_json::json!({"version": print::JSON_VERSION, "exit_code": error.exit_code(), "errors": error.problems}));
+        }
+        error.exit_code()
+    });
+    ExitCode::from(exit)
+}
+
+fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) -> Result<Exit> {
+    let (folder, cancel) = (global.folder.as_deref().unwrap_or(Path::new(".")), Cancel::default());
+    let app = || App::open(folder, global, &cancel);
+    match command {
+        Command::Start if !ask::has_terminal() => print::plain(&Arguments::command().render_long_help().to_string()),
+        Command::Start => return menu(app()?),
+        Command::Run { tasks, flags, resume, keep_going } => {
+            let (app, options) = (app()?, run::Options { keep_going, ..running::options(flags) });
+            return running::run(&app, run::Plan::load(&app.project, &tasks, resume)?, options, false);
+        }
+        Command::Validate { tasks } => return inspect::validate(&app()?, &tasks),
+        Command::Context { task, model } => inspect::context(&app()?, task, model.models)?,
+        Command::Symbols { paths } => inspect::symbols(&app()?, &paths)?,
+        Command::Console { command } => return propose::console(&app()?, &command),
+        Command::Draft { goal, model } => _ = propose::draft(&app()?, &goal.join(" "), model.models)?,
+        Command::Fix { allow_tests, flags, command } => {
+            return propose::fix(&app()?, &command, allow_tests, running::options(flags), false);
+        }
+        Command::Undo { run, plan, flags } => {
+            _ = history::reverse(&app()?, Some(Selection { run, whole_plan: plan }), flags)?
+        }
+        Command::Redo { flags } => _ = history::reverse(&app()?, None, flags)?,
+        Command::History { limit } => history::list(&app()?, limit)?,
+        Command::Show { run, md } => history::show(&app()?, run, md)?,
+        Command::Usage => history::usage(&app()?)?,
+        Command::Init { path, profile } => {
+            status::init(&folder.join(path.unwrap_or_default()), profile.as_deref(), global.json)?
+        }
+        Command::Status => status::status(&app()?)?,
+        Command::Doctor => return Ok(status::doctor(app(), global)),
+        Command::Models { action: None | Some(ModelAction::List) } => models::list(&app()?)?,
+        Command::Models { action: Some(ModelAction::Pull { name }) } => models::pull(&app()?, &name)?,
+        Command::Models { action: Some(ModelAction::Rm { name }) } => models::remove(&app()?, &name)?,
+        Command::Models { action: Some(ModelAction::Default { name }) } => models::set_default(&app()?, &name)?,
+        Command::Schema { settings } => print::json(&if settings { schema::of_settings() } else { schema::of_task() }),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "inlane", &mut script);
+            print::plain(&String::from_utf8_lossy(&script));
+        }
+    }
+    Ok(0)
+}

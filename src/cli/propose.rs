@@ -1,0 +1,144 @@
+//! From a command or a goal to a task: `console`, `fix` and `draft`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::json;
+
+use super::progress::Progress;
+use super::{App, Exit, ask, models, print, running};
+use crate::console::{self, Captured};
+use crate::error::{Doing, Error, Kind, Result};
+use crate::journal::State;
+use crate::run::{self, Options, Plan};
+use crate::task::Task;
+use crate::words;
+
+const NOT_FOUND: Exit = 127;
+const NOT_RUNNABLE: Exit = 126;
+
+/// Runs the command where inlane was started, showing its output and keeping it.
+fn capture(app: &App, arguments: &[String], echo: &mut dyn Write) -> Result<std::io::Result<Captured>> {
+    let line = console::command_line(arguments);
+    let state = State::create(&app.project)?;
+    // On Windows, only the shell finds `npm.cmd` and its like.
+    let mut command = match arguments {
+        [program, rest @ ..] if !rest.is_empty() && !cfg!(windows) => {
+            let mut command = Command::new(program);
+            command.args(rest);
+            command
+        }
+        _ => console::shell(&line),
+    };
+    command.current_dir(app.project.start());
+    app.cancel.catch_signals();
+    let time = jiff::Timestamp::now();
+    let ending =
+        console::run_attached(command, &app.cancel, &mut |bytes| _ = echo.write_all(bytes).and_then(|()| echo.flush()));
+    let root = format!("{}{}", app.project.root().display(), std::path::MAIN_SEPARATOR);
+    let captured = ending.map(|ending| Captured {
+        command: line,
+        time,
+        exit_code: ending.exit_code,
+        output: ending.output.replace(&root, ""),
+    });
+    captured.iter().try_for_each(|captured| state.keep_captured(captured))?;
+    Ok(captured)
+}
+
+fn could_not_start(arguments: &[String], cause: &dyn std::fmt::Display) -> Error {
+    Error::usage(format!("could not run `{}`: {cause}", arguments[0])).cure("Check its name and your PATH.")
+}
+
+pub fn console(app: &App, arguments: &[String]) -> Result<Exit> {
+    let mut echo: Box<dyn Write> =
+        if app.global.json { Box::new(std::io::stderr()) } else { Box::new(std::io::stdout()) };
+    match capture(app, arguments, &mut echo)? {
+        Ok(captured) => {
+            if app.global.json {
+                print::json(&captured);
+            }
+            Ok(u8::try_from(captured.exit_code).unwrap_or(1))
+        }
+        Err(cause) => {
+            print::error(&could_not_start(arguments, &cause));
+            Ok(if cause.kind() == std::io::ErrorKind::NotFound { NOT_FOUND } else { NOT_RUNNABLE })
+        }
+    }
+}
+
+pub fn fix(app: &App, arguments: &[String], allow_tests: bool, options: Options, stops_on_keys: bool) -> Result<Exit> {
+    let captured =
+        capture(app, arguments, &mut std::io::stderr())?.map_err(|cause| could_not_start(arguments, &cause))?;
+    app.cancel.check()?;
+    match captured.exit_code {
+        0 if app.global.json => print::json(
+            &json!({"version": print::JSON_VERSION, "exit_code": 0, "errors": [], "runs": [], "skipped": []}),
+        ),
+        0 => print::styled(print::GOOD, "The command passes, so there is nothing to fix."),
+        126 | 127 => return Err(could_not_start(arguments, &"the shell did not find it, or may not run it")),
+        _ => return mend(app, &captured, allow_tests, options, stops_on_keys),
+    }
+    Ok(0)
+}
+
+fn mend(app: &App, captured: &Captured, allow_tests: bool, options: Options, stops_on_keys: bool) -> Result<Exit> {
+    // Checks run in the root, and the command may depend on where it was typed.
+    let verify = match app.project.within_root(app.project.start()).filter(|folder| !folder.is_root()) {
+        Some(folder) => {
+            format!("{} && {}", console::command_line(&["cd".to_owned(), format!("./{folder}")]), captured.command)
+        }
+        None => captured.command.clone(),
+    };
+    let mut proposal = run::fix::propose(&app.project, &captured.output, &verify, allow_tests)?;
+    if captured.output.trim().is_empty() {
+        (proposal.uses_console, proposal.prompt) = (false, format!("Make this command pass: {}", captured.command));
+    }
+    if proposal.write.is_empty() {
+        let error = Error::failed("the output points at no function of this project that may be changed");
+        if !ask::has_terminal() {
+            return Err(
+                error.cure("Run this in a terminal to pick the functions, or write a task with `err: console.msg`.")
+            );
+        }
+        print::note(error.cause());
+        proposal.write = super::pick::grants(app)?.ok_or_else(|| Error::new(Kind::Declined, "nothing was picked"))?;
+    }
+    let text = proposal.to_yaml();
+    print::aside(print::BOLD, "\nThe proposed task:\n", &text);
+    let plan = Plan::of(&app.project, Task::parse("<fix>", &text)?)?;
+    plan.findings.check()?;
+    if !ask::permission(app, "Run it?", true)? {
+        return Err(Error::new(Kind::Declined, "the task was not run")
+            .cure("Save the text above as a task file, or add --yes."));
+    }
+    running::run(app, plan, options, stops_on_keys)
+}
+
+/// The task files that it wrote, by their paths from the root.
+pub fn draft(app: &App, goal: &str, models: Vec<String>) -> Result<Vec<String>> {
+    let connection = app.connect()?;
+    let environment = app.environment(&connection);
+    let mut options = Options { models, ..Options::default() };
+    let wanted = environment.ladder(&Task::default(), &options);
+    options.models =
+        models::offer_help(app, &connection, &wanted[..1])?.map_or(options.models, |instead| vec![instead]);
+    let files = run::drafting::draft(environment, goal, &options, &mut Progress::new(&app.cancel, true))?;
+    let name = |file: &PathBuf| app.project.within_root(file).unwrap_or_default().to_string();
+    let names: Vec<String> = files.iter().map(name).collect();
+    if app.global.json {
+        print::json(&json!({"version": print::JSON_VERSION, "tasks": names}));
+        return Ok(names);
+    }
+    for (file, name) in files.iter().zip(&names) {
+        print::styled(print::BOLD, name);
+        print::plain(&std::fs::read_to_string(file).doing(format_args!("read {name}"))?);
+    }
+    let last = names.last().map_or("", String::as_str);
+    print::styled(
+        print::GOOD,
+        &format!("Wrote {}. Check the grants, then: inlane run {last}", words::count(names.len(), "task")),
+    );
+    Ok(names)
+}

@@ -1,0 +1,225 @@
+//! From a reply to a revised draft, or to the reason why not.
+
+use super::fences::{self, Block};
+use super::merge::most_alike;
+use super::splicer::Splicer;
+use super::{Doubt, Refusal, Target, Wish, guards, imports, insert, likeness, protect, splice, tokens};
+use crate::project::is_raw_byte;
+use crate::scope::{Draft, Released};
+use crate::syntax::Code;
+use crate::words;
+
+const SHELL_TAGS: &[&str] = &["sh", "bash", "shell", "console", "text", "output", "powershell", "cmd"];
+
+/// One target of one draft, to judge replies against.
+pub struct Job<'a> {
+    pub draft: &'a Draft,
+    pub target: &'a Target,
+    pub wish: &'a Wish,
+    /// Definitions whose removal the model has confirmed that the prompt asks for.
+    pub removable: &'a [usize],
+}
+
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub draft: Draft,
+    pub is_change: bool,
+    /// The target as it is now.
+    pub target: Target,
+    pub notes: Vec<String>,
+    pub doubt: Option<Doubt>,
+    /// Other places that the reply suggests need a change too.
+    pub follow_ups: Vec<Target>,
+    /// Old and new names.
+    pub renames: Vec<(String, String)>,
+}
+
+pub struct Verdict {
+    pub outcome: Result<Edit, Refusal>,
+    /// Definitions that the reply left out and that were kept, though the prompt may want them gone.
+    pub unsure: Vec<usize>,
+}
+
+impl Job<'_> {
+    /// `begun` is the start that was written for the model, which it may have continued or ignored.
+    pub fn judge(&self, begun: Option<&Released>, reply: &str) -> Verdict {
+        let alone = || self.judge_text(fences::after_thinking(reply));
+        let Some(begun) = begun.filter(|_| !reply.trim_start().starts_with("```")) else { return alone() };
+        let continued = self.judge_text(&format!("{}{reply}", begun.as_str()));
+        if continued.outcome.is_ok() || fences::split(reply).blocks.is_empty() && reply.contains("```") {
+            continued
+        } else {
+            alone()
+        }
+    }
+
+    /// For a target that needs no reply.
+    pub fn remove(&self) -> Result<Edit, Refusal> {
+        let mut splicer = self.splicer();
+        let (Target::Removal(anchor) | Target::Definition(anchor)) = self.target else { return Err(Refusal::NoCode) };
+        let id = anchor.id_in(self.draft.code()).ok_or(Refusal::Missing)?;
+        self.finish(&mut splicer, Some(insert::remove(self.draft.code(), id)?))
+    }
+
+    /// Carries a rename in another file into this one's imports.
+    pub fn follow_rename(&self, old: &str, new: &str) -> Result<Edit, Refusal> {
+        self.finish(&mut self.splicer(), Some(imports::rename(self.draft.code(), old, new)?))
+    }
+
+    fn splicer(&self) -> Splicer<'_> {
+        let Self { draft, wish, removable, .. } = *self;
+        Splicer {
+            draft,
+            wish,
+            removable,
+            notes: Vec::new(),
+            follow_ups: Vec::new(),
+            renames: Vec::new(),
+            unsure: Vec::new(),
+        }
+    }
+
+    fn judge_text(&self, reply: &str) -> Verdict {
+        let reply = reply.replace("\r\n", "\n").replace(is_raw_byte, "\u{fffd}");
+        let found = fences::split(&reply);
+        // Code without a fence is taken only where a parser can vouch for it.
+        let is_bare = found.blocks.is_empty()
+            && !found.is_open
+            && matches!(self.target, Target::Definition(_) | Target::New(Some(_)));
+        let blocks = if is_bare { vec![Block { tag: "", code: &reply }] } else { self.worth_reading(found.blocks) };
+        let (mut best, mut unsure, mut earlier): (Option<Result<Edit, Refusal>>, _, _) =
+            (None, Vec::new(), String::new());
+        for block in blocks {
+            let mut splicer = self.splicer();
+            let outcome = self.judge_block(&mut splicer, block.code, &earlier);
+            unsure = splicer.unsure;
+            if outcome.as_ref().is_ok_and(|edit| edit.is_change) {
+                return Verdict { outcome, unsure };
+            }
+            // Imports and helpers often come in a block of their own, ahead of the target.
+            if matches!(outcome, Err(Refusal::Missing)) {
+                earlier += &format!("{}\n", block.code);
+            }
+            let weight = |outcome: &Result<Edit, Refusal>| match outcome {
+                Err(Refusal::Missing | Refusal::NoCode) => 0,
+                Ok(_) => 1,
+                Err(Refusal::Syntax { .. }) if !self.is_named_in(block.code) => 0,
+                Err(_) => 2,
+            };
+            best = best
+                .filter(|best| weight(best) >= weight(&outcome) && !matches!(best, Ok(_) if weight(&outcome) > 1))
+                .or(Some(outcome));
+        }
+        let outcome = match best {
+            Some(Err(_)) | None if found.is_open => Err(Refusal::CutOff),
+            Some(Err(Refusal::Missing | Refusal::Syntax { .. })) if is_bare => Err(Refusal::NoCode),
+            best => best.unwrap_or(Err(Refusal::NoCode)),
+        };
+        Verdict { outcome, unsure }
+    }
+
+    fn is_named_in(&self, code: &str) -> bool {
+        let Target::Definition(anchor) = self.target else { return true };
+        anchor
+            .id_in(self.draft.code())
+            .is_some_and(|id| words::mentions(code, self.draft.code().definitions[id].name()))
+    }
+
+    /// Where no name tells the right block from a usage example, it is the first, or a later version of the same text.
+    fn worth_reading<'r>(&self, mut blocks: Vec<Block<'r>>) -> Vec<Block<'r>> {
+        let is_shell = |block: &Block| {
+            SHELL_TAGS.contains(&block.tag)
+                && block.tag != self.draft.source().fence_tag()
+                && self.draft.code().language.is_some()
+        };
+        if !blocks.iter().all(is_shell) {
+            blocks.retain(|block| !is_shell(block));
+        }
+        if let (Target::File | Target::Statements(_), Some(first)) =
+            (self.target, blocks.first().map(|first| first.code))
+        {
+            let old = self.target.span_in(self.draft.code()).map_or("", |span| self.draft.code().slice(&span));
+            let is_version = |block: &Block| likeness(block.code, old) >= 0.5;
+            let only_repeats = tokens(first) == tokens(old);
+            let keeps_first = !blocks.iter().any(is_version) || self.draft.code().language.is_some();
+            blocks.retain(|block| {
+                if std::ptr::eq(block.code, first) {
+                    keeps_first || is_version(block)
+                } else {
+                    is_version(block)
+                        && (only_repeats && likeness(block.code, old) > 0.8 || !keeps_first && !only_repeats)
+                }
+            });
+        }
+        blocks.truncate(16);
+        blocks
+    }
+
+    fn judge_block(&self, splicer: &mut Splicer, block: &str, earlier: &str) -> Result<Edit, Refusal> {
+        let prepare = |text: &str| match self.draft.unmask(text) {
+            Ok(text) => Ok(protect::fill_placeholders(self.draft, &text)),
+            Err(stand_in) => Err(Refusal::MovesSecret { stand_in }),
+        };
+        let (file, block) = (self.draft.code(), prepare(block)?);
+        let with_earlier = format!("{}{block}", prepare(earlier)?);
+        let code = match self.target {
+            Target::Definition(anchor) | Target::Removal(anchor) => {
+                let id = anchor.id_in(file).ok_or(Refusal::Missing)?;
+                match splicer.definition(id, &with_earlier) {
+                    Err(Refusal::Syntax { .. }) if !earlier.is_empty() => splicer.definition(id, &block),
+                    outcome => outcome,
+                }
+            }
+            _ if block.trim().is_empty() => Err(Refusal::NoCode),
+            Target::New(name) => splicer.addition(name.as_ref(), &with_earlier).map(Some),
+            Target::Imports => splicer.imports(&block).map(Some),
+            Target::Statements(_) => splicer.statements(self.target.span_in(file).ok_or(Refusal::Missing)?, &block),
+            Target::File => splicer.file(&block),
+        }?;
+        self.finish(splicer, code)
+    }
+
+    fn finish(&self, splicer: &mut Splicer, code: Option<Code>) -> Result<Edit, Refusal> {
+        let old = self.draft.code();
+        let code = code.map(|code| protect::restore(self.draft, code, &mut splicer.notes)).transpose()?;
+        let (mut draft, mut doubt, mut target) = (self.draft.clone(), None, self.target.clone());
+        let is_change = code.as_ref().is_some_and(|code| code.text != old.text);
+        if let Some(code) = code.filter(|_| is_change) {
+            splice::new_fault(old, &code).map_or(Ok(()), Err)?;
+            doubt = guards::inspect(self.draft, &code, self.wish);
+            if old.definitions.is_empty() && guards::shrinkage(old, &code) && !self.wish.speaks_of_removal() {
+                let warning = format!("{} lost more than half of its lines", self.draft.path());
+                doubt = Some(Doubt {
+                    warning,
+                    remark: Released::fixed("Write out every line that the task does not remove."),
+                });
+                self.wish.may_remove().then_some(()).ok_or(Refusal::Shrunk)?;
+            }
+            draft = self.draft.revise(code).map_err(Refusal::Breach)?;
+            target = self.target_in(&draft);
+        }
+        let notes = std::mem::take(&mut splicer.notes);
+        Ok(Edit {
+            draft,
+            is_change,
+            target,
+            notes,
+            doubt,
+            follow_ups: std::mem::take(&mut splicer.follow_ups),
+            renames: std::mem::take(&mut splicer.renames),
+        })
+    }
+
+    fn target_in(&self, draft: &Draft) -> Target {
+        let (old, new) = (self.draft.code(), draft.code());
+        let origins = new.counterparts_in(old);
+        let fresh = || new.ids().filter(|&id| origins[id].is_none()).max_by_key(|&id| new.definitions[id].span.len());
+        let found = match self.target {
+            Target::Definition(anchor) => anchor.id_in(new).or_else(fresh).map(|id| Target::definition(draft, id)),
+            Target::New(_) => fresh().map(|id| Target::definition(draft, id)),
+            Target::Statements(text) => most_alike(new, text).map(|span| Target::statements(draft, &span)),
+            _ => None,
+        };
+        found.unwrap_or_else(|| self.target.clone())
+    }
+}

@@ -1,0 +1,70 @@
+//! Brings banned and locked definitions back untouched, whatever the reply did with them.
+
+use super::Refusal;
+use super::insert::{self, Place};
+use super::splice::replace;
+use crate::scope::{Draft, Right};
+use crate::syntax::indent::Piece;
+use crate::syntax::{Code, Span, lines};
+
+/// Puts the hidden text where the reply kept its placeholder, so that the block parses as the file does.
+pub fn fill_placeholders(draft: &Draft, block: &str) -> String {
+    let mut block = block.to_owned();
+    for id in draft.protected().into_iter().filter(|&id| draft.right(id) == Right::Hidden) {
+        let placeholder = draft.source().placeholder(id);
+        if let Some(at) = block.find(&placeholder) {
+            let hidden = Piece::new(draft.code(), draft.code().definitions[id].with_comments.clone());
+            block.replace_range(at..at + placeholder.len(), &hidden.at_margin(lines::indent_at(&block, at)));
+        }
+    }
+    block
+}
+
+/// `code` with each protected definition as the draft has it, and a note for each that the reply had touched.
+pub fn restore(draft: &Draft, mut code: Code, notes: &mut Vec<String>) -> Result<Code, Refusal> {
+    let (old, protected) = (draft.code(), draft.protected());
+    if protected.is_empty() {
+        return Ok(code);
+    }
+    for &id in &protected {
+        let extent = |code: &Code, other: usize| -> Span {
+            let definition = &code.definitions[other];
+            if draft.right(id) == Right::Hidden { definition.with_comments.clone() } else { definition.span.clone() }
+        };
+        let (text, now) = (old.slice(&extent(old, id)), old.counterparts_in(&code));
+        code = match now[id] {
+            Some(new) if code.slice(&extent(&code, new)) == text => continue,
+            Some(new) => {
+                if super::tokens(code.text_of(new)) != super::tokens(old.text_of(id)) {
+                    notes.push(format!(
+                        "the reply's version of `{}` was dropped: it is banned or locked",
+                        old.name_of(id)
+                    ));
+                }
+                replace(&code, &extent(&code, new), text)?
+            }
+            None => {
+                let Some(place) = former_place(old, id, &now) else { continue };
+                insert::put(&code, place, old.definitions[id].kind.is_value(), |_| text.to_owned())?
+            }
+        };
+    }
+    // A second definition under a protected name would take the place of the first when the code runs.
+    while let Some(extra) = draft.protected_in(&code).into_iter().find(|&id| code.counterparts_in(old)[id].is_none()) {
+        notes.push(format!(
+            "the reply's version of `{}` was dropped: it is banned or locked",
+            code.definitions[extra].name()
+        ));
+        code = insert::remove(&code, extra)?;
+    }
+    Ok(code)
+}
+
+/// Beside the nearest sibling that is still there. A function's own statements give no such hold.
+fn former_place(old: &Code, id: usize, now: &[Option<usize>]) -> Option<Place> {
+    let parent = old.definitions[id].parent;
+    let earlier = old.children(parent).rev().filter(|&other| other < id).find_map(|other| now[other]).map(Place::After);
+    let later = || old.children(parent).filter(|&other| other > id).find_map(|other| now[other]).map(Place::Before);
+    let alone = || parent.map_or(Some(Place::End), |parent| now[parent].map(Place::Into));
+    earlier.or_else(later).or_else(alone).filter(|_| old.stands_alone(id))
+}

@@ -1,0 +1,163 @@
+//! The record of one run: what was asked, sent, answered, refused, changed and checked.
+
+use serde::{Deserialize, Serialize};
+
+use super::State;
+use crate::error::{Error, Kind, Problem, Result};
+use crate::scope::{Sent, Withheld};
+
+const FOLDER: &str = "runs";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    /// Still running, or its process died.
+    #[default]
+    Unfinished,
+    Done,
+    DryRun,
+    Failed,
+    Refused,
+    VerifyFailed,
+    Declined,
+    ServerFailed,
+    Interrupted,
+}
+
+impl Outcome {
+    pub fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Failed => Self::Failed,
+            Kind::Usage => Self::Refused,
+            Kind::Verify => Self::VerifyFailed,
+            Kind::Declined => Self::Declined,
+            Kind::Server => Self::ServerFailed,
+            Kind::Interrupted => Self::Interrupted,
+        }
+    }
+
+    pub fn label(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().replace('-', " ")
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Exchange {
+    pub model: String,
+    pub answered_by: Option<String>,
+    /// The target, or what else was asked.
+    pub about: String,
+    pub attempt: u32,
+    /// What followed the shared context.
+    pub question: String,
+    pub reply: String,
+    pub refused: Option<String>,
+    pub tokens_read: usize,
+    pub tokens_written: usize,
+    /// A reply that is not read to its end brings no counts from the server.
+    pub tokens_estimated: bool,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Check {
+    pub command: String,
+    pub exit_code: i32,
+    pub timed_out: bool,
+    pub seconds: f64,
+    /// Condensed, and without banned lines.
+    pub output: String,
+}
+
+impl Check {
+    pub fn passed(&self) -> bool {
+        self.exit_code == 0 && !self.timed_out
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Record {
+    pub id: u64,
+    /// The id of the first run of the same plan.
+    pub plan: u64,
+    pub started: jiff::Timestamp,
+    pub seconds: f64,
+    pub task: String,
+    pub task_text: String,
+    pub prompt: String,
+    pub outcome: Outcome,
+    pub errors: Vec<Problem>,
+    /// The models that were tried, in order.
+    pub models: Vec<String>,
+    pub window: usize,
+    pub attempts: u32,
+    pub sent: Vec<Sent>,
+    pub withheld: Vec<Withheld>,
+    pub exchanges: Vec<Exchange>,
+    pub checks: Vec<Check>,
+    pub changed_files: Vec<String>,
+    /// For a run that failed, the last change that it tried.
+    pub diff: String,
+    pub tokens_read: usize,
+    pub tokens_written: usize,
+    /// An estimate of what retyping the changed files would have written.
+    pub whole_file_tokens: usize,
+    /// What inlane noticed.
+    pub notes: Vec<String>,
+    /// The model's advice.
+    pub tips: Vec<String>,
+    pub undoable: bool,
+    pub git_commit: Option<String>,
+    /// Worked out from the journal when the record is read.
+    #[serde(default)]
+    pub undone: bool,
+}
+
+impl Record {
+    pub fn model(&self) -> &str {
+        self.models.last().map_or("", String::as_str)
+    }
+
+    pub fn standing(&self) -> String {
+        if self.undone { "undone".to_owned() } else { self.outcome.label() }
+    }
+}
+
+pub(super) fn path(id: u64) -> String {
+    format!("{FOLDER}/{id}.json")
+}
+
+impl State {
+    pub(super) fn run_numbers(&self) -> Result<Vec<u64>> {
+        self.numbers(FOLDER, ".json")
+    }
+
+    pub fn next_run(&self) -> Result<u64> {
+        Ok(self.run_numbers()?.last().copied().unwrap_or(0).max(self.last_journalled_run()?) + 1)
+    }
+
+    pub fn save(&self, record: &Record) -> Result<()> {
+        self.write_json(&path(record.id), record)
+    }
+
+    pub(super) fn record(&self, id: u64) -> Result<Record> {
+        let missing = || Error::usage(format!("there is no run {id}")).cure("`inlane history` lists the runs.");
+        self.read_json(&path(id))?.ok_or_else(missing)
+    }
+
+    /// One run, by default the last. `None` when there has been none.
+    pub fn run(&self, id: Option<u64>) -> Result<Option<Record>> {
+        let Some(id) = id.or(self.run_numbers()?.last().copied()) else { return Ok(None) };
+        Ok(Some(Record { undone: self.undone_runs()?.contains(&id), ..self.record(id)? }))
+    }
+
+    /// Every run, newest first, each read when it is reached.
+    pub fn runs(&self) -> Result<impl Iterator<Item = Result<Record>> + '_> {
+        let undone = self.undone_runs()?;
+        Ok(self
+            .run_numbers()?
+            .into_iter()
+            .rev()
+            .map(move |id| Ok(Record { undone: undone.contains(&id), ..self.record(id)? })))
+    }
+}

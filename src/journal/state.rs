@@ -1,0 +1,129 @@
+//! The `.inlane/` folder itself: its version, and reading and writing inside it.
+
+use std::io::Read;
+use std::path::Path;
+
+use cap_std::fs::{Dir, OpenOptions};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::disk::{self, PRIVATE_FILE};
+use crate::console::Captured;
+use crate::error::{Doing, Error, Result};
+use crate::project::{Project, STATE_FOLDER};
+
+const VERSION: &str = "1";
+const CONSOLE_FILE: &str = "console.json";
+/// Far above anything that inlane writes.
+const LARGEST_FILE: u64 = 256 << 20;
+
+pub struct State {
+    pub(super) dir: Dir,
+}
+
+impl State {
+    pub fn existing(project: &Project) -> Result<Option<Self>> {
+        match project.dir().symlink_metadata(STATE_FOLDER) {
+            Err(error) if disk::is_absent(&error) => return Ok(None),
+            Ok(metadata) if !metadata.is_dir() => {
+                return Err(Error::failed(".inlane is a file or a link, not a folder").cure("Move it away."));
+            }
+            _ => {}
+        }
+        let state = Self { dir: project.dir().open_dir(STATE_FOLDER).doing("open .inlane")? };
+        match state.read("version")?.map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned()) {
+            Some(version) if version != VERSION => {
+                let cause = format!(
+                    ".inlane has format `{}`; this inlane reads format {VERSION}",
+                    crate::words::headline(&version, 20)
+                );
+                Err(Error::failed(cause)
+                    .cure("Use the newer inlane that wrote it, or move .inlane away to start afresh."))
+            }
+            _ => Ok(Some(state)),
+        }
+    }
+
+    pub fn create(project: &Project) -> Result<Self> {
+        if Self::existing(project)?.is_none() {
+            disk::create_folder(project.dir(), Path::new(STATE_FOLDER), true).doing("create .inlane")?;
+        }
+        let state = Self::existing(project)?.ok_or_else(|| Error::failed(".inlane vanished as it was made"))?;
+        for (name, content) in [(".gitignore", "*"), ("version", VERSION)] {
+            if !state.dir.exists(name) {
+                state.write(name, format!("{content}\n").as_bytes())?;
+            }
+        }
+        Ok(state)
+    }
+
+    pub(super) fn lock_file(&self) -> Result<std::fs::File> {
+        let file = self.dir.open_with("lock", OpenOptions::new().write(true).create(true));
+        file.map(cap_std::fs::File::into_std).doing("open .inlane/lock")
+    }
+
+    pub(super) fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let what = format!("read .inlane/{path}");
+        match self.dir.metadata(path) {
+            Err(error) if disk::is_absent(&error) => return Ok(None),
+            Ok(metadata) if !metadata.is_file() => return Err(damaged(path, "it is not a regular file")),
+            _ => {}
+        }
+        let mut bytes = Vec::new();
+        self.dir.open(path).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes)).doing(what)?;
+        Ok(Some(bytes))
+    }
+
+    pub(super) fn read_json<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {
+        self.read(path)?.map(|bytes| serde_json::from_slice(&bytes).map_err(|cause| damaged(path, cause))).transpose()
+    }
+
+    /// Readers see the old content or the new, never a part.
+    pub(super) fn write(&self, path: &str, bytes: &[u8]) -> Result<()> {
+        let temporary = format!("{path}.{}.tmp", std::process::id());
+        let (temporary, target) = (Path::new(&temporary), Path::new(path));
+        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let written = folder
+            .filter(|folder| !self.dir.is_dir(folder))
+            .map_or(Ok(()), |folder| disk::create_folder(&self.dir, folder, true))
+            .and_then(|()| disk::create(&self.dir, temporary, bytes, Some(PRIVATE_FILE)).map(drop))
+            .and_then(|()| disk::rename(&self.dir, temporary, target));
+        if written.is_err() {
+            _ = disk::remove_file(&self.dir, temporary);
+        }
+        written.doing(format_args!("write .inlane/{path}"))
+    }
+
+    pub(super) fn write_json(&self, path: &str, value: &impl Serialize) -> Result<()> {
+        let json = serde_json::to_vec_pretty(value)
+            .map_err(|cause| Error::failed(format!("could not write {path}: {cause}")))?;
+        self.write(path, &json)
+    }
+
+    /// The numbers that name the files or folders in `folder`, rising.
+    pub(super) fn numbers(&self, folder: &str, ending: &str) -> Result<Vec<u64>> {
+        let entries = match self.dir.read_dir(folder) {
+            Err(error) if disk::is_absent(&error) => return Ok(Vec::new()),
+            entries => entries.doing(format_args!("list .inlane/{folder}"))?,
+        };
+        let number =
+            |name: &str| name.strip_suffix(ending)?.parse::<u32>().ok().filter(|n| format!("{n}{ending}") == name);
+        let mut numbers: Vec<u64> =
+            entries.flatten().filter_map(|entry| number(entry.file_name().to_str()?)).map(u64::from).collect();
+        numbers.sort_unstable();
+        Ok(numbers)
+    }
+
+    pub fn captured(&self) -> Result<Option<Captured>> {
+        self.read_json(CONSOLE_FILE)
+    }
+
+    pub fn keep_captured(&self, captured: &Captured) -> Result<()> {
+        self.write_json(CONSOLE_FILE, captured)
+    }
+}
+
+pub(super) fn damaged(path: &str, cause: impl std::fmt::Display) -> Error {
+    Error::failed(format!(".inlane/{path} is damaged: {cause}"))
+        .cure("Nothing was changed because of it. Move it out of .inlane to go on without it.")
+}

@@ -1,0 +1,29 @@
+//! inlane lets a local model edit code within the limits of a task file.
+//!
+//! The supported interface is the command line, with `--json` for programs. `docs/architecture.md` maps the modules.
+
+mod cancel;
+mod cli;
+mod console;
+mod edit;
+mod error;
+mod journal;
+mod limits;
+mod locations;
+mod menu;
+mod model;
+mod project;
+mod run;
+mod scope;
+mod syntax;
+mod task;
+#[cfg(test)]
+mod testing;
+mod tokens;
+mod words;
+mod yaml;
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> std::process::ExitCode {
+    cli::main(menu::open)
+}

@@ -1,0 +1,13 @@
+//! The stated limits. `docs/limits.md` lists them, and a test keeps the two in step.
+
+const MIB: usize = 1 << 20;
+
+pub const TASK_BYTES: usize = MIB;
+pub const YAML_DEPTH: usize = 32;
+pub const YAML_VALUES: usize = 100_000;
+pub const SOURCE_BYTES: usize = 8 * MIB;
+pub const SYNTAX_DEPTH: usize = 10_000;
+pub const DEFINITION_DEPTH: usize = 100;
+pub const REPLY_BYTES: usize = MIB;
+pub const CAPTURE_BYTES: usize = MIB;
+pub const ATTEMPTS: u32 = 20;

@@ -1,0 +1,98 @@
+//! Local servers that speak OpenAI's protocol: llama-server, LM Studio, vLLM.
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use super::http::Http;
+use super::stream::{Chunk, End, Protocol};
+use super::{Installed, Model, Request, Thinking};
+use crate::error::Result;
+
+/// The protocol has no field for the window. Where the server does not tell it, a small one is safe.
+const ASSUMED_WINDOW: usize = 4096;
+
+pub const PROTOCOL: Protocol = Protocol { endpoint: "v1/chat/completions", body, payload, chunk };
+
+fn body(request: &Request) -> Value {
+    let mut body = json!({
+        "model": request.model.name,
+        "messages": request.prompt.messages(),
+        "stream": true,
+        "stream_options": {"include_usage": true},
+        "max_tokens": request.reply_cap,
+        "temperature": request.temperature,
+        "repeat_penalty": 1.0,
+        "repetition_penalty": 1.0,
+        "chat_template_kwargs": {"enable_thinking": false},
+    });
+    if let Some(seed) = request.seed {
+        body["seed"] = json!(seed);
+    }
+    if request.prompt.begun.is_some() {
+        body["continue_final_message"] = json!(true);
+        body["add_generation_prompt"] = json!(false);
+    }
+    if let Some(schema) = request.prompt.schema() {
+        body["response_format"] = json!({"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}});
+    }
+    body
+}
+
+fn payload(line: &str) -> Option<&str> {
+    line.strip_prefix("data:").map(str::trim)
+}
+
+fn chunk(json: &Value) -> Chunk {
+    let (choice, usage) = (&json["choices"][0], &json["usage"]);
+    let count = |key: &str| usage[key].as_u64().map(|count| count as usize);
+    let has = |key: &&str| choice["delta"][key].as_str().is_some_and(|thought| !thought.is_empty());
+    Chunk {
+        text: choice["delta"]["content"].as_str().unwrap_or("").to_owned(),
+        is_thought: ["reasoning_content", "reasoning"].iter().any(has),
+        model: json["model"].as_str().map(str::to_owned),
+        end: choice["finish_reason"].as_str().map(|reason| if reason == "stop" { End::Finished } else { End::Length }),
+        counts: count("prompt_tokens").zip(count("completion_tokens")),
+    }
+}
+
+fn listed(http: &Http) -> Result<Vec<Value>> {
+    http.get("v1/models")?["data"].as_array().cloned().ok_or_else(|| http.foreign())
+}
+
+pub fn installed(http: &Http) -> Result<Vec<Installed>> {
+    let model = |model: &Value| {
+        Some(Installed {
+            name: model["id"].as_str()?.to_owned(),
+            bytes: model["meta"]["size"].as_u64(),
+            is_remote: false,
+        })
+    };
+    Ok(listed(http)?.iter().filter_map(model).collect())
+}
+
+pub fn look_up(http: &Http, name: &str) -> Result<Option<Model>> {
+    let models = listed(http)?;
+    let optional = |endpoint: &str| http.json(Method::GET, endpoint, None).ok().flatten().unwrap_or_default();
+    let llama_window = optional("props")["default_generation_settings"]["n_ctx"].as_u64().filter(|window| *window > 0);
+    // llama-server answers with its one model whatever is asked for. The run flags a name that differs.
+    let named = models.iter().find(|model| model["id"].as_str().is_some_and(|id| id.eq_ignore_ascii_case(name)));
+    let Some(model) = named.or(models.first().filter(|_| models.len() == 1 && llama_window.is_some())) else {
+        return Ok(None);
+    };
+    // Ollama speaks this protocol too, and would forward a cloud model's requests.
+    if model["owned_by"] == "library" || optional("api/version")["version"].is_string() {
+        super::ollama::look_up(http, name)?;
+    }
+    let lm_studio = || optional(&format!("api/v0/models/{name}"))["loaded_context_length"].as_u64();
+    let window = llama_window
+        .or(model["max_model_len"].as_u64())
+        .or_else(lm_studio)
+        .map_or(ASSUMED_WINDOW, |window| window as usize);
+    Ok(Some(Model {
+        name: name.to_owned(),
+        limit: window,
+        loaded_window: None,
+        has_fixed_window: true,
+        thinking: Thinking::Never,
+    }))
+}

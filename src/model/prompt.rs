@@ -1,0 +1,65 @@
+//! What is sent to a model. Every part of it is `Released`, so nothing else can be.
+
+use serde_json::{Value, json};
+
+use crate::scope::Released;
+
+/// For the role markers that a chat template adds.
+const TEMPLATE_TOKENS: usize = 16;
+
+#[derive(Clone, Debug, Default)]
+pub struct Prompt {
+    pub system: Released,
+    /// The same in every request of a run, and first, so that the server's cache serves it.
+    pub shared: Released,
+    pub question: Released,
+    /// The start of the reply. Only some chat templates continue it; the rest answer afresh.
+    pub begun: Option<Released>,
+    /// Makes the reply a JSON list of these.
+    pub choices: Vec<Released>,
+    pub most_choices: usize,
+}
+
+impl Prompt {
+    pub fn user_text(&self) -> Released {
+        Released::join([&self.shared, &self.question], "\n\n")
+    }
+
+    pub fn tokens(&self) -> usize {
+        let parts = [&self.system, &self.shared, &self.question].into_iter().chain(&self.begun);
+        TEMPLATE_TOKENS + parts.map(Released::tokens).sum::<usize>()
+    }
+
+    pub(super) fn messages(&self) -> Value {
+        let turns = [
+            ("system", Some(self.system.clone())),
+            ("user", Some(self.user_text())),
+            ("assistant", self.begun.clone()),
+        ];
+        turns
+            .iter()
+            .filter_map(|(role, text)| Some(json!({"role": role, "content": text.as_ref()?.as_str()})))
+            .collect()
+    }
+
+    pub(super) fn schema(&self) -> Option<Value> {
+        let choices: Vec<&str> = self.choices.iter().map(Released::as_str).collect();
+        let one = json!({"type": "string", "enum": choices});
+        let answer = match self.most_choices {
+            0 | 1 => one,
+            most => json!({"type": "array", "items": one, "minItems": 1, "maxItems": most}),
+        };
+        (!choices.is_empty())
+            .then(|| json!({"type": "object", "properties": {"answer": answer}, "required": ["answer"]}))
+    }
+
+    /// The positions of the choices that `reply` makes. A server may ignore the schema, so quoted text is enough.
+    pub fn chosen(&self, reply: &str) -> Vec<usize> {
+        let answer = reply.rsplit_once("\"answer\"").map_or(reply, |(_, answer)| answer);
+        let position = |choice: &Released| answer.find(&json!(choice.as_str()).to_string());
+        let mut found: Vec<(usize, usize)> =
+            self.choices.iter().enumerate().filter_map(|(index, c)| Some((position(c)?, index))).collect();
+        found.sort_unstable();
+        found.into_iter().map(|(_, index)| index).collect()
+    }
+}

@@ -1,0 +1,199 @@
+//! Reads a streamed reply and tells how it ended, for either protocol.
+
+use std::time::{Duration, Instant};
+
+use reqwest::Method;
+use serde_json::Value;
+
+use super::Request;
+use super::http::{Http, error_text};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::scope::Reply;
+
+/// A server is silent while it loads and reads. It gets two stall timeouts, and one more for this many tokens.
+const TOKENS_PER_TIMEOUT: u32 = 500;
+/// Ollama ends a reply without a word at the 32nd equal token in a row.
+const ABORTED_AT_REPEATS: usize = 24;
+const LOOP_REPEATS: usize = 12;
+const LOOP_BYTES: usize = 600;
+const LONGEST_PERIOD: usize = 400;
+
+pub struct Protocol {
+    pub endpoint: &'static str,
+    pub body: fn(&Request) -> Value,
+    /// The JSON in a line of the stream, if it has any.
+    pub payload: fn(&str) -> Option<&str>,
+    pub chunk: fn(&Value) -> Chunk,
+}
+
+#[derive(Default)]
+pub struct Chunk {
+    pub text: String,
+    pub is_thought: bool,
+    pub model: Option<String>,
+    pub end: Option<End>,
+    /// Tokens read and written.
+    pub counts: Option<(usize, usize)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Finished,
+    /// The caller had what it needed.
+    Stopped,
+    Length,
+    Loop,
+    /// The server refused the prompt as larger than the window.
+    PromptTooLong,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Continue,
+    Stop,
+}
+
+pub struct Progress<'a> {
+    pub text: &'a str,
+    pub tokens: usize,
+    /// Since the first token.
+    pub elapsed: Duration,
+}
+
+#[derive(Clone, Debug)]
+pub struct Completion {
+    pub reply: Reply,
+    pub end: End,
+    pub answered_by: Option<String>,
+    pub tokens_read: usize,
+    pub tokens_written: usize,
+    pub tokens_estimated: bool,
+}
+
+pub fn complete(
+    http: &Http,
+    protocol: &Protocol,
+    request: &Request,
+    stall: Duration,
+    watch: &mut dyn FnMut(&Progress) -> Flow,
+) -> Result<Completion> {
+    let mut reader = Reader {
+        completion: Completion {
+            reply: Reply::default(),
+            end: End::Finished,
+            answered_by: None,
+            tokens_read: request.prompt.tokens(),
+            tokens_written: 0,
+            tokens_estimated: true,
+        },
+        request,
+        first_token: None,
+    };
+    let end = reader.read(http, protocol, stall, watch);
+    http.settle();
+    Ok(Completion { end: end?, ..reader.completion })
+}
+
+struct Reader<'a> {
+    request: &'a Request<'a>,
+    completion: Completion,
+    first_token: Option<Instant>,
+}
+
+impl Reader<'_> {
+    fn read(
+        &mut self,
+        http: &Http,
+        protocol: &Protocol,
+        stall: Duration,
+        watch: &mut dyn FnMut(&Progress) -> Flow,
+    ) -> Result<End> {
+        let reading_time = stall * 2 + stall * self.completion.tokens_read as u32 / TOKENS_PER_TIMEOUT;
+        let mut answer =
+            http.send(Method::POST, protocol.endpoint, Some(&(protocol.body)(self.request)), reading_time)?;
+        if answer.status != 200 {
+            let (status, body) = (answer.status, answer.body()?);
+            return if is_too_long(&body) { Ok(End::PromptTooLong) } else { Err(http.refusal(status, &body)) };
+        }
+        let mut end = None;
+        while let Some(line) = answer.line(if self.first_token.is_some() { stall } else { reading_time })? {
+            // A line that does not parse was cut off, and the missing end will tell.
+            let Some(json) = (protocol.payload)(line.trim()).and_then(|json| serde_json::from_str(json).ok()) else {
+                continue;
+            };
+            match error_text(&json) {
+                Some(said) if is_too_long(&said) => return Ok(End::PromptTooLong),
+                Some(said) => return Err(broke_off(&crate::words::headline(&said, 300))),
+                None => {}
+            }
+            let chunk = (protocol.chunk)(&json);
+            end = end.or(chunk.end);
+            let grew = self.take(chunk);
+            if end.is_some() && !self.completion.tokens_estimated {
+                break;
+            }
+            if let Some(early) = self.early_end(watch).filter(|_| grew && end.is_none()) {
+                return Ok(early);
+            }
+        }
+        let text = self.completion.reply.text();
+        let was_aborted = text.len() - text.trim_end().len() >= ABORTED_AT_REPEATS
+            || repeating_tail(text, ABORTED_AT_REPEATS, 0).is_some();
+        end.or(was_aborted.then_some(End::Loop)).ok_or_else(|| broke_off("the stream ended before the reply did"))
+    }
+
+    /// Whether the chunk held a token.
+    fn take(&mut self, chunk: Chunk) -> bool {
+        let completion = &mut self.completion;
+        let has_token = chunk.is_thought || !chunk.text.is_empty();
+        if has_token {
+            self.first_token.get_or_insert_with(Instant::now);
+            completion.tokens_written += 1;
+        }
+        completion.reply.receive(&chunk.text);
+        completion.answered_by = completion.answered_by.take().or(chunk.model);
+        if let Some((read, written)) = chunk.counts {
+            (completion.tokens_read, completion.tokens_written, completion.tokens_estimated) = (read, written, false);
+        }
+        has_token
+    }
+
+    fn early_end(&self, watch: &mut dyn FnMut(&Progress) -> Flow) -> Option<End> {
+        let (text, tokens) = (self.completion.reply.text(), self.completion.tokens_written);
+        // A table of zeros that the model was shown is no loop.
+        let is_copied = |tail: &str| self.request.prompt.question.as_str().contains(tail);
+        let elapsed = self.first_token.map_or(Duration::ZERO, |first| first.elapsed());
+        match () {
+            () if text.len() > limits::REPLY_BYTES || tokens > self.request.reply_cap * 4 => Some(End::Length),
+            () if tokens % 16 == 0
+                && repeating_tail(text, LOOP_REPEATS, LOOP_BYTES).is_some_and(|tail| !is_copied(tail)) =>
+            {
+                Some(End::Loop)
+            }
+            () => (watch(&Progress { text, tokens, elapsed }) == Flow::Stop).then_some(End::Stopped),
+        }
+    }
+}
+
+fn broke_off(cause: &str) -> Error {
+    Error::server(format!("the server failed in mid-reply: {cause}"))
+        .cure("Its log may say why; memory is the usual cause.")
+}
+
+/// Ollama, llama-server, vLLM and LM Studio each word it differently.
+fn is_too_long(said: &str) -> bool {
+    let said = said.to_lowercase();
+    ["exceeds the context length", "exceed_context_size", "context size", "maximum context length", "context length of"]
+        .iter()
+        .any(|words| said.contains(words))
+}
+
+/// The end of `text`, if it is one piece at least `repeats` times over and `bytes` long.
+fn repeating_tail(text: &str, repeats: usize, bytes: usize) -> Option<&str> {
+    let all = text.as_bytes();
+    (1..=LONGEST_PERIOD).find_map(|period| {
+        let start = all.len().checked_sub((period * repeats).max(bytes))?;
+        (all[start..all.len() - period] == all[start + period..]).then(|| &text[text.ceil_char_boundary(start)..])
+    })
+}

@@ -1,0 +1,61 @@
+//! Lists the project's files. Links to folders are never followed.
+
+use ignore::WalkBuilder;
+use ignore::gitignore::GitignoreBuilder;
+
+use super::{Project, RelPath};
+use crate::error::{Error, Result};
+
+/// Skipped whatever the profile is.
+const ALWAYS_SKIPPED: &[&str] =
+    &["node_modules/", "__pycache__/", ".venv/", ".hg/", ".svn/", ".idea/", ".vs/", ".history/", ".DS_Store"];
+
+#[derive(Clone, Debug)]
+pub struct Walked {
+    pub path: RelPath,
+    pub is_link: bool,
+}
+
+impl Project {
+    /// The files under `folder` that neither git nor the profile leaves out, in order.
+    pub fn source_files(&self, folder: &RelPath) -> Result<Vec<Walked>> {
+        let mut skipped = GitignoreBuilder::new(self.root());
+        let profiles = self.profiles()?;
+        let of_profiles = profiles.iter().flat_map(|profile| &profile.skip).map(String::as_str);
+        let invalid = |cause| Error::usage(format!("a profile's `skip` list is not valid: {cause}"));
+        for pattern in ALWAYS_SKIPPED.iter().copied().chain(of_profiles) {
+            skipped.add_line(None, pattern).map_err(invalid)?;
+        }
+        let skipped = skipped.build().map_err(invalid)?;
+        let mut walk = WalkBuilder::new(self.absolute(folder));
+        // An ignore file above a project that is in no repository is none of git's business.
+        let in_repository = self.root().ancestors().any(|folder| folder.join(".git").exists());
+        walk.hidden(false).ignore(false).require_git(in_repository).parents(in_repository || !folder.is_root());
+        walk.filter_entry(move |entry| {
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+            !is_private(entry) && !skipped.matched(entry.path(), is_folder).is_ignore()
+        });
+        Ok(self.files_of(&walk))
+    }
+
+    /// Every file, ignored or not, outside `.git` and `.inlane`.
+    pub fn all_files(&self) -> Vec<Walked> {
+        self.files_of(WalkBuilder::new(self.root()).standard_filters(false).filter_entry(|entry| !is_private(entry)))
+    }
+
+    fn files_of(&self, walk: &WalkBuilder) -> Vec<Walked> {
+        let file = |entry: ignore::DirEntry| {
+            let kind = entry.file_type().filter(|kind| kind.is_file() || kind.is_symlink())?;
+            let path = RelPath::from_native(entry.path().strip_prefix(self.root()).ok()?)?;
+            Some(Walked { path, is_link: kind.is_symlink() })
+        };
+        let mut files: Vec<Walked> = walk.build().flatten().filter_map(file).collect();
+        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        files
+    }
+}
+
+fn is_private(entry: &ignore::DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    entry.depth() > 0 && name.starts_with('.') && RelPath::default().join(&name).is_private()
+}

@@ -1,0 +1,236 @@
+//! One model in one run: its window, the shared context that fits it, and each request's place in the record.
+
+use std::time::Instant;
+
+use super::prepared::Prepared;
+use super::work::Work;
+use super::{Environment, Event, Observer};
+use crate::error::{Error, Result};
+use crate::journal::record::{Exchange, Record};
+use crate::model::{Completion, End, Flow, Model, Prompt, Request, Thinking, is_same_model, window};
+use crate::scope::{Context, Sent};
+
+/// Room that a run keeps for what later requests add: earlier edits, a remark, a check's output.
+const LATER_TOKENS: usize = 400;
+const CHECK_OUTPUT_TOKENS: usize = 1200;
+const THINKING_TOKENS: usize = 4096;
+
+/// How a task's requests fit a model.
+pub struct Fit {
+    pub work: Vec<Work>,
+    pub window: usize,
+    largest_request: usize,
+    sweep_room: usize,
+}
+
+impl Fit {
+    pub fn new(prepared: &Prepared, model: &Model, cap: Option<u64>) -> Result<Self> {
+        let (scope, largest) = (&prepared.scope, window::largest(model, cap));
+        let work = prepared.first_work(largest);
+        let largest_request = prepared.largest_request(&work);
+        if largest_request > largest {
+            return Err(too_large(largest_request, largest));
+        }
+        let for_checks = if prepared.checks.commands.is_empty() { 0 } else { CHECK_OUTPUT_TOKENS };
+        let for_thinking = if model.thinking == Thinking::Always { THINKING_TOKENS } else { 0 };
+        let essential = scope.listed_tokens() + largest_request + LATER_TOKENS + for_checks + for_thinking;
+        let sweep_window = if cap.is_some() {
+            largest
+        } else {
+            largest.min(window::SWEEP_WINDOW.max(essential + window::SWEEP_WINDOW / 4))
+        };
+        let sweep_room = sweep_window.saturating_sub(essential);
+        let window = window::choose(model, essential + scope.swept_tokens(sweep_room), cap);
+        Ok(Self { work, window, largest_request, sweep_room: sweep_room.min(window.saturating_sub(essential)) })
+    }
+
+    pub fn context(&self, prepared: &Prepared) -> Result<Context> {
+        prepared.scope.context(self.window - self.largest_request.min(self.window), self.sweep_room)
+    }
+}
+
+fn too_large(needed: usize, window: usize) -> Error {
+    Error::usage(format!("a target and its reply need about {needed} tokens, and the window holds {window}"))
+        .cure("Grant a smaller piece with `func`, or use a larger window (--max-window) or model.")
+}
+
+/// How one request is to be answered.
+#[derive(Clone, Copy, Default)]
+pub struct Sampling {
+    pub attempt: u32,
+    pub temperature: f64,
+    pub seed: Option<u32>,
+    pub likely_reply: usize,
+}
+
+pub struct Asker<'a> {
+    pub environment: Environment<'a>,
+    pub prepared: &'a Prepared<'a>,
+    pub observer: &'a mut dyn Observer,
+    pub record: &'a mut Record,
+    pub fit: Fit,
+    pub context: Context,
+    model: Model,
+}
+
+impl<'a> Asker<'a> {
+    pub fn new(
+        environment: Environment<'a>,
+        prepared: &'a Prepared<'a>,
+        model: Model,
+        record: &'a mut Record,
+        observer: &'a mut dyn Observer,
+    ) -> Result<Self> {
+        let fit = Fit::new(prepared, &model, environment.server.options.max_window.value)?;
+        environment.server.start_loading(&model, fit.window);
+        let context = fit.context(prepared)?;
+        let mut asker = Self { environment, prepared, observer, record, fit, context, model };
+        asker.record_context();
+        Ok(asker)
+    }
+
+    fn record_context(&mut self) {
+        let context = &self.context;
+        (self.record.window, self.record.sent, self.record.withheld) =
+            (self.fit.window, context.sent.clone(), context.withheld.clone());
+        super::report::shorten(&mut self.record.withheld);
+        let outlined = context.sent.iter().filter(|sent| sent.form == "outline").count();
+        if context.left_out + outlined > 0 {
+            let left_out = crate::words::count(context.left_out, "file");
+            self.note(format!("to fit the window, the sweep left out {left_out} and sent {outlined} as outlines; `inlane context` lists them"));
+        }
+    }
+
+    pub fn note(&mut self, note: String) {
+        if !self.record.notes.contains(&note) {
+            self.observer.event(Event::Note(&note));
+            self.record.notes.push(note);
+        }
+    }
+
+    pub fn note_target(&mut self, about: &str, tokens: usize) {
+        if !self.record.sent.iter().any(|sent| sent.path == about && sent.form == "target") {
+            self.record.sent.push(Sent { path: about.to_owned(), form: "target".to_owned(), tokens });
+        }
+    }
+
+    /// Marks the last reply as not used.
+    pub fn refuse(&mut self, why: String) {
+        self.observer.event(Event::Note(&why));
+        if let Some(last) = self.record.exchanges.last_mut() {
+            last.refused = Some(why);
+        }
+    }
+
+    pub fn fits_largest_window(&self, prompt: &Prompt, likely_reply: usize) -> bool {
+        prompt.tokens() + likely_reply <= window::largest(&self.model, self.environment.server.options.max_window.value)
+    }
+
+    /// `has_enough` sees the reply so far and may end it.
+    pub fn ask(
+        &mut self,
+        about: &str,
+        mut prompt: Prompt,
+        sampling: Sampling,
+        has_enough: &mut dyn FnMut(&str) -> bool,
+    ) -> Result<Completion> {
+        let again = if sampling.attempt > 1 { format!(", attempt {}", sampling.attempt) } else { String::new() };
+        self.observer.event(Event::Step(&format!("asking {} for {about}{again}", self.model.name)));
+        if prompt.tokens() + sampling.likely_reply > self.fit.window {
+            self.make_room(&mut prompt, sampling.likely_reply)?;
+        }
+        loop {
+            let completion = self.exchange(about, &prompt, sampling, has_enough)?;
+            if completion.end != End::PromptTooLong {
+                return Ok(completion);
+            }
+            self.refuse("the server found the prompt too long for the window".to_owned());
+            if !self.make_room(&mut prompt, sampling.likely_reply)? {
+                return Err(self
+                    .prepared
+                    .scope
+                    .too_large(&format!("the request does not fit the window of {} tokens", self.fit.window)));
+            }
+        }
+    }
+
+    /// When the estimate was too low: gives up half the sweep, or else takes a larger window. False if it can do neither.
+    fn make_room(&mut self, prompt: &mut Prompt, likely_reply: usize) -> Result<bool> {
+        let swept = self.context.text.tokens().saturating_sub(self.prepared.scope.listed_tokens() + 50);
+        if swept > 0 && self.fit.sweep_room > 0 {
+            self.fit.sweep_room = swept.min(self.fit.sweep_room) / 2;
+            self.context = self.fit.context(self.prepared)?;
+            prompt.shared = self.context.text.clone();
+            self.record_context();
+            return Ok(true);
+        }
+        let needed = (prompt.tokens() + likely_reply).max(self.fit.window + 1);
+        let larger = window::choose(&self.model, needed, self.environment.server.options.max_window.value);
+        self.record.window = larger.max(self.fit.window);
+        Ok(std::mem::replace(&mut self.fit.window, self.record.window) < larger)
+    }
+
+    fn exchange(
+        &mut self,
+        about: &str,
+        prompt: &Prompt,
+        sampling: Sampling,
+        has_enough: &mut dyn FnMut(&str) -> bool,
+    ) -> Result<Completion> {
+        let thinking = if self.model.thinking == Thinking::Never { 0 } else { THINKING_TOKENS };
+        // Enough for code that triples, more each time in case the model thinks aloud, and never endless.
+        let reply_cap = (sampling.likely_reply * 3 * sampling.attempt.max(1) as usize + thinking).min(self.fit.window);
+        let request = Request {
+            model: &self.model,
+            prompt,
+            window: self.fit.window,
+            reply_cap,
+            temperature: sampling.temperature,
+            seed: sampling.seed,
+        };
+        let (started, mut so_far, mut writing_time) = (Instant::now(), String::new(), 0.0);
+        let outcome = self.environment.server.complete(&request, &mut |progress| {
+            so_far += &progress.text[so_far.len()..];
+            writing_time = progress.elapsed.as_secs_f64();
+            self.observer.event(Event::Tokens { written: progress.tokens, elapsed: progress.elapsed });
+            if has_enough(progress.text) { Flow::Stop } else { Flow::Continue }
+        });
+        let mut exchange = Exchange {
+            model: self.model.name.clone(),
+            about: about.to_owned(),
+            attempt: sampling.attempt,
+            question: prompt.question.as_str().to_owned(),
+            reply: so_far,
+            refused: outcome.as_ref().err().map(|error| error.cause().to_owned()),
+            seconds: started.elapsed().as_secs_f64(),
+            ..Exchange::default()
+        };
+        if let Ok(completion) = outcome.as_ref().map(Completion::clone) {
+            let Completion { reply, answered_by, tokens_read, tokens_written, tokens_estimated, .. } = completion;
+            exchange = Exchange {
+                reply: reply.text().to_owned(),
+                answered_by,
+                tokens_read,
+                tokens_written,
+                tokens_estimated,
+                ..exchange
+            };
+            let per_second = (writing_time > 0.05).then(|| tokens_written.saturating_sub(1) as f64 / writing_time);
+            self.observer.event(Event::Answered { written: tokens_written, per_second });
+        }
+        if let Some(other) = exchange.answered_by.as_ref().filter(|other| !is_same_model(other, &exchange.model)) {
+            self.note(format!("`{other}` answered, though `{}` was asked", exchange.model));
+        }
+        self.record.tokens_read += exchange.tokens_read;
+        self.record.tokens_written += exchange.tokens_written;
+        self.record.exchanges.push(exchange);
+        outcome
+    }
+
+    /// The positions of the choices that the model makes.
+    pub fn choose(&mut self, about: &str, prompt: Prompt, attempt: u32) -> Result<Vec<usize>> {
+        let sampling = Sampling { attempt, likely_reply: 100, ..Sampling::default() };
+        let completion = self.ask(about, prompt.clone(), sampling, &mut |_| false)?;
+        Ok(prompt.chosen(completion.reply.text()))
+    }
+}

@@ -1,0 +1,115 @@
+//! What a run would send, worked out by the code that sends it.
+
+use serde::Serialize;
+
+use super::asker::Fit;
+use super::prepared::Prepared;
+use super::work::Work;
+use super::{Environment, Options, Plan};
+use crate::edit::request;
+use crate::error::{Error, Findings, Kind, Problem, Result};
+use crate::model::{Model, Thinking};
+use crate::scope::{Sent, Withheld};
+
+/// The default model's limit, for when no server can be asked.
+const ASSUMED_LIMIT: usize = 32_768;
+
+#[derive(Serialize)]
+pub struct Preview {
+    pub task: String,
+    pub model: String,
+    pub window: usize,
+    /// Why the window is only assumed, if it is.
+    pub unchecked: Option<String>,
+    /// Every request's user message starts with this.
+    pub shared: String,
+    pub requests: Vec<Request>,
+    pub sent: Vec<Sent>,
+    pub withheld: Vec<Withheld>,
+    pub masked_tokens: usize,
+}
+
+#[derive(Serialize)]
+pub struct Request {
+    pub about: String,
+    pub system: String,
+    pub question: String,
+    pub choices: Vec<String>,
+    pub tokens: usize,
+}
+
+/// The first request for each target of the plan's last task, which is the one that was named.
+pub fn of_last_task(environment: Environment, mut plan: Plan, options: &Options) -> Result<Preview> {
+    let task = &plan.tasks.last().ok_or_else(|| Error::usage("no task was given"))?.task;
+    let first = plan.first.take().filter(|_| plan.tasks.len() == 1);
+    let prepared = first.map_or_else(|| super::prepared::checked(environment.project, task, &plan.around), Ok)?;
+    let name = environment.ladder(task, options).remove(0);
+    let looked_up = environment.server.model(&name);
+    environment.cancel.check()?;
+    let unchecked = looked_up.as_ref().err().map(|error| error.cause().to_owned());
+    let assumed = || Model {
+        name: name.clone(),
+        limit: ASSUMED_LIMIT,
+        loaded_window: None,
+        has_fixed_window: false,
+        thinking: Thinking::Never,
+    };
+    let fit =
+        Fit::new(&prepared, &looked_up.unwrap_or_else(|_| assumed()), environment.server.options.max_window.value)?;
+    let mut context = fit.context(&prepared)?;
+    let drafts = &prepared.scope.drafts;
+    let brief = prepared.brief(&context.text, drafts, &prepared.wish);
+    let mut requests = Vec::new();
+    for (work, (prompt, _)) in fit.work.iter().filter_map(|work| Some((work, work.request(&brief)?))) {
+        let about = match work {
+            Work::Edit { file, target, .. } => {
+                let (about, tokens) =
+                    (target.describe(&drafts[*file]), request::shown(&drafts[*file], target).tokens());
+                context.sent.push(Sent { path: about.clone(), form: "target".to_owned(), tokens });
+                about
+            }
+            Work::Choose { file } => format!("the place to edit in {}", drafts[*file].path()),
+            Work::ChooseFiles(_) => "the files to edit".to_owned(),
+        };
+        let [system, question] = [&prompt.system, &prompt.question].map(|text| text.as_str().to_owned());
+        let choices = prompt.choices.iter().map(|choice| choice.as_str().to_owned()).collect();
+        requests.push(Request { about, system, question, choices, tokens: prompt.tokens() });
+    }
+    Ok(Preview {
+        task: task.name.clone(),
+        model: name,
+        window: fit.window,
+        unchecked,
+        shared: context.text.as_str().to_owned(),
+        requests,
+        sent: context.sent,
+        withheld: context.withheld,
+        masked_tokens: prepared.scope.masked_tokens(),
+    })
+}
+
+/// Adds to the plan's findings what only a server can tell: whether each model is there and each context fits.
+///
+/// The result is the exit code that those findings earn, when they are the only errors.
+pub fn check_against_server(environment: Environment, plan: &mut Plan) -> Result<Kind> {
+    let mut kind = if plan.findings.errors.is_empty() { Kind::Server } else { Kind::Usage };
+    if let Err(error) = environment.server.version() {
+        environment.cancel.check()?;
+        plan.findings.warn(Problem::new(format!("the model and the window were not checked: {}", error.cause())));
+        return Ok(Kind::Usage);
+    }
+    for planned in &plan.tasks {
+        let prepared = Prepared::new(environment.project, &planned.task, &plan.around, &mut Findings::default());
+        for name in environment.ladder(&planned.task, &Options::default()) {
+            let fits =
+                |model| Fit::new(&prepared, &model, environment.server.options.max_window.value)?.context(&prepared);
+            let Err(error) = environment.server.model(&name).and_then(fits) else { continue };
+            environment.cancel.check()?;
+            kind = if error.kind == Kind::Usage { Kind::Usage } else { kind };
+            let of_task =
+                |problem: Problem| Problem { cause: format!("{}: {}", planned.task.name, problem.cause), ..problem };
+            error.problems.into_iter().for_each(|problem| plan.findings.error(of_task(problem)));
+        }
+    }
+    Ok(kind)
+}

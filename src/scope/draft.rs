@@ -1,0 +1,207 @@
+//! A writable file as a run has changed it so far, and what may be done to each part of it.
+
+use std::rc::Rc;
+
+use super::gate::covered;
+use super::{Breach, Gate, Released, Source};
+use crate::project::form::Placed;
+use crate::project::{Format, is_raw_byte};
+use crate::syntax::indent::Piece;
+use crate::syntax::{Code, Name, Span, contains, lines};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Right {
+    Hidden,
+    /// Only its signature may be shown.
+    Outlined,
+    Locked,
+    Writable,
+}
+
+/// What a task allows in one file, against that file as the run found it.
+#[derive(Clone, Debug)]
+pub(super) struct Grant {
+    pub original: Source,
+    /// `None` for a file that is yet to be made.
+    pub bytes: Option<Vec<u8>>,
+    pub format: Format,
+    /// `None` grants the whole file.
+    pub only: Option<Vec<usize>>,
+    pub banned: Vec<Placed<String>>,
+    pub locked: Vec<Placed<String>>,
+    pub new: Vec<Name>,
+    pub new_as_written: Vec<Released>,
+    pub imports: bool,
+    pub outline: bool,
+    /// Named in the task, rather than matched by a folder or a glob.
+    pub is_listed: bool,
+    pub prompt: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Draft {
+    pub(super) grant: Rc<Grant>,
+    pub(super) source: Rc<Source>,
+    pub(super) locked: Vec<usize>,
+    /// The granted definitions and those the run has added; `None` when the whole file is granted.
+    only: Option<Vec<usize>>,
+}
+
+impl Draft {
+    pub(super) fn new(grant: Grant) -> Self {
+        let source = Rc::new(grant.original.clone());
+        Self { locked: covered(&source.code, &grant.locked), only: grant.only.clone(), source, grant: Rc::new(grant) }
+    }
+
+    /// The draft with `code` as its text, if the grant allows that.
+    pub fn revise(&self, code: Code) -> Result<Self, Breach> {
+        let grant = Rc::clone(&self.grant);
+        let only = grant.only.as_ref().map(|granted| {
+            let origins = code.counterparts_in(&grant.original.code);
+            code.ids().filter(|&id| origins[id].is_none_or(|origin| granted.contains(&origin))).collect()
+        });
+        let source = Source::new(self.path().clone(), code, &grant.banned, Rc::clone(&self.source.masks));
+        let revised = Self { locked: covered(&source.code, &grant.locked), only, source: Rc::new(source), grant };
+        revised.check().map(|()| revised)
+    }
+
+    /// The same grant on the file as it is on disk now. `None` when it no longer fits that file.
+    pub fn reopen(&self, gate: &Gate) -> Option<Self> {
+        let text = gate.project.read_text(self.path()).ok()??;
+        let original = gate.source(self.path(), &text).ok()?;
+        let now = self.original().counterparts_in(&original.code);
+        let only = self.grant.only.as_ref().map(|granted| granted.iter().filter_map(|&id| now[id]).collect());
+        Some(Self::new(Grant {
+            original,
+            only,
+            bytes: Some(text.bytes),
+            format: text.format,
+            ..Grant::clone(&self.grant)
+        }))
+    }
+
+    /// The draft without the run's changes.
+    pub fn reset(&self) -> Self {
+        Self::new(Grant::clone(&self.grant))
+    }
+
+    pub fn is_new_file(&self) -> bool {
+        self.grant.bytes.is_none()
+    }
+
+    pub fn path(&self) -> &crate::project::RelPath {
+        &self.source.path
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub fn code(&self) -> &Code {
+        &self.source.code
+    }
+
+    pub fn original(&self) -> &Code {
+        &self.grant.original.code
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.only.is_none()
+    }
+
+    pub fn is_listed(&self) -> bool {
+        self.grant.is_listed
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.code().text != self.original().text
+    }
+
+    pub fn may_import(&self) -> bool {
+        self.grant.imports
+    }
+
+    pub fn new_names(&self) -> &[Name] {
+        &self.grant.new
+    }
+
+    /// The names under `new` that are not in the file yet.
+    pub fn names_to_add(&self) -> impl Iterator<Item = &Released> {
+        let is_absent = |name: &Name| !self.code().definitions.iter().any(|definition| name.matches(definition));
+        self.grant
+            .new
+            .iter()
+            .zip(&self.grant.new_as_written)
+            .filter(move |(name, _)| is_absent(name))
+            .map(|(_, written)| written)
+    }
+
+    pub fn may_add(&self, name: &str) -> bool {
+        self.is_whole() || self.grant.new.iter().any(|new| new.last() == name)
+    }
+
+    /// The definitions under `func`, in the task's order.
+    pub fn granted(&self) -> Vec<usize> {
+        let now = self.original().counterparts_in(self.code());
+        self.grant.only.iter().flatten().filter_map(|&id| now[id]).collect()
+    }
+
+    /// The outermost definitions that must come back untouched.
+    pub fn protected(&self) -> Vec<usize> {
+        let mut ids = [self.source.hidden.as_slice(), &self.locked].concat();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    /// Whether a ban or a lock would cover a definition of `code`, the file's text at another time.
+    pub fn protected_in(&self, code: &Code) -> Vec<usize> {
+        covered(code, &[self.grant.banned.as_slice(), &self.grant.locked].concat())
+    }
+
+    pub fn right(&self, id: usize) -> Right {
+        let is_under = |ids: &[usize]| self.code().lineage(id).any(|outer| ids.contains(&outer));
+        match () {
+            () if self.source.is_hidden(id) => Right::Hidden,
+            () if is_under(&self.locked) => Right::Locked,
+            () if self.only.as_deref().is_none_or(is_under) => Right::Writable,
+            () => Right::Outlined,
+        }
+    }
+
+    /// `None` where the grant does not let that text be seen.
+    pub fn show(&self, piece: &Piece) -> Option<Released> {
+        let holds = |&id: &usize| contains(&self.code().definitions[id].span, &piece.span);
+        let is_ours = std::ptr::eq(piece.code, self.code());
+        let is_open = self.only.as_ref().is_none_or(|only| only.iter().chain(&self.locked).any(holds));
+        (is_ours && is_open).then(|| self.source.show(piece))
+    }
+
+    pub fn show_definition(&self, id: usize) -> Option<Released> {
+        self.show(&Piece::definition(self.code(), id)).filter(|_| !self.source.is_hidden(id))
+    }
+
+    pub fn locked(&self) -> &[usize] {
+        &self.locked
+    }
+
+    pub fn may_outline(&self) -> bool {
+        self.grant.outline
+    }
+
+    pub fn outline(&self, ids: impl IntoIterator<Item = usize>) -> Released {
+        if self.grant.outline { self.source.outline(ids) } else { Released::default() }
+    }
+
+    /// The line of the first visible byte in `span` that is not UTF-8.
+    pub fn undecodable_line(&self, span: &Span) -> Option<usize> {
+        let at =
+            self.code().slice(span).find(is_raw_byte).filter(|_| self.source.visible(span).contains(is_raw_byte))?;
+        Some(lines::number(&self.code().text, span.start + at))
+    }
+
+    /// Code from a reply with its masked tokens put back, or the stand-in that may not be.
+    pub fn unmask(&self, code: &str) -> Result<String, String> {
+        self.source.masks.restore(code, &[&self.original().text, &self.grant.prompt])
+    }
+}

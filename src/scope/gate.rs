@@ -1,0 +1,238 @@
+//! The only way from the project's files to text that can be released.
+
+use std::rc::Rc;
+
+use super::bans::{self, Bans};
+use super::mask::Masks;
+use super::pattern::{Glob, fixed_start, has_wildcard};
+use super::{Released, Withheld};
+use crate::error::{Findings, Problem, Result};
+use crate::project::form::Placed;
+use crate::project::{Ban, Project, REPORT_FILE, RelPath, SETTINGS_FILE, Text};
+use crate::syntax::indent::Piece;
+use crate::syntax::{Code, Span, contains, lines, overlaps};
+
+/// Reports quote code, and iris's holds whole copies of files.
+const BOOKKEEPING: &[&str] = &[SETTINGS_FILE, REPORT_FILE, "iris_report.yaml", "iris_history.json", "iris_console.log"];
+
+pub struct Gate<'p> {
+    pub(super) project: &'p Project,
+    pub(super) bans: Bans<'p>,
+    pub(super) masks: Rc<Masks>,
+}
+
+/// What an entry of a task stands for.
+pub(super) enum Expansion {
+    /// It need not exist.
+    File(RelPath),
+    Sweep(Vec<RelPath>),
+}
+
+impl<'p> Gate<'p> {
+    /// The project's bans hold in addition to `bans`.
+    pub fn new(project: &'p Project, bans: &[Ban], findings: &mut Findings) -> Self {
+        Self {
+            project,
+            bans: Bans::new(project, project.settings.bans.iter().chain(bans), findings),
+            masks: Rc::default(),
+        }
+    }
+
+    /// For words that the user wrote for the model: the prompt, a goal, a remark in review.
+    pub fn release_instruction(&self, text: &str) -> Released {
+        self.masks.release(text)
+    }
+
+    /// The real path of a file that a task names, unless it is banned or out of bounds.
+    pub fn clear(&self, written: &RelPath) -> Result<RelPath, Problem> {
+        let real = self.project.real(written)?;
+        let label = if real == *written { written.to_string() } else { format!("{written}, which leads to {real},") };
+        if written.is_private() || real.is_private() {
+            let problem = Problem::new(format!("{label} is inside .git or .inlane"));
+            return Err(problem.cure("No task can read or write there."));
+        }
+        match self.bans.on_name(written).or_else(|| self.bans.on_file(&real)) {
+            Some(ban) => Err(Problem::new(format!("{label} is banned by `{ban}`"))
+                .cure("A ban always wins. Take the file off this list, or lift the ban.")),
+            None => Ok(real),
+        }
+    }
+
+    pub(super) fn expand(&self, written: &str, withheld: &mut Vec<Withheld>) -> Result<Expansion, Problem> {
+        let path = self.project.relative(written)?;
+        let on_disk = self.project.absolute(&path);
+        let listed = |outcome: Result<Vec<RelPath>>| outcome.map_err(|mut error| error.problems.remove(0));
+        if on_disk.is_dir() || (written.ends_with(['/', '\\']) && !has_wildcard(written)) {
+            self.clear(&path)?;
+            return listed(self.sweep(&path, |_| true, withheld)).map(Expansion::Sweep);
+        }
+        let Some(glob) =
+            Glob::new(&path).filter(|_| has_wildcard(path.as_str()) && on_disk.symlink_metadata().is_err())
+        else {
+            return Ok(Expansion::File(path));
+        };
+        let matches = |file: &RelPath| glob.matches(file) || (written.ends_with('/') && glob.matches(&file.parent()));
+        let files = listed(self.sweep(&fixed_start(&path), matches, withheld))?;
+        // `app/[id]/page.tsx` may be a file that is yet to be made.
+        let is_plain_name = files.is_empty() && !written.contains(['*', '?', '{']);
+        Ok(if is_plain_name { Expansion::File(path) } else { Expansion::Sweep(files) })
+    }
+
+    /// The real paths of the files under `folder` that a sweep may take.
+    pub fn sweep(
+        &self,
+        folder: &RelPath,
+        wanted: impl Fn(&RelPath) -> bool,
+        withheld: &mut Vec<Withheld>,
+    ) -> Result<Vec<RelPath>> {
+        let real_folder = self.project.real(folder)?;
+        let mut files = Vec::new();
+        for file in self.project.source_files(&real_folder)? {
+            let written = folder.join(file.path.as_str()[real_folder.as_str().len()..].trim_start_matches('/'));
+            if !wanted(&written) || BOOKKEEPING.contains(&written.file_name()) {
+                continue;
+            }
+            let real = if file.is_link { self.project.real(&file.path).ok() } else { Some(file.path) };
+            match real
+                .ok_or_else(|| "a link that leaves the project".to_owned())
+                .and_then(|real| self.sweepable(&written, real))
+            {
+                Ok(real) if file.is_link && !self.project.absolute(&real).is_file() => {}
+                Ok(real) => files.push(real),
+                Err(why) => withheld.push(Withheld::file(&written, why)),
+            }
+        }
+        files.sort_unstable();
+        files.dedup();
+        Ok(files)
+    }
+
+    fn sweepable(&self, written: &RelPath, real: RelPath) -> Result<RelPath, String> {
+        let other_name = Some(written).filter(|written| **written != real);
+        if let Some(ban) = other_name.and_then(|name| self.bans.on_name(name)).or_else(|| self.bans.on_name(&real)) {
+            Err(format!("banned by `{ban}`"))
+        } else if other_name.is_some_and(|name| self.bans.is_secret(name)) || self.bans.is_secret(&real) {
+            Err("a likely secret".to_owned())
+        } else if real.is_protected() || BOOKKEEPING.contains(&real.file_name()) {
+            Err("git's or inlane's own".to_owned())
+        } else {
+            Ok(real)
+        }
+    }
+
+    /// Opens a file that a sweep found. The checks that cost a look at the disk wait until here.
+    pub fn open_swept(&self, real: &RelPath) -> Result<Source, String> {
+        if self.bans.is_linked_to_secret(real) {
+            return Err("a likely secret".to_owned());
+        }
+        let source = self.open(real).map_err(|problem| problem.cause)?.ok_or("it no longer exists")?;
+        let is_task = ["yaml", "yml"].contains(&real.extension()) && crate::task::looks_like_task(&source.code.text);
+        if is_task { Err("a task file".to_owned()) } else { Ok(source) }
+    }
+
+    pub fn open(&self, written: &RelPath) -> Result<Option<Source>, Problem> {
+        let real = self.clear(written)?;
+        self.project.read_text(&real)?.map(|text| self.source(&real, &text)).transpose()
+    }
+
+    pub(super) fn source(&self, real: &RelPath, text: &Text) -> Result<Source, Problem> {
+        let code = Code::of_file(real, text.text.clone())?;
+        let banned = self.bans.functions_in(real);
+        for name in &banned {
+            bans::place(real, &code, name)?;
+        }
+        Ok(Source::new(real.clone(), code, &banned, Rc::clone(&self.masks)))
+    }
+}
+
+/// A file that may be shown, less its banned definitions.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: RelPath,
+    pub(super) code: Code,
+    /// The outermost banned definitions.
+    pub(super) hidden: Vec<usize>,
+    pub(super) masks: Rc<Masks>,
+}
+
+/// The outermost definitions that `names` cover.
+pub(super) fn covered(code: &Code, names: &[Placed<String>]) -> Vec<usize> {
+    let mut ids: Vec<usize> =
+        names.iter().flat_map(|name| code.covered_by(&crate::syntax::Name::parse(&name.value, code))).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    ids.iter().copied().filter(|&id| code.lineage(id).skip(1).all(|outer| ids.binary_search(&outer).is_err())).collect()
+}
+
+impl Source {
+    pub(super) fn new(path: RelPath, code: Code, banned: &[Placed<String>], masks: Rc<Masks>) -> Self {
+        Self { hidden: covered(&code, banned), path, code, masks }
+    }
+
+    pub fn code(&self) -> &Code {
+        &self.code
+    }
+
+    pub fn is_hidden(&self, id: usize) -> bool {
+        !self.hidden.is_empty() && self.code.lineage(id).any(|outer| self.hidden.contains(&outer))
+    }
+
+    pub fn hides_something(&self) -> bool {
+        !self.hidden.is_empty()
+    }
+
+    pub fn label(&self) -> Released {
+        self.masks.release(self.path.as_str())
+    }
+
+    pub fn fence_tag(&self) -> &'static str {
+        self.code.language.map_or("", |language| language.name)
+    }
+
+    /// The name of a definition; for a part of a banned one, that one's name.
+    pub fn name(&self, id: usize) -> Released {
+        let shown = self.code.lineage(id).find(|outer| self.hidden.contains(outer)).unwrap_or(id);
+        self.masks.release(&self.code.name_of(shown))
+    }
+
+    /// The names of the definitions that are not banned.
+    pub fn names(&self) -> Vec<(usize, Released)> {
+        let visible = self.code.symbols().into_iter().filter(|(id, _)| !self.is_hidden(*id));
+        visible.map(|(id, name)| (id, self.masks.release(&name))).collect()
+    }
+
+    /// The comment that stands where a banned definition is.
+    pub fn placeholder(&self, id: usize) -> String {
+        let note = format!("`{}` is hidden here; keep this line", self.code.name_of(id));
+        self.code.language.map_or_else(|| note.clone(), |language| language.comment(&note))
+    }
+
+    /// The text of `span` as the model may see it, before masking.
+    pub fn visible(&self, span: &Span) -> String {
+        let (mut visible, mut done) = (String::new(), span.start);
+        for &id in self.hidden.iter().filter(|&&id| overlaps(&self.code.definitions[id].with_comments, span)) {
+            let hidden = &self.code.definitions[id].with_comments;
+            visible += &self.code.text[done..hidden.start.max(done)];
+            visible += &self.placeholder(id);
+            done = hidden.end.clamp(done, span.end);
+        }
+        visible + &self.code.text[done..span.end]
+    }
+
+    /// At the margin, unless that would set it askew from a string or a placeholder inside it.
+    pub(super) fn show(&self, piece: &Piece) -> Released {
+        let hides = self.hidden.iter().any(|&id| overlaps(&self.code.definitions[id].with_comments, &piece.span));
+        if hides || self.code.multiline_strings.iter().any(|string| contains(&piece.span, string)) {
+            let margin =
+                if lines::start(&self.code.text, piece.span.start) < piece.span.start { piece.base() } else { "" };
+            return self.masks.release(&format!("{margin}{}", self.visible(&piece.span)));
+        }
+        self.masks.release(&piece.at_margin(""))
+    }
+
+    pub(super) fn withheld(&self) -> impl Iterator<Item = Withheld> + '_ {
+        self.hidden
+            .iter()
+            .map(|&id| Withheld { definition: Some(self.code.name_of(id)), ..Withheld::file(&self.path, "banned") })
+    }
+}

@@ -1,0 +1,70 @@
+//! Text that may be sent to the model.
+
+/// Made only from fixed wording, text that a scope has let through, and the model's own replies.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Released(String);
+
+impl Released {
+    pub(super) fn new(text: String) -> Self {
+        Self(text)
+    }
+
+    pub fn fixed(wording: &'static str) -> Self {
+        Self(wording.to_owned())
+    }
+
+    /// `wording` with each `{}` replaced by the next of `parts`.
+    pub fn fill(wording: &'static str, parts: &[&Self]) -> Self {
+        let fillings = parts.iter().map(|part| part.as_str()).chain(std::iter::repeat(""));
+        Self(wording.split("{}").zip(fillings).flat_map(|(fixed, part)| [fixed, part]).collect())
+    }
+
+    pub fn join<'a>(parts: impl IntoIterator<Item = &'a Self>, separator: &'static str) -> Self {
+        let parts: Vec<&str> = parts.into_iter().map(Self::as_str).filter(|part| !part.is_empty()).collect();
+        Self(parts.join(separator))
+    }
+
+    /// In a fence longer than any run of backticks inside it.
+    pub fn fenced(&self, tag: &'static str) -> Self {
+        let longest = self.0.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(longest.max(2) + 1);
+        Self(format!("{fence}{tag}\n{}\n{fence}", self.0.trim_end()))
+    }
+
+    /// A part of what is released is released too.
+    pub fn part(&self, text: &str) -> Option<Self> {
+        self.0.contains(text).then(|| Self(text.to_owned()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn tokens(&self) -> usize {
+        crate::tokens::estimate(&self.0)
+    }
+}
+
+/// What a model has written, which may be quoted back to it.
+#[derive(Clone, Debug, Default)]
+pub struct Reply(String);
+
+impl Reply {
+    /// For `model` alone, as the text arrives from the server.
+    pub fn receive(&mut self, piece: &str) {
+        self.0 += piece;
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
+    /// `None` unless the model wrote it: spliced code also holds text that the model never saw.
+    pub fn quote(&self, text: &str) -> Option<Released> {
+        (!text.is_empty() && self.0.contains(text)).then(|| Released(text.to_owned()))
+    }
+}

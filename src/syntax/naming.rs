@@ -1,0 +1,216 @@
+//! The names a task gives to definitions: `heal`, `Player.heal`, `Box::area`, `Fire(int)`, `fmt#2`.
+
+use std::collections::HashMap;
+
+use super::signature::Param;
+use super::{Code, Definition, DefinitionKind, lines};
+use crate::words;
+
+/// Splits a qualified name at `.`, `::` and `:`, dropping generic arguments.
+pub fn segments(name: &str) -> Vec<String> {
+    let (qualifiers, operator) = name.split_at(words::occurrences(name, "operator").next().unwrap_or(name.len()));
+    let mut depth = 0;
+    let outside_generics = |c: &char| {
+        depth += i32::from(*c == '<');
+        let is_outside = depth == 0;
+        depth -= i32::from(*c == '>' && depth > 0);
+        is_outside
+    };
+    // Ruby has methods named `<<` and `<=>`.
+    let is_generic = qualifiers.contains('<') && qualifiers.contains('>') && qualifiers.contains(char::is_alphabetic);
+    let plain: String =
+        if is_generic { qualifiers.chars().filter(outside_generics).collect() } else { qualifiers.to_owned() };
+    let operator = match operator.strip_prefix("operator()") {
+        Some(_) => "operator()",
+        None => operator.split('(').next().unwrap_or(""),
+    };
+    let names = plain.split(['.', ':', '\\']).chain([operator]).map(squeeze);
+    names.filter(|name| !name.is_empty() && name != "prototype").collect()
+}
+
+fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+/// A name as a task wrote it.
+#[derive(Clone, Debug)]
+pub struct Name {
+    written: String,
+    path: Vec<String>,
+    params: Option<String>,
+    ordinal: Option<usize>,
+}
+
+impl Name {
+    pub fn parse(written: &str, code: &Code) -> Self {
+        let numbered = written.rsplit_once('#').and_then(|(name, digits)| Some((name, Some(digits.parse().ok()?))));
+        let (name, ordinal) = numbered.unwrap_or((written, None));
+        let written = written.to_owned();
+        if code.language.is_some_and(|language| language.rules.free_form_names) {
+            return Self { written, path: name.split(" / ").map(lines::one_line).collect(), params: None, ordinal };
+        }
+        let after_operator = name.find("operator()").map_or(0, |at| at + "operator()".len());
+        let open = name[after_operator..].find('(').map(|at| at + after_operator).filter(|_| name.ends_with(')'));
+        let params = open.map(|open| squeeze(&name[open + 1..name.len() - 1]));
+        Self { written, path: segments(&name[..open.unwrap_or(name.len())]), params, ordinal }
+    }
+
+    pub fn last(&self) -> &str {
+        self.path.last().map_or("", String::as_str)
+    }
+
+    pub fn qualifiers(&self) -> &[String] {
+        &self.path[..self.path.len().saturating_sub(1)]
+    }
+
+    pub fn matches(&self, definition: &Definition) -> bool {
+        (self.ends(&definition.path) || self.ends(&definition.short_path)) && self.takes_params_of(definition)
+    }
+
+    fn ends(&self, path: &[String]) -> bool {
+        !self.path.is_empty() && path.ends_with(&self.path)
+    }
+
+    fn takes_params_of(&self, definition: &Definition) -> bool {
+        let Some(wanted) = &self.params else { return true };
+        let params = definition.params.as_deref().unwrap_or_default();
+        let skips_receiver = params.first().is_some_and(|first| first.name == "self" || first.name == "cls");
+        let spellings: [fn(&Param) -> &str; 4] = [|p| &p.kind, |p| &p.bare_kind, |p| &p.written, |p| &p.name];
+        [params, &params[usize::from(skips_receiver)..]].iter().any(|params| {
+            spellings.iter().any(|spell| *wanted == squeeze(&params.iter().map(spell).collect::<Vec<_>>().join(",")))
+        })
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum NameError {
+    Unknown { advice: String },
+    Ambiguous { choices: Vec<String> },
+}
+
+impl Code {
+    /// Every definition that a ban or a lock on `name` covers: all that match, and a type's members elsewhere.
+    pub fn covered_by(&self, name: &Name) -> Vec<usize> {
+        if name.ordinal.is_some() {
+            return self.meant_by(name, self.ids());
+        }
+        let is_member =
+            |d: &Definition| name.params.is_none() && (1..d.path.len()).any(|end| name.ends(&d.path[..end]));
+        let in_selector_list = |d: &Definition| {
+            d.kind == DefinitionKind::Rule && d.name().split(',').any(|selector| selector.trim() == name.last())
+        };
+        let is_covered = |d: &Definition| name.matches(d) || is_member(d) || in_selector_list(d);
+        self.ids().filter(|&id| is_covered(&self.definitions[id])).collect()
+    }
+
+    /// The one definition that `name` means.
+    pub fn find(&self, name: &Name) -> Result<usize, NameError> {
+        match self.meant_by(name, self.ids()).as_slice() {
+            [only] => Ok(*only),
+            // `heal()` is how people write about a function, whatever it takes.
+            [] if name.params.as_deref() == Some("") => self.find(&Name { params: None, ..name.clone() }),
+            [] => Err(self.unknown(name)),
+            several => Err(NameError::Ambiguous { choices: several.iter().map(|&id| self.name_of(id)).collect() }),
+        }
+    }
+
+    pub fn unknown(&self, name: &Name) -> NameError {
+        let names: Vec<String> = self.symbols().into_iter().map(|(_, name)| name).collect();
+        let own_names = self.definitions.iter().map(Definition::name);
+        let same_own_name =
+            self.ids().find(|&id| Some(self.definitions[id].name()) == words::nearest(name.last(), own_names.clone()));
+        let near = words::nearest(&name.written, names.iter().map(String::as_str)).filter(|_| name.path.len() > 1);
+        let advice = match near.map(str::to_owned).or(same_own_name.map(|id| self.name_of(id))) {
+            Some(near) => format!("Did you mean `{near}`?"),
+            None => format!("It has: {}.", words::listing(&names, 12)),
+        };
+        NameError::Unknown { advice }
+    }
+
+    fn meant_by(&self, name: &Name, among: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut found: Vec<usize> = among.filter(|&id| name.matches(&self.definitions[id])).collect();
+        let is_exact = |d: &Definition| d.path == name.path || d.short_path == name.path;
+        let has_exact_kinds = |d: &Definition| name.params.as_ref().is_some_and(|wanted| *wanted == squeeze(&kinds(d)));
+        let preferences: [&dyn Fn(&Definition) -> bool; 4] = [
+            &|d| !d.kind.is_secondary(),
+            &is_exact,
+            &|d| d.path == name.path && d.path != d.short_path,
+            &has_exact_kinds,
+        ];
+        for is_preferred in preferences {
+            if found.iter().any(|&id| is_preferred(&self.definitions[id])) {
+                found.retain(|&id| is_preferred(&self.definitions[id]));
+            }
+        }
+        match name.ordinal {
+            Some(ordinal) => found.get(ordinal.wrapping_sub(1)).copied().into_iter().collect(),
+            None => found,
+        }
+    }
+
+    /// The shortest qualified name for exactly this definition.
+    pub fn name_of(&self, id: usize) -> String {
+        let own = self.definitions[id].name();
+        let namesakes: Vec<usize> = self.ids().filter(|&other| self.definitions[other].name() == own).collect();
+        self.name_among(id, &namesakes).unwrap_or_else(|| self.joined(&self.definitions[id].short_path))
+    }
+
+    /// `None` for a prototype or an `impl` block whose name means another definition.
+    fn name_among(&self, id: usize, namesakes: &[usize]) -> Option<String> {
+        let definition = &self.definitions[id];
+        let meant = |name: &str| self.meant_by(&Name::parse(name, self), namesakes.iter().copied());
+        let (short, full) = (self.joined(&definition.short_path), self.joined(&definition.path));
+        let mut forms = vec![short.clone(), full.clone()];
+        if definition.params.is_some() && !definition.kind.is_secondary() {
+            forms.extend([&short, &full].map(|name| format!("{name}({})", kinds(definition))));
+        }
+        forms.into_iter().find(|name| meant(name) == [id]).or_else(|| {
+            [short, full]
+                .iter()
+                .find_map(|name| Some(format!("{name}#{}", meant(name).iter().position(|&o| o == id)? + 1)))
+        })
+    }
+
+    fn joined(&self, path: &[String]) -> String {
+        path.join(if self.language.is_some_and(|language| language.rules.free_form_names) { " / " } else { "." })
+    }
+
+    /// Every definition that has a name of its own, with that name.
+    pub fn symbols(&self) -> Vec<(usize, String)> {
+        let mut namesakes: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (id, definition) in self.definitions.iter().enumerate() {
+            namesakes.entry(definition.name()).or_default().push(id);
+        }
+        self.ids().filter_map(|id| Some((id, self.name_among(id, &namesakes[self.definitions[id].name()])?))).collect()
+    }
+
+    /// For each definition here, the one in `other` that is the same definition at another time.
+    pub fn counterparts_in(&self, other: &Self) -> Vec<Option<usize>> {
+        let mut groups: HashMap<(&[String], bool), [Vec<usize>; 2]> = HashMap::new();
+        for (side, code) in [self, other].into_iter().enumerate() {
+            for (id, definition) in code.definitions.iter().enumerate() {
+                groups.entry((&definition.path, definition.kind.is_secondary())).or_default()[side].push(id);
+            }
+        }
+        let mut counterparts = vec![None; self.definitions.len()];
+        for [mut ours, mut theirs] in groups.into_values() {
+            let same_text = |a: usize, b: usize| self.text_of(a) == other.text_of(b);
+            let same_params = |a: usize, b: usize| kinds(&self.definitions[a]) == kinds(&other.definitions[b]);
+            let tests: [&dyn Fn(usize, usize) -> bool; 3] = [&same_text, &same_params, &|_, _| true];
+            // Namesakes with the same parameters differ only in their order.
+            let only_order_differs =
+                ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(&a, &b)| same_params(a, b));
+            for is_same in &tests[usize::from(only_order_differs)..] {
+                ours.retain(|&id| {
+                    counterparts[id] = theirs.iter().position(|&b| is_same(id, b)).map(|at| theirs.remove(at));
+                    counterparts[id].is_none()
+                });
+            }
+        }
+        counterparts
+    }
+}
+
+fn kinds(definition: &Definition) -> String {
+    definition.params.iter().flatten().map(|param| param.kind.as_str()).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,79 @@
+//! Routes: how a description points from one syntax node to another.
+//!
+//! `value/=arrow_function/body|body` goes to the field `value`, checks its kind and goes to its `body`;
+//! failing that, it takes the node's own `body`. Tree-sitter queries could say the same, but compiling
+//! one takes longer than the whole rest of a run.
+
+use serde::Deserialize;
+use tree_sitter::Node;
+
+#[derive(Debug, Deserialize)]
+#[serde(from = "String")]
+pub struct Route(String);
+
+impl From<String> for Route {
+    fn from(text: String) -> Self {
+        Self(text)
+    }
+}
+
+impl Route {
+    pub fn name() -> Self {
+        Self("name".to_owned())
+    }
+
+    pub fn parameters() -> Self {
+        Self("parameters".to_owned())
+    }
+
+    pub fn body() -> Self {
+        Self("body".to_owned())
+    }
+
+    pub fn follow<'t>(&self, from: Node<'t>) -> Option<Node<'t>> {
+        self.0.split('|').find_map(|route| route.split('/').try_fold(from, step))
+    }
+
+    /// The fields and node kinds that the route names.
+    #[cfg(test)]
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        crate::words::identifiers(&self.0)
+    }
+}
+
+fn step<'t>(node: Node<'t>, step: &str) -> Option<Node<'t>> {
+    let is_among = |node: &Node, kinds: &str| kinds.split(',').any(|kind| kind == node.kind());
+    if let Some(kinds) = step.strip_prefix('=') {
+        return Some(node).filter(|node| is_among(node, kinds));
+    }
+    if let Some(kinds) = step.strip_prefix("..") {
+        return descendants(node).find(|node| is_among(node, kinds));
+    }
+    match step {
+        "." => Some(node),
+        "^" => node.parent(),
+        "0" => node.named_children(&mut node.walk()).find(|child| !is_comment(*child)),
+        name => node
+            .child_by_field_name(name)
+            .or_else(|| node.named_children(&mut node.walk()).find(|child| child.kind() == name)),
+    }
+}
+
+pub fn is_comment(node: Node) -> bool {
+    node.kind().ends_with("comment")
+}
+
+/// `root` and all below it, each node before its children.
+pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let mut cursor = root.walk();
+    std::iter::successors(Some(root), move |_| {
+        if !cursor.goto_first_child() {
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return None;
+                }
+            }
+        }
+        Some(cursor.node())
+    })
+}

@@ -1,0 +1,100 @@
+//! Fills a `Task` from YAML. Legacy keys are aliases, and two spellings of a key are united.
+
+use super::{Entry, Task, keys};
+use crate::error::{Findings, Problem};
+use crate::limits;
+use crate::project::form::{Field, Form, Key, Placed};
+use crate::project::{Ban, Verify};
+use crate::yaml::{Document, Node, Value};
+
+pub fn task(document: &Document) -> Task {
+    let mut findings = Findings::default();
+    let mut form = Form { document, findings: &mut findings };
+    let mut task = Task::default();
+    let mut prompt = Vec::new();
+    let mut access = &document.root;
+    for field in form.fields(&document.root, keys::TASK) {
+        match field.name {
+            "prompt" => prompt.extend(sentences(&mut form, &field).into_iter().map(|text| text.value)),
+            "access" => {
+                access = field.value;
+                read_access(&mut form, field.value, &mut task);
+            }
+            "model" => task.models = form.strings(&field),
+            "temperature" => task.temperature = form.number(&field, 0.0, 2.0),
+            "ref" => task.references.extend(entries(&mut form, &field, keys::READ)),
+            "err" => task.errors.extend(sentences(&mut form, &field)),
+            "verify" => task.verify = Verify::read(&mut form, &field),
+            "verify_timeout" => task.verify_timeout = Verify::read_timeout(&mut form, &field),
+            "attempts" => task.attempts = form.number(&field, 1, limits::ATTEMPTS),
+            "needs" => task.needs = form.texts(&field),
+            "feed" => task.report |= form.flag(&field) == Some(true),
+            "tips" => task.tips |= form.flag(&field) == Some(true),
+            _ => task.drop_backup = form.flag(&field) == Some(false),
+        }
+    }
+    prompt.dedup();
+    task.prompt = prompt.join("\n");
+    if task.prompt.is_empty() {
+        let cure = "Say what to do: `prompt: Health must never drop below 0`. Quote text that starts with #.";
+        form.refuse(&document.root, "the task has no `prompt`", cure);
+    }
+    if task.write.is_empty() {
+        form.refuse(access, "the task has no `access.write`", "List what may change: `access: {write: [src/app.py]}`.");
+    }
+    Task { tips: task.tips || task.report, findings, ..task }
+}
+
+fn read_access<'a>(form: &mut Form<'a>, access: &'a Node, task: &mut Task) {
+    for field in form.fields(access, keys::ACCESS) {
+        match (field.name, field.value.boolean()) {
+            ("read", Some(all)) => task.read_all = all,
+            ("read", None) => task.read = entries(form, &field, keys::READ),
+            ("write", Some(_)) => form.refuse(field.value, "`write` takes paths", "List files, folders or globs."),
+            ("write", None) => task.write = entries(form, &field, keys::WRITE),
+            _ => task.bans.extend(Ban::read(form, &field)),
+        }
+    }
+}
+
+fn entries<'a>(form: &mut Form<'a>, field: &Field<'a>, keys: &'static [Key]) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for (path, fields) in form.paths(field, keys) {
+        let [functions, banned, locked, new] = Default::default();
+        let mut entry = Entry { path, functions, banned, locked, new, imports: None, outline: None };
+        for field in fields {
+            match field.name {
+                "func" => entry.functions.extend(form.some_names(&field)),
+                "ban" => entry.banned.extend(form.names(&field)),
+                "lock" => entry.locked.extend(form.names(&field)),
+                "new" => entry.new.extend(form.names(&field)),
+                "imports" => entry.imports = form.flag(&field),
+                _ => entry.outline = form.flag(&field),
+            }
+        }
+        entries.push(entry);
+    }
+    entries
+}
+
+/// Free text. To YAML `- Note: keep it short` is a mapping, but its author wrote a sentence.
+fn sentences(form: &mut Form, field: &Field) -> Vec<Placed<String>> {
+    let mut sentences = Vec::new();
+    for item in field.value.items() {
+        let place = form.document.place(item);
+        let text = match &item.value {
+            Value::Null => continue,
+            Value::Text { text, .. } => text.trim(),
+            Value::List(_) | Value::Map(_) => form.document.as_written(item),
+        };
+        if let Some(lost) = form.document.cut_off(item) {
+            let problem =
+                Problem::new(format!("`{}` ends before `{lost}`, which YAML reads as a comment", field.spelling));
+            form.findings.warn(problem.cure("Put quotes around the text to keep all of it.").at(&place));
+        }
+        if !text.is_empty() {
+            sentences.push(Placed { value: text.to_owned(), place });
+        }
+    }
+    sentences
+}

@@ -1,0 +1,148 @@
+//! Small operations on words: identifiers, their parts, near spellings, and text made safe to print.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+/// Scripts written without spaces are left out, so that a name inside such a sentence stands alone.
+pub fn is_identifier_char(c: char) -> bool {
+    c == '_' || (c.is_alphanumeric() && c < '\u{0e00}')
+}
+
+pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_identifier_char(c)).filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
+}
+
+/// Where `name` stands in `text` as a whole word.
+pub fn occurrences<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    text.match_indices(name).map(|(at, _)| at).filter(move |&at| {
+        let joined_before = name.starts_with(is_identifier_char) && text[..at].ends_with(is_identifier_char);
+        let joined_after =
+            name.ends_with(is_identifier_char) && text[at + name.len()..].starts_with(is_identifier_char);
+        !name.is_empty() && !joined_before && !joined_after
+    })
+}
+
+pub fn mentions(text: &str, name: &str) -> bool {
+    occurrences(text, name).next().is_some()
+}
+
+/// Whether a word can only be a name from code: `take_damage`, `isEmpty`, `MAX`.
+pub fn looks_like_code(word: &str) -> bool {
+    word.contains('_') || word.chars().skip(1).any(|c| c.is_uppercase() || c.is_ascii_digit())
+}
+
+/// Splits `parseHTTP_body` into `parse`, `HTTP` and `body`.
+pub fn parts(identifier: &str) -> impl Iterator<Item = &str> {
+    let mut rest = identifier;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches('_');
+        let mut was_lower = false;
+        let end = rest.find(|c: char| {
+            let starts_part = c == '_' || (was_lower && c.is_uppercase());
+            was_lower = c.is_lowercase();
+            starts_part
+        });
+        let (part, tail) = rest.split_at(end.unwrap_or(rest.len()));
+        rest = tail;
+        (!part.is_empty()).then_some(part)
+    })
+}
+
+pub const FILLER: &[&str] = &[
+    "the", "and", "for", "that", "this", "with", "when", "should", "must", "not", "are", "its", "from", "into", "make",
+    "fix", "bug", "code", "function", "method", "return", "returns", "self", "def", "but", "has", "have", "than",
+    "then", "only", "also", "all", "any", "instead", "change", "use", "please", "error", "was", "does", "never",
+    "always", "there", "which", "each", "every", "file",
+];
+
+/// Lower case without a plural or verb ending, so that `items`, `Item` and `item` meet.
+pub fn stem(word: &str) -> String {
+    let mut word = word.to_lowercase();
+    for endings in [&["s"][..], &["ing", "ed", "e"]] {
+        if let Some(ending) = endings.iter().find(|ending| word.len() >= ending.len() + 3 && word.ends_with(**ending)) {
+            word.truncate(word.len() - ending.len());
+        }
+    }
+    word
+}
+
+/// The stems of the words in `text` that carry meaning.
+pub fn stems(text: &str) -> HashSet<String> {
+    let words: HashSet<&str> = identifiers(text).flat_map(parts).filter(|part| part.len() > 2).collect();
+    words.into_iter().filter(|part| !FILLER.iter().any(|word| word.eq_ignore_ascii_case(part))).map(stem).collect()
+}
+
+/// The candidate most like `word`, if any is near enough to be a slip.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.to_lowercase().chars().take(200).collect();
+    let scored = candidates.into_iter().map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), name));
+    scored.filter(|(score, _)| *score > 0.8).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, name)| name)
+}
+
+/// "Did you mean …?", or else the first few of the choices.
+pub fn suggestion<'a>(word: &str, choices: impl IntoIterator<Item = &'a str> + Clone) -> String {
+    match nearest(word, choices.clone()) {
+        Some(near) => format!("Did you mean `{near}`?"),
+        None => format!("The choices are: {}.", listing(choices, 20)),
+    }
+}
+
+/// `a, b and 3 more`
+pub fn listing(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items.by_ref().take(most).map(|item| item.as_ref().to_owned()).collect();
+    match items.count() {
+        0 if shown.is_empty() => "none".to_owned(),
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// `1 file`, `2 files`
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first line of `text`, cut to `most` characters.
+pub fn headline(text: &str, most: usize) -> String {
+    let line = text.lines().find(|line| !line.trim().is_empty()).unwrap_or("").trim_end();
+    if line.chars().nth(most).is_none() {
+        return line.to_owned();
+    }
+    line.chars().take(most.saturating_sub(1)).chain(['…']).collect()
+}
+
+/// Shows control characters as pictures, so that a terminal never acts on them.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let acts = |c: char| {
+        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(acts) {
+        return Cow::Borrowed(text);
+    }
+    let picture = |c: char| char::from_u32(0x2400 + c as u32).filter(|_| c < ' ').unwrap_or('\u{fffd}');
+    Cow::Owned(text.replace("\r\n", "\n").chars().map(|c| if acts(c) { picture(c) } else { c }).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_found_only_as_a_whole_word_in_any_script() {
+        assert!(mentions("healを直して", "heal"));
+        assert!(mentions("исправь `heal`", "heal"));
+        assert!(!mentions("healing and self_heal", "heal"));
+    }
+
+    #[test]
+    fn forms_of_a_word_share_a_stem() {
+        assert_eq!(stems("removeItems"), stems("the item is removed"));
+        assert_eq!(parts("parseHTTP_body").collect::<Vec<_>>(), ["parse", "HTTP", "body"]);
+    }
+
+    #[test]
+    fn control_characters_become_pictures() {
+        assert_eq!(printable("a\x1b[2Jb\u{9b}\r\n\tc\r"), "a␛[2Jb\u{fffd}\n\tc␍");
+    }
+}
