@@ -1,1 +1,63 @@
+//! What the unit tests share.
 
+use std::fs;
+use std::path::PathBuf;
+
+use proptest::test_runner::{Config, RngSeed};
+use tempfile::TempDir;
+
+use crate::error::Findings;
+use crate::project::Project;
+use crate::scope::{Draft, Scope, Surroundings};
+use crate::task::Task;
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+pub fn in_repository(path: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Compares a generated page with the committed one. `UPDATE_DOCS=1 cargo test` rewrites it.
+pub fn assert_generated(path: &str, text: &str) {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(in_repository(path), text).unwrap();
+    }
+    let committed = fs::read_to_string(in_repository(path)).unwrap_or_default();
+    assert!(committed == text, "{path} is out of date; run `UPDATE_DOCS=1 cargo test`");
+}
+
+/// A scratch project.
+pub struct Sandbox {
+    pub project: Project,
+    _folder: TempDir,
+}
+
+impl Sandbox {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        Self { project: Project::open(folder.path()).unwrap(), _folder: folder }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.project.root().join(name)
+    }
+
+    /// The draft for one entry under `write`.
+    pub fn draft(&self, entry: &str, prompt: &str) -> Draft {
+        draft_in(&self.project, entry, prompt).unwrap()
+    }
+}
+
+pub fn draft_in(project: &Project, entry: &str, prompt: &str) -> crate::error::Result<Draft> {
+    let task = Task::parse("task", &format!("prompt: {}\naccess: {{write: [{entry}]}}", crate::yaml::quote(prompt)))?;
+    let mut findings: Findings = task.findings.clone();
+    let mut scope = Scope::resolve(project, &task, &Surroundings::default(), &mut findings);
+    findings.check().map(|()| scope.drafts.remove(0))
+}

@@ -59,6 +59,10 @@ pub fn context(app: &App, task: String, models: Vec<String>) -> Result<()> {
             0 => print::plain(&format!("{}\n\n{}", preview.shared, request.question)),
             _ => print::plain(&format!("[the same files as in request 1]\n\n{}", request.question)),
         }
+        if let Some(begun) = &request.begun {
+            print::styled(print::DIM, "--- assistant, to be continued");
+            print::plain(begun);
+        }
         if !request.choices.is_empty() {
             print::styled(
                 print::DIM,

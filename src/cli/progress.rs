@@ -133,7 +133,10 @@ impl Observer for Progress {
                     }
                 }
                 None => {
-                    return Err(Error::new(crate::error::Kind::Declined, "the review was left, so nothing was written"));
+                    return Err(Error::new(
+                        crate::error::Kind::Declined,
+                        "the review was left, so nothing was written",
+                    ));
                 }
             }
         }

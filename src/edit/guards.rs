@@ -63,7 +63,10 @@ pub fn inspect(draft: &Draft, new: &Code, wish: &Wish) -> Option<Doubt> {
         };
         let (before, after) = (body(old, id), body(new, new_id));
         let keep = |what: &str, line: &str| {
-            let remark = Released::fill("Keep this line unless the task says to remove it: {}", &[&shown.part(line)?]);
+            let remark = Released::fill(
+                "It must still have the line `{}`, unless the task says to remove that.",
+                &[&shown.part(line)?],
+            );
             Some(Doubt { warning: format!("`{name}` {what}: {line}"), remark })
         };
         let returned = lost_return(&before, &after, wish).and_then(|line| keep("no longer ends by returning", line));

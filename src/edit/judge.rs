@@ -43,14 +43,17 @@ pub struct Verdict {
 impl Job<'_> {
     /// `begun` is the start that was written for the model, which it may have continued or ignored.
     pub fn judge(&self, begun: Option<&Released>, reply: &str) -> Verdict {
-        let alone = || self.judge_text(fences::after_thinking(reply));
-        let Some(begun) = begun.filter(|_| !reply.trim_start().starts_with("```")) else { return alone() };
+        let answer = fences::after_thinking(reply);
+        let starts_afresh =
+            answer.len() < reply.len() || (reply.trim_start().starts_with("```") && reply.trim() != "```");
+        let Some(begun) = begun.filter(|_| !starts_afresh) else { return self.judge_text(answer) };
         let continued = self.judge_text(&format!("{}{reply}", begun.as_str()));
-        if continued.outcome.is_ok() || fences::split(reply).blocks.is_empty() && reply.contains("```") {
-            continued
-        } else {
-            alone()
+        if continued.outcome.is_ok() {
+            return continued;
         }
+        // A lone closing fence shows that it was continued.
+        let found = fences::split(reply);
+        if found.blocks.is_empty() && found.is_open { continued } else { self.judge_text(reply) }
     }
 
     /// For a target that needs no reply.
@@ -82,10 +85,7 @@ impl Job<'_> {
     fn judge_text(&self, reply: &str) -> Verdict {
         let reply = reply.replace("\r\n", "\n").replace(is_raw_byte, "\u{fffd}");
         let found = fences::split(&reply);
-        // Code without a fence is taken only where a parser can vouch for it.
-        let is_bare = found.blocks.is_empty()
-            && !found.is_open
-            && matches!(self.target, Target::Definition(_) | Target::New(Some(_)));
+        let is_bare = found.blocks.is_empty() && !found.is_open && self.can_be_bare(&reply);
         let blocks = if is_bare { vec![Block { tag: "", code: &reply }] } else { self.worth_reading(found.blocks) };
         let (mut best, mut unsure, mut earlier): (Option<Result<Edit, Refusal>>, _, _) =
             (None, Vec::new(), String::new());
@@ -116,6 +116,14 @@ impl Job<'_> {
             best => best.unwrap_or(Err(Refusal::NoCode)),
         };
         Verdict { outcome, unsure }
+    }
+
+    /// Code without a fence is taken only where a parser can vouch that it is no chatter.
+    fn can_be_bare(&self, reply: &str) -> bool {
+        let is_only_definitions =
+            |code: Code| !code.definitions.is_empty() && code.statements.is_empty() && code.faults.is_empty();
+        matches!(self.target, Target::Definition(_) | Target::New(Some(_)))
+            || Code::parse(self.draft.code().language, reply.to_owned()).is_ok_and(is_only_definitions)
     }
 
     fn is_named_in(&self, code: &str) -> bool {

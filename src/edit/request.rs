@@ -1,7 +1,7 @@
 //! The wording of every request. Each token here is read at a small model's pace, so there are few.
 
 use super::insert::likely_class;
-use super::target::statement_runs;
+use super::target::{Anchor, statement_runs};
 use super::{Target, Wish, locate};
 use crate::model::Prompt;
 use crate::scope::{Draft, Released};
@@ -9,7 +9,8 @@ use crate::syntax::indent::Piece;
 use crate::syntax::{Code, DefinitionKind, overlaps};
 use crate::words;
 
-const EDITOR: &str = "You edit code. Reply with only the new code, in one code block.";
+const EDITOR: &str = "You edit code. Make the smallest change that does the task, and keep every other line and name. \
+                      Reply with only the code, in one code block.";
 const ADVISER: &str = "You answer questions about code briefly.";
 const NEAR: usize = 1;
 const MOST_SIGNATURES: usize = 8;
@@ -99,21 +100,25 @@ impl Brief<'_> {
             draft.names_to_add().filter(|_| matches!(target, Target::Definition(_))).cloned().collect();
         let may_add = fill("You may also add: {}.", &[&Released::join(&may_add, ", ")]);
         let ending = Released::join([&self.task(), &may_add, remark, &order], "\n");
-        self.prompt(
-            EDITOR,
-            &[self.surroundings(draft, target), self.earlier_edits(Some((draft, target))), present, ending],
-        )
+        let sections = [self.surroundings(draft, target), self.earlier_edits(Some((draft, target))), present, ending];
+        Prompt { begun: Self::start_of_reply(draft, target, false), ..self.prompt(EDITOR, &sections) }
     }
 
-    /// The reply up to the target's name, for a model that would not keep it.
-    pub fn start_of_reply(draft: &Draft, target: &Target) -> Option<Released> {
-        let Target::Definition(anchor) = target else { return None };
-        let (code, id) = (draft.code(), anchor.id_in(draft.code())?);
-        let definition = &code.definitions[id];
-        let header =
-            code.text.get(definition.core_start()..definition.name_span.end).filter(|header| !header.contains('\n'))?;
-        let tag = Released::fixed(draft.source().fence_tag());
-        Some(Released::fill("```{}\n{}", &[&tag, &draft.show_definition(id)?.part(header)?]))
+    /// An open fence, which spares the chatter; `with_name`, the reply up to a name that the model would not keep.
+    ///
+    /// Only a named target gets one: its name tells a continued reply from one that starts afresh.
+    pub fn start_of_reply(draft: &Draft, target: &Target, with_name: bool) -> Option<Released> {
+        let header = |anchor: &Anchor| {
+            let (code, id) = (draft.code(), anchor.id_in(draft.code())?);
+            let header = code.text.get(code.definitions[id].core_start()..code.definitions[id].name_span.end)?;
+            draft.show_definition(id)?.part(header)
+        };
+        let start = match target {
+            Target::Definition(anchor) if with_name => header(anchor).unwrap_or_default(),
+            Target::Definition(_) | Target::New(Some(_)) => Released::default(),
+            _ => return None,
+        };
+        Some(Released::fill("```{}\n{}", &[&Released::fixed(draft.source().fence_tag()), &start]))
     }
 
     /// An outline of what lies near the target, and in full what is locked or what the prompt refers to.

@@ -1,1 +1,122 @@
+//! The checker for real code: each definition, given back as its own reply, must change no byte.
+//!
+//! `INLANE_CORPUS=FOLDER cargo test --release corpus -- --ignored --nocapture`
 
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::{Job, Target, Wish};
+use crate::project::{Project, RelPath, is_raw_byte};
+use crate::scope::Draft;
+use crate::syntax::{Language, Name, lines};
+use crate::{testing, words};
+
+/// Splicing parses the whole file again, so only some definitions are also changed.
+const CHANGE_EVERY: usize = 10;
+
+#[derive(Default)]
+struct Tally {
+    definitions: usize,
+    changed_bytes: Vec<String>,
+    refused: Vec<String>,
+    edits: usize,
+    wrong_edits: Vec<String>,
+}
+
+fn splice(draft: &Draft, id: usize, code: &str) -> Result<String, String> {
+    let job = Job { draft, target: &Target::definition(draft, id), wish: &Wish::new("Fix it", ""), removable: &[] };
+    let verdict = job.judge(None, &format!("``````````\n{code}\n``````````\n"));
+    verdict.outcome.map(|edit| edit.draft.code().text.clone()).map_err(|refusal| refusal.reason())
+}
+
+/// With its own margin, and with that margin taken from every line, strings included.
+fn replies(draft: &Draft, id: usize, text: &str) -> [String; 2] {
+    let margin = lines::indent_at(&draft.code().text, draft.code().definitions[id].span.start);
+    let indented = format!("{margin}{text}").replace("\r\n", "\n");
+    let flush: Vec<&str> = indented.split('\n').map(|line| line.strip_prefix(margin).unwrap_or(line)).collect();
+    [flush.join("\n"), indented]
+}
+
+/// Where a name in the body ends, so that a letter can be added to it.
+fn place_to_edit(draft: &Draft, id: usize) -> Option<usize> {
+    let code = draft.code();
+    let body = code.definitions[id].body.as_ref().filter(|_| code.definitions[id].kind.is_callable())?;
+    let is_free = |word: &&str| {
+        word.len() > 5 && words::looks_like_code(word) && !code.definitions.iter().any(|d| d.name() == *word)
+    };
+    let word = words::identifiers(code.slice(body)).find(is_free)?;
+    Some(body.start + words::occurrences(code.slice(body), word).next()? + word.len())
+        .filter(|&at| !code.is_in_string(at))
+}
+
+fn check_file(draft: &Draft, tally: &mut Tally, change_every: usize) {
+    let code = draft.code();
+    for (id, name) in code.symbols().into_iter().filter(|(id, _)| !code.text_of(*id).contains(is_raw_byte)) {
+        let (span, place) = (&code.definitions[id].span, format!("{} {name}", draft.path()));
+        assert_eq!(code.find(&Name::parse(&name, code)), Ok(id), "{place}");
+        tally.definitions += 1;
+        match replies(draft, id, code.text_of(id))
+            .iter()
+            .map(|reply| splice(draft, id, reply))
+            .find(|text| text.as_ref() != Ok(&code.text))
+        {
+            Some(Ok(_)) => tally.changed_bytes.push(place),
+            Some(Err(reason)) => tally.refused.push(format!("{place}: {reason}")),
+            None => {
+                let Some(at) = place_to_edit(draft, id).filter(|_| tally.definitions.is_multiple_of(change_every))
+                else {
+                    continue;
+                };
+                let wanted = format!("{}q{}", &code.text[..at], &code.text[at..]);
+                let [flush, _] = replies(draft, id, &wanted[span.start..=span.end]);
+                tally.edits += 1;
+                match splice(draft, id, &flush) {
+                    Ok(text) if text == wanted => {}
+                    other => tally.wrong_edits.push(format!("{place}: {}", other.err().unwrap_or_default())),
+                }
+            }
+        }
+    }
+}
+
+fn check(folder: &Path, change_every: usize) -> BTreeMap<&'static str, Tally> {
+    let project = Project::open(folder).unwrap();
+    let mut tallies: BTreeMap<&str, Tally> = BTreeMap::new();
+    for file in
+        project.source_files(&RelPath::default()).unwrap().iter().filter(|file| Language::has_definitions(&file.path))
+    {
+        if let Ok(draft) = testing::draft_in(&project, &crate::yaml::quote(file.path.as_str()), "Fix it") {
+            check_file(&draft, tallies.entry(draft.source().fence_tag()).or_default(), change_every);
+        }
+    }
+    for (language, tally) in &tallies {
+        let Tally { definitions, changed_bytes, refused, edits, wrong_edits } = tally;
+        let counts = (changed_bytes.len(), refused.len(), edits - wrong_edits.len());
+        println!(
+            "{language}: {definitions} definitions, {} changed a byte, {} refused; {} of {edits} edits exact",
+            counts.0, counts.1, counts.2
+        );
+        for (label, places) in [("changed", changed_bytes), ("refused", refused), ("inexact", wrong_edits)] {
+            places.iter().take(6).for_each(|place| println!("  {label} {place}"));
+        }
+    }
+    tallies
+}
+
+#[test]
+fn the_sample_of_each_language_comes_back_whole() {
+    let tallies = check(&testing::in_repository("fixtures/languages"), 1);
+    assert_eq!(tallies.len(), Language::all().filter(|language| !language.rules.definitions.is_empty()).count());
+    for (language, tally) in tallies {
+        assert!(tally.definitions > 2, "{language}");
+        assert_eq!([tally.changed_bytes, tally.refused, tally.wrong_edits].concat(), [""; 0], "{language}");
+    }
+}
+
+#[test]
+#[ignore = "needs a folder of real code in INLANE_CORPUS"]
+fn a_corpus_comes_back_whole() {
+    let tallies =
+        check(Path::new(&std::env::var("INLANE_CORPUS").expect("INLANE_CORPUS names a folder")), CHANGE_EVERY);
+    assert!(!tallies.is_empty() && tallies.values().all(|tally| tally.changed_bytes.is_empty()));
+}

@@ -10,7 +10,7 @@ use super::work::{CHOICE_TOKENS, Work, likely_reply};
 use crate::edit::request::{self, Brief};
 use crate::edit::{Edit, FenceWatch, Job, Refusal, Target, Verdict, Wish, locate};
 use crate::error::{Error, Result};
-use crate::model::End;
+use crate::model::{End, Prompt};
 use crate::scope::{Draft, Released, Reply};
 
 /// Added to the temperature each time the model repeats what was already turned down.
@@ -203,10 +203,10 @@ impl Editor<'_> {
             return Ok(Answer::Edit(Box::new(edit)));
         }
         check_decodable(&draft, target)?;
-        let (mut remark, mut begun) = (first_remark.clone(), None);
+        let (mut remark, mut starts_with_name) = (first_remark.clone(), false);
         let (mut doubted, mut refused): (Option<Edit>, HashSet<String>) = Default::default();
         loop {
-            let (reply, outcome) = match (self.request(&draft, target, &remark, begun.take(), *attempt), &doubted) {
+            let (reply, outcome) = match (self.request(&draft, target, &remark, starts_with_name, *attempt), &doubted) {
                 (Err(error), Some(_)) if error.kind == crate::error::Kind::Server => {
                     (Reply::default(), Err(Refusal::NoCode))
                 }
@@ -238,7 +238,7 @@ impl Editor<'_> {
             }
             self.repeats += u32::from(!refused.insert(reply.text().to_owned()));
             remark = Released::join([first_remark, &refusal.remark(&reply)], "\n");
-            begun = Brief::start_of_reply(&draft, target).filter(|_| refusal.wants_a_start());
+            starts_with_name = refusal.wants_a_start();
         }
     }
 
@@ -264,11 +264,11 @@ impl Editor<'_> {
         draft: &Draft,
         target: &Target,
         remark: &Released,
-        begun: Option<Released>,
+        starts_with_name: bool,
         attempt: u32,
     ) -> Result<(Reply, Result<Edit, Refusal>)> {
-        let prompt =
-            crate::model::Prompt { begun: begun.clone(), ..self.with_brief(|brief| brief.edit(draft, target, remark)) };
+        let begun = Brief::start_of_reply(draft, target, starts_with_name);
+        let prompt = Prompt { begun: begun.clone(), ..self.with_brief(|brief| brief.edit(draft, target, remark)) };
         let (about, wish) = (target.describe(draft), self.wish.clone());
         self.asker.note_target(&about, request::shown(draft, target).tokens());
         let sampling = Sampling {

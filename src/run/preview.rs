@@ -34,6 +34,7 @@ pub struct Request {
     pub about: String,
     pub system: String,
     pub question: String,
+    pub begun: Option<String>,
     pub choices: Vec<String>,
     pub tokens: usize,
 }
@@ -73,7 +74,8 @@ pub fn of_last_task(environment: Environment, mut plan: Plan, options: &Options)
         };
         let [system, question] = [&prompt.system, &prompt.question].map(|text| text.as_str().to_owned());
         let choices = prompt.choices.iter().map(|choice| choice.as_str().to_owned()).collect();
-        requests.push(Request { about, system, question, choices, tokens: prompt.tokens() });
+        let begun = prompt.begun.as_ref().map(|begun| begun.as_str().to_owned());
+        requests.push(Request { about, system, question, begun, choices, tokens: prompt.tokens() });
     }
     Ok(Preview {
         task: task.name.clone(),

@@ -66,6 +66,12 @@ impl Language {
         GRAMMARS.iter().map(Grammar::language)
     }
 
+    /// The language at the end of its `extends` chain.
+    #[cfg(test)]
+    pub fn ancestor(&self) -> &'static str {
+        Self::all().find(|base| self.rules.extends.as_deref() == Some(base.name)).map_or(self.name, Self::ancestor)
+    }
+
     pub fn comment(&self, text: &str) -> String {
         self.rules.comment.as_deref().unwrap_or("// {}").replace("{}", text)
     }

@@ -1,1 +1,135 @@
+use std::fmt::Write;
+use std::fs;
 
+use super::*;
+use crate::testing::{assert_generated, in_repository};
+
+fn code(name: &str, text: &str) -> Code {
+    Code::of_file(&RelPath::parse(name).unwrap(), text.to_owned()).unwrap()
+}
+
+fn samples() -> Vec<(String, Code)> {
+    let mut paths: Vec<_> =
+        fs::read_dir(in_repository("fixtures/languages")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let sample = |path: &std::path::PathBuf| {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        (name.to_owned(), code(name, &fs::read_to_string(path).unwrap()))
+    };
+    paths.iter().map(sample).collect()
+}
+
+#[test]
+fn each_sample_has_the_expected_names_spans_and_signatures() {
+    let mut listing = String::new();
+    for (file, code) in samples() {
+        assert!(code.faults.is_empty(), "{file}");
+        for (id, name) in code.symbols() {
+            let Definition { kind, span, signature, .. } = &code.definitions[id];
+            let (first, last) = (lines::number(&code.text, span.start), lines::number(&code.text, span.end));
+            writeln!(listing, "{file}:{first}-{last} {} {name} | {signature}", kind.label()).unwrap();
+        }
+    }
+    assert!(!listing.contains("SECRET-VALUE"), "a signature shows a value:\n{listing}");
+    assert_generated("fixtures/symbols.txt", &listing);
+}
+
+#[test]
+fn every_description_names_only_what_its_grammar_has() {
+    let is_known = |language: &Language, word: &str| {
+        [true, false].iter().any(|named| language.parser.id_for_node_kind(word, *named) != 0)
+            || language.parser.field_id_for_name(word).is_some()
+    };
+    for language in Language::all() {
+        let rules = &language.rules;
+        let patterns = || rules.imports.iter().chain(&rules.preamble);
+        patterns().for_each(|pattern| _ = pattern.regex());
+        let kinds =
+            [&rules.strings, &rules.errors, &rules.indented_blocks, &rules.wrappers, &rules.attributes, &rules.values];
+        let routes = rules
+            .definitions
+            .iter()
+            .flat_map(|rule| rule.condition.iter().chain(&rule.owner))
+            .flat_map(|route| route.words());
+        let nodes = rules.definitions.iter().map(|rule| &rule.node).chain(patterns().map(|pattern| &pattern.node));
+        for word in kinds.into_iter().flatten().chain(nodes).map(String::as_str).chain(routes) {
+            // A description may serve the languages that extend it, and inherit what its own grammar lacks.
+            let mut family = Language::all().filter(|other| other.ancestor() == language.ancestor());
+            assert!(family.any(|other| is_known(other, word)), "{}: {word}", language.name);
+        }
+    }
+}
+
+#[test]
+fn the_language_table_in_the_docs_is_current() {
+    let mut table = String::from("| Language | Extensions | Definitions |\n|---|---|---|\n");
+    for language in Language::all() {
+        let kinds: std::collections::BTreeSet<_> =
+            language.rules.definitions.iter().map(|rule| rule.kind).filter(|kind| !kind.is_secondary()).collect();
+        let kinds: Vec<String> = kinds.into_iter().map(DefinitionKind::label).collect();
+        let kinds =
+            if kinds.is_empty() { "none: edited whole, with the syntax check".to_owned() } else { kinds.join(", ") };
+        writeln!(table, "| {} | {} | {kinds} |", language.rules.title, language.rules.extensions.join(", ")).unwrap();
+    }
+    let page = fs::read_to_string(in_repository("docs/languages.md")).unwrap();
+    let (before, rest) = page.split_once("| Language |").unwrap();
+    assert_generated("docs/languages.md", &format!("{before}{table}\n{}", rest.split_once("\n\n").unwrap().1));
+}
+
+#[test]
+fn overloads_are_told_apart_by_types_names_or_both() {
+    let (_, kiln) = samples().into_iter().find(|(name, _)| name == "Kiln.cs").unwrap();
+    let line = |name: &str| {
+        kiln.find(&Name::parse(name, &kiln)).map(|id| lines::number(&kiln.text, kiln.definitions[id].name_span.start))
+    };
+    for name in ["Fire(int, bool)", "Kiln.Fire(int hours, bool slow)", "Studio::Kiln<T>::Fire(hours,slow)", "Fire#2"] {
+        assert_eq!(line(name), Ok(20), "{name}");
+    }
+    assert_eq!(line("Fire()"), Ok(18));
+    assert_eq!(
+        line("Fire"),
+        Err(NameError::Ambiguous { choices: vec!["Kiln.Fire()".into(), "Kiln.Fire(int, bool)".into()] })
+    );
+}
+
+#[test]
+fn a_ban_on_a_type_covers_its_methods_elsewhere() {
+    let go = code("a.go", "package a\n\ntype Safe struct{}\n\nfunc (s Safe) Open() {}\n\nfunc Other() {}\n");
+    assert_eq!(go.covered_by(&Name::parse("Safe", &go)), [0, 1]);
+}
+
+#[test]
+fn broken_text_has_faults_in_every_language() {
+    for (name, text) in [
+        ("a.py", "def f():\nreturn 1\n"),
+        ("a.py", "def f():\n    a = 1\n  return a\n"),
+        ("a.py", "def f():\n    a = 1\n      return a\n"),
+        ("a.gd", "func f():\nreturn 1\n"),
+        ("a.json", "{\"a\": 1,\n"),
+        ("a.yaml", "a: [1, 2\nb: 3\n"),
+        ("a.toml", "[a\nb = 1\n"),
+        ("a.html", "<div><p>a</span></div>\n"),
+        ("a.rb", "def f\n  1\n"),
+        ("a.sh", "f() {\n  if x; then\n}\n"),
+    ] {
+        assert!(!code(name, text).faults.is_empty(), "{name}: {text}");
+    }
+}
+
+#[test]
+fn a_header_is_read_as_c_where_cpp_fails_and_a_script_by_its_first_line() {
+    assert_eq!(code("a.h", "int f(int class, int new) { return class + new; }\n").language.unwrap().name, "c");
+    assert_eq!(code("deploy", "#!/usr/bin/env bash\n").language.unwrap().name, "bash");
+}
+
+#[test]
+fn nesting_past_the_limit_is_refused_without_a_crash() {
+    let stairs = |line: &str| (0..600).map(|depth| format!("{}{line}\n", " ".repeat(depth))).collect::<String>();
+    let brackets = format!("x = {}{}", "[".repeat(20_000), "]".repeat(20_000));
+    for (name, text) in
+        [("a.py", stairs("if x:")), ("a.yaml", stairs("a:")), ("a.yaml", "- ".repeat(600)), ("a.js", brackets)]
+    {
+        let refusal = Code::of_file(&RelPath::parse(name).unwrap(), text).unwrap_err();
+        assert!(refusal.cause.contains("nests deeper"), "{name}");
+    }
+}

@@ -1,0 +1,8 @@
+prompt: Health must never drop below 0
+access:
+  write:
+    - src/player.py:
+        func: [take_damage]  # all that may change
+        ban: [delete_save]   # never sent
+  ban: [private/]
+verify: python3 check.py

@@ -1,0 +1,15 @@
+//! Tests of the `inlane` binary against a scripted server. They need no model and no network.
+
+mod boundary;
+mod commands;
+mod docs;
+#[cfg(unix)]
+mod interruptions;
+#[cfg(unix)]
+mod menu;
+mod plans;
+mod project;
+mod protocol;
+mod scenarios;
+#[path = "../support/server.rs"]
+mod server;

@@ -1,0 +1,197 @@
+//! Plays `fixtures/scenarios/*.yaml`: a project, a task, the model's replies, and every byte afterwards.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use serde::Deserialize;
+
+use crate::project::Project;
+use crate::server::{Behaviour, Reply};
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Content {
+    Text(String),
+    /// `{}` in `each` counts up from 0.
+    Repeated {
+        each: String,
+        times: usize,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Scripted {
+    Code(String),
+    Full(Reply),
+}
+
+/// A path, a text in that file, and what takes its place. An empty old text makes the file.
+type Change = (String, String, String);
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Step {
+    Command(String),
+    ByHand(Change),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Scenario {
+    /// Beside the set's common files.
+    files: BTreeMap<String, Content>,
+    /// Words such as `crlf`, `bom`, `utf-16` and `latin1`, by path.
+    saved: BTreeMap<String, String>,
+    links: BTreeMap<String, String>,
+    hard_links: BTreeMap<String, String>,
+    modes: BTreeMap<String, String>,
+    prompt: Option<String>,
+    /// The entries under `write`, as YAML.
+    write: Option<String>,
+    /// More lines under `access`, and more at the top level.
+    access: String,
+    task: String,
+    server: Behaviour,
+    replies: Vec<Scripted>,
+    steps: Vec<Step>,
+    changes: Vec<Change>,
+    exit: i32,
+    says: Vec<String>,
+    sent: Vec<String>,
+    unsent: Vec<String>,
+    requests: Option<usize>,
+}
+
+#[derive(Deserialize)]
+struct Set {
+    #[serde(default)]
+    common: Scenario,
+    scenarios: BTreeMap<String, Scenario>,
+}
+
+fn saved(text: &str, form: Option<&String>) -> Vec<u8> {
+    let has = |word: &str| form.is_some_and(|form| form.contains(word));
+    let text = format!("{}{text}", if has("bom") || has("utf-16") { "\u{feff}" } else { "" });
+    let text = if has("crlf") { text.replace('\n', "\r\n") } else { text };
+    match () {
+        () if has("utf-16be") => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        () if has("utf-16") => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        () if has("latin1") => text.chars().map(|c| u8::try_from(c).unwrap()).collect(),
+        () => text.into_bytes(),
+    }
+}
+
+fn changed(text: &str, (path, old, new): &Change) -> String {
+    assert!(text.contains(old), "the scenario expects {old:?} in {path}");
+    text.replacen(old, new, 1)
+}
+
+fn play(common: &Scenario, scenario: &Scenario) {
+    let text = |content: &Content| match content {
+        Content::Text(text) => text.clone(),
+        Content::Repeated { each, times } => (0..*times).map(|n| each.replace("{}", &n.to_string())).collect(),
+    };
+    let mut files: BTreeMap<String, String> =
+        common.files.iter().chain(&scenario.files).map(|(path, content)| (path.clone(), text(content))).collect();
+    let [prompt, write] = [(&scenario.prompt, &common.prompt), (&scenario.write, &common.write)]
+        .map(|(own, usual)| own.as_ref().or(usual.as_ref()).unwrap());
+    let task = format!(
+        "prompt: {}\naccess:\n  write: [{write}]\n  {}\n{}\n",
+        serde_json::json!(prompt),
+        scenario.access.replace('\n', "\n  "),
+        scenario.task
+    );
+    files.insert("task.yaml".to_owned(), task);
+    let reply = |scripted: &Scripted| match scripted {
+        Scripted::Code(code) => Reply::code(code),
+        Scripted::Full(reply) => reply.clone(),
+    };
+    let project = Project::new(
+        &[],
+        if scenario.replies.is_empty() { &common.replies } else { &scenario.replies }.iter().map(reply).collect(),
+    );
+    project.server.script.lock().unwrap().behaviour = scenario.server.clone();
+    files.iter().for_each(|(path, text)| project.write(path, saved(text, scenario.saved.get(path))));
+    if !lay_links_and_modes(&project, scenario) {
+        return;
+    }
+    files.extend(
+        scenario.hard_links.iter().map(|(link, target)| (link.clone(), files[target].clone())).collect::<Vec<_>>(),
+    );
+    let mut ran = None;
+    let usual_steps = [Step::Command("run task.yaml".to_owned())];
+    for step in if scenario.steps.is_empty() { &usual_steps[..] } else { &scenario.steps } {
+        match step {
+            Step::Command(line) => ran = Some(project.run(line)),
+            Step::ByHand(change) => project.write(
+                &change.0,
+                changed(&fs::read_to_string(project.root.join(&change.0)).unwrap_or_default(), change),
+            ),
+        }
+    }
+    let ran = scenario.says.iter().fold(ran.unwrap().exits(scenario.exit), |ran, words| ran.says(words));
+    for change in &scenario.changes {
+        let text = files.entry(change.0.clone()).or_default();
+        *text = changed(text, change);
+    }
+    files.retain(|path, _| !path.starts_with("../config"));
+    let found = project.files();
+    assert_eq!(found.keys().collect::<Vec<_>>(), files.keys().collect::<Vec<_>>());
+    for (path, text) in &files {
+        let found = &found[path];
+        assert!(
+            *found == saved(text, scenario.saved.get(path)),
+            "{path} is:\n{}\n{}",
+            String::from_utf8_lossy(found),
+            ran.all
+        );
+    }
+    let sent = project.server.all_text();
+    scenario.sent.iter().for_each(|words| assert!(sent.contains(words), "`{words}` was not sent:\n{sent}"));
+    scenario.unsent.iter().for_each(|words| assert!(!sent.contains(words), "`{words}` was sent:\n{sent}"));
+    scenario.requests.iter().for_each(|requests| assert_eq!(project.server.chats().len(), *requests, "{}", ran.all));
+    #[cfg(unix)]
+    for (path, mode) in &scenario.modes {
+        let found = std::os::unix::fs::MetadataExt::mode(&fs::metadata(project.root.join(path)).unwrap());
+        assert_eq!(format!("{:o}", found & 0o777), *mode);
+    }
+}
+
+/// False where the system has no such things.
+fn lay_links_and_modes(project: &Project, scenario: &Scenario) -> bool {
+    scenario
+        .hard_links
+        .iter()
+        .for_each(|(link, target)| fs::hard_link(project.root.join(target), project.root.join(link)).unwrap());
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        scenario.links.iter().for_each(|(link, target)| symlink(target, project.root.join(link)).unwrap());
+        for (path, mode) in &scenario.modes {
+            fs::set_permissions(
+                project.root.join(path),
+                fs::Permissions::from_mode(u32::from_str_radix(mode, 8).unwrap()),
+            )
+            .unwrap();
+        }
+    }
+    cfg!(unix) || (scenario.links.is_empty() && scenario.modes.is_empty())
+}
+
+fn play_set(name: &str) {
+    let text = fs::read_to_string(format!("{}/fixtures/scenarios/{name}.yaml", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let set: Set = serde_saphyr::from_str(&text).unwrap();
+    let fails = |(name, scenario): &(&String, &Scenario)| {
+        catch_unwind(AssertUnwindSafe(|| play(&set.common, scenario))).inspect_err(|_| eprintln!("^^^ {name}")).is_err()
+    };
+    let failed: Vec<&String> = set.scenarios.iter().filter(fails).map(|(name, _)| name).collect();
+    assert!(failed.is_empty() && !set.scenarios.is_empty(), "{failed:#?}");
+}
+
+macro_rules! sets {
+    ($($name:ident),*) => { $(#[test] fn $name() { play_set(stringify!($name)); })* };
+}
+
+sets!(replies, definitions, additions, boundary, files, locating, verify);
