@@ -38,13 +38,14 @@ impl Location {
         let found = PATTERN.captures(text)?;
         let (path, line) = found.get(1).zip(found.get(2)).or(found.get(3).zip(found.get(4)))?;
         let start = text.trim_start();
-        let role = match () {
-            () if found.get(1).is_some() || (path.as_str().ends_with(".py") && is_pytest_frame(text)) => {
-                Role::FrameInnermostLast
-            }
-            () if start.starts_with("at ") || text.starts_with('\t') => Role::FrameInnermostFirst,
-            () if text.contains("warning") || text.contains(": note") => Role::Warning,
-            () => Role::Diagnostic,
+        let role = if found.get(1).is_some() || (path.as_str().ends_with(".py") && is_pytest_frame(text)) {
+            Role::FrameInnermostLast
+        } else if start.starts_with("at ") || text.starts_with('\t') {
+            Role::FrameInnermostFirst
+        } else if text.contains("warning") || text.contains(": note") {
+            Role::Warning
+        } else {
+            Role::Diagnostic
         };
         Some(Self { path: path.as_str().replace('\\', "/"), line: line.as_str().parse().ok()?, role })
     }

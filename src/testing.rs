@@ -28,6 +28,16 @@ pub fn assert_generated(path: &str, text: &str) {
     assert!(committed == text, "{path} is out of date; run `UPDATE_DOCS=1 cargo test`");
 }
 
+/// The name and text of each file in `fixtures/languages`, in order.
+pub fn language_samples() -> Vec<(String, String)> {
+    let entries = fs::read_dir(in_repository("fixtures/languages")).unwrap().map(Result::unwrap);
+    let mut samples: Vec<_> = entries
+        .map(|entry| (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap()))
+        .collect();
+    samples.sort();
+    samples
+}
+
 /// A scratch project.
 pub struct Sandbox {
     pub project: Project,

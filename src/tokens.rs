@@ -17,3 +17,13 @@ pub fn estimate(text: &str) -> usize {
     }
     (twentieths / 20).max(text.len().div_ceil(4))
 }
+
+/// Tokens that are left to spend.
+pub struct Budget(pub usize);
+
+impl Budget {
+    /// Spends `tokens` if that many are left.
+    pub fn spend(&mut self, tokens: usize) -> bool {
+        self.0.checked_sub(tokens).map(|left| self.0 = left).is_some()
+    }
+}

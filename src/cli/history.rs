@@ -1,12 +1,9 @@
-//! The record: `history`, `show`, `usage`, `undo` and `redo`.
+//! The record: `history`, `show` and `usage`.
 
-use serde_json::json;
-
-use super::arguments::ReversalFlags;
 use super::{App, markdown, print};
 use crate::error::{Error, Result};
+use crate::journal::State;
 use crate::journal::record::{Check, Outcome, Record};
-use crate::journal::{Journal, Selection, State};
 use crate::run::usage::{self, Usage};
 use crate::scope::{Sent, Withheld};
 use crate::words;
@@ -78,10 +75,12 @@ pub fn show(app: &App, run: Option<u64>, as_markdown: bool) -> Result<()> {
     let record = record.ok_or_else(|| {
         Error::failed("there has been no run in this project").cure("Start one with `inlane run TASK`.")
     })?;
-    match () {
-        () if app.global.json => print::json(&record),
-        () if as_markdown => print::plain(&markdown::of_run(&record)),
-        () => print_record(&record),
+    if app.global.json {
+        print::json(&record);
+    } else if as_markdown {
+        print::plain(&markdown::of_run(&record));
+    } else {
+        print_record(&record);
     }
     Ok(())
 }
@@ -185,43 +184,4 @@ pub fn usage(app: &App) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Undoes `undo`, or redoes when that is `None`. The result is whether later edits conflict with it.
-pub fn reverse(app: &App, undo: Option<Selection>, flags: ReversalFlags) -> Result<bool> {
-    if State::existing(&app.project)?.is_none() {
-        let error = Error::failed(format!("there is nothing to {}", if undo.is_some() { "undo" } else { "redo" }));
-        return Err(error.cure(format!("No run has been made in {}.", app.project.root().display())));
-    }
-    app.cancel.catch_signals();
-    let journal = Journal::open(&app.project)?;
-    let reversal = undo.map_or_else(|| journal.plan_redo(), |selection| journal.plan_undo(selection))?;
-    if !flags.dry_run {
-        journal.apply(&reversal, flags.force)?.iter().for_each(|note| print::note(note));
-    }
-    let diff = reversal.diff(app.project.settings.encoding);
-    if app.global.json {
-        let files: Vec<_> = reversal.files().map(|(path, change)| json!({"path": path, "change": change})).collect();
-        print::json(
-            &json!({"version": print::JSON_VERSION, "runs": reversal.runs, "files": files, "conflicts": reversal.conflicts, "dry_run": flags.dry_run}),
-        );
-        return Ok(!reversal.conflicts.is_empty());
-    }
-    let runs = format!(
-        "run{} {}",
-        if reversal.runs.len() == 1 { "" } else { "s" },
-        words::listing(reversal.runs.iter().map(u64::to_string), 10)
-    );
-    let files = words::listing(reversal.files().map(|(path, change)| format!("{path} {change}")), 20);
-    if flags.dry_run {
-        print::diff(&diff);
-        reversal.conflicts.iter().for_each(|path| print::note(&format!("later edits to {path} conflict with this")));
-    }
-    let verb =
-        [["Redid", "Undid"], ["Would redo", "Would undo"]][usize::from(flags.dry_run)][usize::from(undo.is_some())];
-    print::styled(
-        print::GOOD,
-        &format!("{verb} {runs}: {}", if files == "none" { "the files were already so" } else { &files }),
-    );
-    Ok(!reversal.conflicts.is_empty())
 }

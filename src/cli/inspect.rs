@@ -20,9 +20,8 @@ pub fn validate(app: &App, tasks: &[String]) -> Result<Exit> {
     let exit_code = if errors.is_empty() { 0 } else { kind as Exit };
     let names: Vec<&str> = plan.tasks.iter().map(|planned| planned.task.name.as_str()).collect();
     if app.global.json {
-        print::json(
-            &json!({"version": print::JSON_VERSION, "exit_code": exit_code, "tasks": names, "errors": errors, "warnings": plan.findings.warnings}),
-        );
+        let warnings = &plan.findings.warnings;
+        print::versioned(json!({"exit_code": exit_code, "tasks": names, "errors": errors, "warnings": warnings}));
         return Ok(exit_code);
     }
     plan.findings.warnings.iter().for_each(print::warning);

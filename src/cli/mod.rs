@@ -2,6 +2,7 @@
 
 pub mod arguments;
 pub mod ask;
+mod doctor;
 pub mod history;
 pub mod inspect;
 mod markdown;
@@ -15,6 +16,7 @@ mod reference;
 pub mod running;
 pub mod status;
 pub mod stop_keys;
+pub mod undo;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -81,7 +83,7 @@ pub fn main(menu: fn(App) -> Result<Exit>) -> ExitCode {
     let exit = dispatch(command.unwrap_or(Command::Start), &global, menu).unwrap_or_else(|error| {
         print::error(&error);
         if global.json {
-            print::json(&serde_json::json!({"version": print::JSON_VERSION, "exit_code": error.exit_code(), "errors": error.problems}));
+            print::versioned(serde_json::json!({"exit_code": error.exit_code(), "errors": error.problems}));
         }
         error.exit_code()
     });
@@ -107,9 +109,9 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
             return propose::fix(&app()?, &command, allow_tests, running::options(flags), false);
         }
         Command::Undo { run, plan, flags } => {
-            _ = history::reverse(&app()?, Some(Selection { run, whole_plan: plan }), flags)?
+            _ = undo::reverse(&app()?, Some(Selection { run, whole_plan: plan }), flags)?
         }
-        Command::Redo { flags } => _ = history::reverse(&app()?, None, flags)?,
+        Command::Redo { flags } => _ = undo::reverse(&app()?, None, flags)?,
         Command::History { limit } => history::list(&app()?, limit)?,
         Command::Show { run, md } => history::show(&app()?, run, md)?,
         Command::Usage => history::usage(&app()?)?,
@@ -117,7 +119,7 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
             status::init(&folder.join(path.unwrap_or_default()), profile.as_deref(), global.json)?
         }
         Command::Status => status::status(&app()?)?,
-        Command::Doctor => return Ok(status::doctor(app(), global)),
+        Command::Doctor => return Ok(doctor::examine(app(), global)),
         Command::Models { action: None | Some(ModelAction::List) } => models::list(&app()?)?,
         Command::Models { action: Some(ModelAction::Pull { name }) } => models::pull(&app()?, &name)?,
         Command::Models { action: Some(ModelAction::Rm { name }) } => models::remove(&app()?, &name)?,

@@ -50,11 +50,19 @@ pub fn problems(problems: &[Problem]) {
     problems.iter().for_each(|problem| aside(BAD.bold(), "error: ", &problem.to_string()));
 }
 
+/// An object of results, headed by the format's version.
+pub fn versioned(mut fields: serde_json::Value) {
+    if let Some(fields) = fields.as_object_mut() {
+        fields.shift_insert(0, "version".to_owned(), JSON_VERSION.into());
+    }
+    json(&fields);
+}
+
 pub fn json(value: &impl Serialize) {
     let text = serde_json::to_string_pretty(value).unwrap_or_default();
     // JSON lets these stand, but a terminal acts on them.
     let escape = |c: char| {
-        if c.is_ascii() && c != '\x7f' || printable(c.encode_utf8(&mut [0; 4])).starts_with(c) {
+        if (c.is_ascii() && c != '\x7f') || printable(c.encode_utf8(&mut [0; 4])).starts_with(c) {
             c.to_string()
         } else {
             format!("\\u{:04x}", c as u32)

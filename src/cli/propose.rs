@@ -73,9 +73,7 @@ pub fn fix(app: &App, arguments: &[String], allow_tests: bool, options: Options,
         capture(app, arguments, &mut std::io::stderr())?.map_err(|cause| could_not_start(arguments, &cause))?;
     app.cancel.check()?;
     match captured.exit_code {
-        0 if app.global.json => print::json(
-            &json!({"version": print::JSON_VERSION, "exit_code": 0, "errors": [], "runs": [], "skipped": []}),
-        ),
+        0 if app.global.json => print::versioned(json!({"exit_code": 0, "errors": [], "runs": [], "skipped": []})),
         0 => print::styled(print::GOOD, "The command passes, so there is nothing to fix."),
         126 | 127 => return Err(could_not_start(arguments, &"the shell did not find it, or may not run it")),
         _ => return mend(app, &captured, allow_tests, options, stops_on_keys),
@@ -128,7 +126,7 @@ pub fn draft(app: &App, goal: &str, models: Vec<String>) -> Result<Vec<String>> 
     let name = |file: &PathBuf| app.project.within_root(file).unwrap_or_default().to_string();
     let names: Vec<String> = files.iter().map(name).collect();
     if app.global.json {
-        print::json(&json!({"version": print::JSON_VERSION, "tasks": names}));
+        print::versioned(json!({"tasks": names}));
         return Ok(names);
     }
     for (file, name) in files.iter().zip(&names) {

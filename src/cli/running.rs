@@ -53,9 +53,7 @@ fn print_json(summary: &Summary, exit_code: Exit) {
         }
     }
     let errors = summary.failure.as_ref().map_or(&[][..], |failure| &failure.problems);
-    print::json(
-        &json!({"version": print::JSON_VERSION, "exit_code": exit_code, "errors": errors, "runs": runs, "skipped": skipped}),
-    );
+    print::versioned(json!({"exit_code": exit_code, "errors": errors, "runs": runs, "skipped": skipped}));
 }
 
 fn print_table(summary: &Summary) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Refusal;
+use super::{Refusal, likeness};
 use crate::syntax::indent::Piece;
 use crate::syntax::lines;
 
@@ -54,28 +54,50 @@ fn aside(piece: &Piece, at: usize, line: &str) -> Option<String> {
     Some(inside.trim_matches(|c: char| c.is_whitespace() || "/*#->])}".contains(c)).replace('…', "...").to_lowercase())
 }
 
+/// How much of the old text the new one lacks.
+struct Loss<'a> {
+    lost: Vec<&'a str>,
+    added: Vec<&'a str>,
+    is_from_nothing: bool,
+}
+
+impl<'a> Loss<'a> {
+    fn between(old: &'a str, new: &'a str) -> Self {
+        let content = |text: &'a str| text.lines().map(str::trim).filter(|line| !line.is_empty());
+        let only_in = |text: &'a str, other: &'a str| {
+            let others: HashSet<&str> = content(other).collect();
+            content(text).filter(|line| !others.contains(line)).collect()
+        };
+        Self { lost: only_in(old, new), added: only_in(new, old), is_from_nothing: old.is_empty() }
+    }
+
+    /// The plainer a comment says that code is missing, the less must be missing for it to be believed.
+    fn is_explained_by(&self, said: &str) -> bool {
+        let has = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
+        let is_reworded = |line: &&str| self.added.iter().any(|other| likeness(line, other) >= 0.45);
+        if said.starts_with("...") || (has(ADMISSIONS) && said.len() < 60) {
+            self.is_from_nothing || !self.lost.is_empty()
+        } else if has(STAND_INS) && said.ends_with("...") {
+            self.is_from_nothing || !self.lost.iter().all(is_reworded)
+        } else {
+            has(STAND_INS) && self.lost.len() > 1 && self.added.len() <= self.lost.len()
+        }
+    }
+}
+
 pub fn check(old: &str, new: &Piece) -> Result<(), Refusal> {
-    let content = |text| -> Vec<&str> { str::lines(text).map(str::trim).filter(|line| !line.is_empty()).collect() };
-    let (old_lines, new_lines) = (content(old), content(new.text()));
-    let (known, kept): (HashSet<_>, HashSet<_>) = (old_lines.iter().collect(), new_lines.iter().collect());
-    let lost = old_lines.iter().filter(|line| !kept.contains(line)).count();
+    let loss = Loss::between(old, new.text());
+    let added: HashSet<&str> = loss.added.iter().copied().collect();
     for (offset, line) in lines::with_offsets(new.text()) {
         let at = new.span.start + offset;
-        if known.contains(&line.trim()) || new.code.is_in_string(at) {
+        if !added.contains(line.trim()) || new.code.is_in_string(at) {
             continue;
         }
-        // In Python, `...` is the whole body of a stub.
-        let is_elided = match aside(new, at, line) {
-            _ if is_bare_ellipsis(line) || line.trim_end().ends_with(": ...") => lost > 0 && !old.contains("..."),
-            Some(said) => {
-                let has = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
-                let trails_off = said.starts_with("...") || (said.ends_with("...") && has(STAND_INS));
-                let shrank = lost > 0 && new_lines.len() <= old_lines.len();
-                (trails_off && (lost > 0 || old.is_empty()))
-                    || (has(ADMISSIONS) && (lost > 0 || old.is_empty()) && said.len() < 60)
-                    || (has(STAND_INS) && shrank && lost > 1)
-            }
-            None => false,
+        let is_elided = if is_bare_ellipsis(line) || line.trim_end().ends_with(": ...") {
+            // In Python, `...` is also the whole body of a stub.
+            !loss.lost.is_empty() && !old.contains("...")
+        } else {
+            aside(new, at, line).is_some_and(|said| loss.is_explained_by(&said))
         };
         if is_elided {
             return Err(Refusal::Elided { line: line.trim().chars().take(120).collect() });

@@ -50,14 +50,14 @@ impl Splicer<'_> {
         let (file, reply) = (self.draft.code(), &fragment.code);
         let mut pieces = self.pieces(fragment, Some(taken.version));
         pieces.retain(|&piece| reply.lineage(taken.version).all(|outer| outer != piece));
-        self.follow_ups.extend(self.changed_elsewhere(fragment, &pieces, RESEMBLANCE));
+        self.remarks.follow_ups.extend(self.changed_elsewhere(fragment, &pieces, RESEMBLANCE));
         let (known, mut unknown): (Vec<usize>, Vec<usize>) =
             pieces.into_iter().partition(|&id| fragment.original_of(id, file, None).is_some());
         for (piece, old) in
             known.into_iter().filter_map(|piece| Some((piece, fragment.original_of(piece, file, None)?)))
         {
             if self.draft.right(old) != Right::Writable && !is_echo(core(file, old), core(reply, piece)) {
-                self.notes.push(format!(
+                self.remarks.notes.push(format!(
                     "the reply's version of `{}` was dropped: it is outside the grant",
                     self.draft.source().name(old).as_str()
                 ));
@@ -75,7 +75,7 @@ impl Splicer<'_> {
             wanted.push(helper);
         }
         for id in unknown.into_iter().filter(|&id| reply.definitions[id].kind != DefinitionKind::Variable) {
-            self.notes.push(format!(
+            self.remarks.notes.push(format!(
                 "the reply's extra `{}` was dropped: nothing asks for it or uses it",
                 reply.definitions[id].name()
             ));
@@ -89,7 +89,7 @@ impl Splicer<'_> {
             spliced = spliced.and_then(|id| code.counterparts_in(&added)[id]);
             code = added;
         }
-        imports::take(self.draft, code, imports, &kept, self.wish, &mut self.notes)
+        imports::take(self.draft, code, imports, &kept, self.wish, &mut self.remarks.notes)
     }
 
     pub(super) fn add(
@@ -113,9 +113,8 @@ impl Splicer<'_> {
         let is_foreign =
             imports::binds(file, name) || (words::mentions(&file.text, name) && !self.wish.names_or_error_names(name));
         let is_used = words::mentions(kept, name) && !is_local && !is_foreign;
-        let is_asked = self.draft.is_whole()
-            && !is_foreign
-            && (self.wish.names(name) && !definition.kind.is_value() || definition.kind == DefinitionKind::Rule);
+        let is_named = self.wish.names(name) && !definition.kind.is_value();
+        let is_asked = self.draft.is_whole() && !is_foreign && (is_named || definition.kind == DefinitionKind::Rule);
         is_listed || (!is_example && (is_used || is_asked))
     }
 }

@@ -2,40 +2,10 @@
 
 use std::collections::HashSet;
 
-use similar::{Algorithm, DiffOp};
-
 use super::{Wish, likeness, tokens};
 use crate::scope::{Draft, Released, Right};
-use crate::syntax::{Code, DefinitionKind, Span, lines};
+use crate::syntax::{Code, DefinitionKind, lines};
 use crate::words;
-
-const SIGNATURE_WORDS: &[&str] = &[
-    "signature",
-    "parameter",
-    "param",
-    "argument",
-    "arg",
-    "take",
-    "accept",
-    "type",
-    "hint",
-    "annotation",
-    "async",
-    "await",
-    "generic",
-    "public",
-    "private",
-    "static",
-    "rename",
-    "optional",
-    "option",
-    "result",
-    "prop",
-    "pass",
-    "flag",
-    "convert",
-    "arrow",
-];
 
 /// It earns one more attempt, and after that a warning.
 #[derive(Clone, Debug)]
@@ -56,34 +26,31 @@ pub fn inspect(draft: &Draft, new: &Code, wish: &Wish) -> Option<Doubt> {
         .ids()
         .filter(is_guarded)
         .filter_map(|id| Some((id, now[id].filter(|&new_id| new.text_of(new_id) != old.text_of(id))?)));
-    changed.into_iter().find_map(|(id, new_id)| {
-        let (name, shown) = (old.name_of(id), draft.show_definition(id)?);
-        let body = |code: &Code, id: usize| {
-            code.without_comments(code.definitions[id].body.as_ref().unwrap_or(&code.definitions[id].span))
-        };
-        let (before, after) = (body(old, id), body(new, new_id));
-        let keep = |what: &str, line: &str| {
-            let remark = Released::fill(
-                "It must still have the line `{}`, unless the task says to remove that.",
-                &[&shown.part(line)?],
-            );
-            Some(Doubt { warning: format!("`{name}` {what}: {line}"), remark })
-        };
-        let returned = lost_return(&before, &after, wish).and_then(|line| keep("no longer ends by returning", line));
-        returned
-            .or_else(|| {
-                let (was, is) = (&old.definitions[id].signature, &new.definitions[new_id].signature);
-                let doubt = Doubt {
-                    warning: format!("the signature of `{name}` changed from `{was}` to `{is}`"),
-                    remark: Released::fill(
-                        "Keep the signature unless the task says to change it: {}",
-                        &[&draft.source().signature(id)],
-                    ),
-                };
-                Some(doubt).filter(|_| has_other_signature(was, is, wish))
-            })
-            .or_else(|| keep("lost a line that the prompt did not mention", dropped_line(&before, &after, wish)?))
-    })
+    changed.into_iter().find_map(|(id, new_id)| about_definition(draft, id, new, new_id, wish))
+}
+
+fn about_definition(draft: &Draft, id: usize, new: &Code, new_id: usize, wish: &Wish) -> Option<Doubt> {
+    let old = draft.code();
+    let (name, shown) = (old.name_of(id), draft.show_definition(id)?);
+    let body = |code: &Code, id: usize| {
+        code.without_comments(code.definitions[id].body.as_ref().unwrap_or(&code.definitions[id].span))
+    };
+    let (before, after) = (body(old, id), body(new, new_id));
+    let about_line = |what: &str, line: &str| {
+        let wording = "It must still have the line `{}`, unless the task says to remove that.";
+        let remark = Released::fill(wording, &[&shown.part(line)?]);
+        Some(Doubt { warning: format!("`{name}` {what}: {line}"), remark })
+    };
+    if let Some(line) = lost_return(&before, &after, wish) {
+        return about_line("no longer ends by returning", line);
+    }
+    let (was, is) = (&old.definitions[id].signature, &new.definitions[new_id].signature);
+    if has_other_signature(was, is, wish) {
+        let wording = "Keep the signature unless the task says to change it: {}";
+        let remark = Released::fill(wording, &[&draft.source().signature(id)]);
+        return Some(Doubt { warning: format!("the signature of `{name}` changed from `{was}` to `{is}`"), remark });
+    }
+    about_line("lost a line that the prompt did not mention", dropped_line(&before, &after, wish)?)
 }
 
 fn statements(body: &str) -> Vec<&str> {
@@ -105,7 +72,7 @@ fn lost_return<'a>(before: &'a str, after: &str, wish: &Wish) -> Option<&'a str>
     let ends_otherwise =
         new.last().is_some_and(|line| ["raise", "throw", "yield", "panic"].iter().any(|word| line.starts_with(word)));
     let is_expression = new.last().is_some_and(|line| tokens(last)[1..].starts_with(&tokens(line)));
-    let is_asked = wish.speaks_of_removal() && wish.has_any(&["return"])
+    let is_asked = (wish.speaks_of_removal() && wish.has_any(&["return"]))
         || wish.has_any(&["nothing", "void", "yield", "generator"]);
     (!ends_in_return && !ends_otherwise && !is_expression && !is_asked).then_some(last)
 }
@@ -117,7 +84,7 @@ fn has_other_signature(was: &str, is: &str, wish: &Wish) -> bool {
         was.symmetric_difference(&is).filter(|word| !["mut", "const", "final", "let", "var"].contains(word)).peekable();
     let prompt = words::stems(&wish.prompt);
     different.peek().is_some()
-        && !wish.has_any(SIGNATURE_WORDS)
+        && !wish.speaks_of_signature()
         && !different.any(|word| wish.names_or_error_names(word) || !words::stems(word).is_disjoint(&prompt))
 }
 
@@ -137,32 +104,35 @@ fn dropped_line<'a>(before: &'a str, after: &str, wish: &Wish) -> Option<&'a str
         return None;
     }
     let (old, new) = (statements(before), statements(after));
-    let added: Vec<&str> = new.iter().copied().filter(|line| !old.contains(line)).collect();
-    let (all_new, prompt) = (tokens(after).concat(), words::stems(&format!("{} {}", wish.prompt, wish.error)));
-    let operations = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
-    let gone = operations.iter().filter(|operation| !matches!(operation, DiffOp::Equal { .. })).flat_map(|operation| {
-        let is_net_loss = operation.old_range().len() > operation.new_range().len() && new.len() < old.len();
-        operation.old_range().map(move |index: usize| (index, is_net_loss))
+    let all_new = tokens(after).concat();
+    let mut gone: Vec<&str> = old.iter().copied().filter(|line| !all_new.contains(&tokens(line).concat())).collect();
+    let (successors, mut strangers): (Vec<&str>, Vec<&str>) = new
+        .iter()
+        .filter(|line| !old.contains(line))
+        .partition(|line| gone.iter().any(|old_line| share_subject(old_line, line)));
+    gone.retain(|line| *line != "pass" && !successors.iter().any(|other| share_subject(line, other)));
+    // A new line that merely looks alike stands in for one old line, not for several.
+    gone.retain(|line| {
+        let alike = strangers.iter().position(|other| likeness(line, other) >= 0.6);
+        alike.map(|at| strangers.remove(at)).is_none()
     });
-    gone.map(|(index, is_net_loss)| (old[index], is_net_loss)).find_map(|(line, is_net_loss)| {
-        let is_kept = line == "pass"
-            || all_new.contains(&tokens(line).concat())
-            || added.iter().any(|other| likeness(line, other) >= 0.6);
-        let subject = subject(line);
-        let has_successor = subject.is_some_and(|subject| {
-            added
-                .iter()
-                .any(|other| self::subject(other).is_some_and(|s| s.starts_with(subject) || subject.starts_with(s)))
-        });
-        let is_excused =
-            subject.is_some_and(|subject| !after.contains(subject) && !words::stems(subject).is_disjoint(&prompt));
-        (!is_kept && !has_successor && !is_excused && (is_net_loss || subject.is_some())).then_some(line)
+    let prompt = words::stems(&format!("{} {}", wish.prompt, wish.error));
+    gone.into_iter().find(|line| match subject(line) {
+        Some(subject) => after.contains(subject) || words::stems(subject).is_disjoint(&prompt),
+        None => new.len() < old.len(),
     })
 }
 
+fn share_subject(a: &str, b: &str) -> bool {
+    subject(a).zip(subject(b)).is_some_and(|(a, b)| a.starts_with(b) || b.starts_with(a))
+}
+
 /// A doubt about text that has no definitions to go by.
-pub fn shrinkage(old: &Code, new: &Code) -> bool {
-    let size = |code: &Code, span: Span| statements(code.slice(&span)).len();
-    let (before, after) = (size(old, 0..old.text.len()), size(new, 0..new.text.len()));
-    before >= 4 && after * 2 < before
+pub fn about_plain_text(draft: &Draft, new: &Code, wish: &Wish) -> Option<Doubt> {
+    let (before, after) = (statements(&draft.code().text).len(), statements(&new.text).len());
+    let has_shrunk = draft.code().definitions.is_empty() && before >= 4 && after * 2 < before;
+    (has_shrunk && !wish.speaks_of_removal()).then(|| Doubt {
+        warning: format!("{} lost more than half of its lines", draft.path()),
+        remark: Released::fixed("Write out every line that the task does not remove."),
+    })
 }

@@ -88,10 +88,8 @@ pub fn take(
     for import in imports {
         // Models import the very file they were shown.
         let is_own = |name: &&str| {
-            file.children(None).any(|id| {
-                file.definitions[id].name() == *name && !file.definitions[id].kind.is_container()
-                    || file.definitions[id].name() == *name && words::mentions(import, draft.path().stem())
-            })
+            let mut namesakes = file.children(None).map(|id| &file.definitions[id]).filter(|own| own.name() == *name);
+            namesakes.any(|own| !own.kind.is_container() || words::mentions(import, draft.path().stem()))
         };
         if is_present(import, &code) || bound_names(import, file).iter().any(is_own) {
             continue;

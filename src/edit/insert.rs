@@ -58,15 +58,15 @@ fn places(
     let header = fragment
         .code
         .slice(&(definition.span.start..definition.body.as_ref().map_or(definition.span.end, |body| body.start)));
-    let is_member = match () {
-        () if definition.short_path.len() > 1 && fragment.parent(new).is_none() && !fragment.is_hosted => false,
-        () if rules.members_only => !definition.kind.is_container(),
-        () if !rules.receivers.is_empty() => rules.receivers.iter().any(|receiver| words::mentions(header, receiver)),
-        () => {
-            fragment.is_hosted
-                || around.is_some()
-                || class.is_some_and(|class| wish.names(file.definitions[class].name()))
-        }
+    let is_qualified = definition.short_path.len() > 1 && fragment.parent(new).is_none() && !fragment.is_hosted;
+    let is_member = if is_qualified {
+        false
+    } else if rules.members_only {
+        true
+    } else if rules.receivers.is_empty() {
+        fragment.is_hosted || around.is_some() || class.is_some_and(|class| wish.names(file.definitions[class].name()))
+    } else {
+        rules.receivers.iter().any(|receiver| words::mentions(header, receiver))
     };
     let outermost = near.map(|near| near.id).or(class).and_then(|id| {
         file.lineage(id)
@@ -78,27 +78,32 @@ fn places(
         None if is_member && class.is_some() && !definition.kind.is_container() => vec![class, top],
         None => vec![top, class],
     };
-    let place_in = |parent: Option<usize>| {
-        let members: Vec<usize> = file.children(parent).filter(|&id| file.stands_alone(id)).collect();
-        let sibling =
-            near.and_then(|near| Some((file.lineage(near.id).find(|id| members.contains(id))?, near.comes_later)));
-        let is_value = |id: &usize| file.definitions[*id].kind.is_value();
-        let leading_values = members.iter().take_while(|id| is_value(id)).last();
-        let last_proper =
-            members.iter().rfind(|id| !is_value(id) && file.definitions[**id].kind != DefinitionKind::Namespace);
-        match (sibling, members.first()) {
-            (_, None) => parent.map_or(Place::End, Place::Into),
-            (_, Some(&first)) if definition.kind.is_value() && sibling.is_none_or(|(id, _)| !is_value(&id)) => {
-                leading_values.map_or(Place::Before(first), |&last| Place::After(last))
-            }
-            (Some((id, true)), _) => Place::Before(id),
-            (Some((id, false)), _) => Place::After(id),
-            (None, Some(&first)) => {
-                Place::After(*last_proper.filter(|_| !rules.free_form_names).or(members.last()).unwrap_or(&first))
-            }
-        }
+    parents.into_iter().map(|parent| place_in(file, parent, definition.kind.is_value(), near)).collect()
+}
+
+/// A value goes with the values at the top. Anything else goes beside its neighbour, or after the last of its like.
+fn place_in(file: &Code, parent: Option<usize>, new_is_value: bool, near: Option<Neighbour>) -> Place {
+    let members: Vec<usize> = file.children(parent).filter(|&id| file.stands_alone(id)).collect();
+    let (Some(&first), Some(&last)) = (members.first(), members.last()) else {
+        return parent.map_or(Place::End, Place::Into);
     };
-    parents.into_iter().map(place_in).collect()
+    let kind = |id: usize| file.definitions[id].kind;
+    let sibling =
+        near.and_then(|near| Some((file.lineage(near.id).find(|id| members.contains(id))?, near.comes_later)));
+    if new_is_value && sibling.is_none_or(|(id, _)| !kind(id).is_value()) {
+        let last_leading = members.iter().take_while(|&&id| kind(id).is_value()).last();
+        return last_leading.map_or(Place::Before(first), |&id| Place::After(id));
+    }
+    match sibling {
+        Some((id, true)) => Place::Before(id),
+        Some((id, false)) => Place::After(id),
+        // In a stylesheet the last rule wins.
+        None if file.language.is_some_and(|language| language.rules.free_form_names) => Place::After(last),
+        None => {
+            let is_proper = |&id: &usize| !kind(id).is_value() && kind(id) != DefinitionKind::Namespace;
+            Place::After(members.iter().copied().rfind(is_proper).unwrap_or(last))
+        }
+    }
 }
 
 /// `named` are the qualifiers that the task gave to the new definition, if any.

@@ -2,13 +2,14 @@
 
 use super::fences::{self, Block};
 use super::merge::most_alike;
-use super::splicer::Splicer;
+use super::splicer::{Remarks, Splicer};
 use super::{Doubt, Refusal, Target, Wish, guards, imports, insert, likeness, protect, splice, tokens};
 use crate::project::is_raw_byte;
 use crate::scope::{Draft, Released};
 use crate::syntax::Code;
 use crate::words;
 
+const MOST_BLOCKS: usize = 16;
 const SHELL_TAGS: &[&str] = &["sh", "bash", "shell", "console", "text", "output", "powershell", "cmd"];
 
 /// One target of one draft, to judge replies against.
@@ -40,7 +41,11 @@ pub struct Verdict {
     pub unsure: Vec<usize>,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    pub fn new(draft: &'a Draft, target: &'a Target, wish: &'a Wish) -> Self {
+        Self { draft, target, wish, removable: &[] }
+    }
+
     /// `begun` is the start that was written for the model, which it may have continued or ignored.
     pub fn judge(&self, begun: Option<&Released>, reply: &str) -> Verdict {
         let answer = fences::after_thinking(reply);
@@ -71,15 +76,7 @@ impl Job<'_> {
 
     fn splicer(&self) -> Splicer<'_> {
         let Self { draft, wish, removable, .. } = *self;
-        Splicer {
-            draft,
-            wish,
-            removable,
-            notes: Vec::new(),
-            follow_ups: Vec::new(),
-            renames: Vec::new(),
-            unsure: Vec::new(),
-        }
+        Splicer { draft, wish, removable, remarks: Remarks::default(), unsure: Vec::new() }
     }
 
     fn judge_text(&self, reply: &str) -> Verdict {
@@ -87,8 +84,8 @@ impl Job<'_> {
         let found = fences::split(&reply);
         let is_bare = found.blocks.is_empty() && !found.is_open && self.can_be_bare(&reply);
         let blocks = if is_bare { vec![Block { tag: "", code: &reply }] } else { self.worth_reading(found.blocks) };
-        let (mut best, mut unsure, mut earlier): (Option<Result<Edit, Refusal>>, _, _) =
-            (None, Vec::new(), String::new());
+        let mut best: Option<(u8, Result<Edit, Refusal>)> = None;
+        let (mut unsure, mut earlier) = (Vec::new(), String::new());
         for block in blocks {
             let mut splicer = self.splicer();
             let outcome = self.judge_block(&mut splicer, block.code, &earlier);
@@ -100,22 +97,26 @@ impl Job<'_> {
             if matches!(outcome, Err(Refusal::Missing)) {
                 earlier += &format!("{}\n", block.code);
             }
-            let weight = |outcome: &Result<Edit, Refusal>| match outcome {
-                Err(Refusal::Missing | Refusal::NoCode) => 0,
-                Ok(_) => 1,
-                Err(Refusal::Syntax { .. }) if !self.is_named_in(block.code) => 0,
-                Err(_) => 2,
-            };
-            best = best
-                .filter(|best| weight(best) >= weight(&outcome) && !matches!(best, Ok(_) if weight(&outcome) > 1))
-                .or(Some(outcome));
+            if best.as_ref().is_none_or(|(weight, _)| *weight < self.weight(&outcome, &block)) {
+                best = Some((self.weight(&outcome, &block), outcome));
+            }
         }
-        let outcome = match best {
+        let outcome = match best.map(|(_, outcome)| outcome) {
             Some(Err(_)) | None if found.is_open => Err(Refusal::CutOff),
             Some(Err(Refusal::Missing | Refusal::Syntax { .. })) if is_bare => Err(Refusal::NoCode),
             best => best.unwrap_or(Err(Refusal::NoCode)),
         };
         Verdict { outcome, unsure }
+    }
+
+    /// Where no block makes a change, the weightiest speaks for the reply: a failed try, then an unchanged target.
+    fn weight(&self, outcome: &Result<Edit, Refusal>, block: &Block) -> u8 {
+        match outcome {
+            Err(Refusal::Missing | Refusal::NoCode) => 0,
+            Err(Refusal::Syntax { .. }) if !self.is_named_in(block.code) => 0,
+            Ok(_) => 1,
+            Err(_) => 2,
+        }
     }
 
     /// Code without a fence is taken only where a parser can vouch that it is no chatter.
@@ -133,33 +134,34 @@ impl Job<'_> {
             .is_some_and(|id| words::mentions(code, self.draft.code().definitions[id].name()))
     }
 
-    /// Where no name tells the right block from a usage example, it is the first, or a later version of the same text.
     fn worth_reading<'r>(&self, mut blocks: Vec<Block<'r>>) -> Vec<Block<'r>> {
+        let has_grammar = self.draft.code().language.is_some();
         let is_shell = |block: &Block| {
-            SHELL_TAGS.contains(&block.tag)
-                && block.tag != self.draft.source().fence_tag()
-                && self.draft.code().language.is_some()
+            has_grammar && SHELL_TAGS.contains(&block.tag) && block.tag != self.draft.source().fence_tag()
         };
         if !blocks.iter().all(is_shell) {
             blocks.retain(|block| !is_shell(block));
         }
-        if let (Target::File | Target::Statements(_), Some(first)) =
-            (self.target, blocks.first().map(|first| first.code))
-        {
-            let old = self.target.span_in(self.draft.code()).map_or("", |span| self.draft.code().slice(&span));
-            let is_version = |block: &Block| likeness(block.code, old) >= 0.5;
-            let only_repeats = tokens(first) == tokens(old);
-            let keeps_first = !blocks.iter().any(is_version) || self.draft.code().language.is_some();
-            blocks.retain(|block| {
-                if std::ptr::eq(block.code, first) {
-                    keeps_first || is_version(block)
-                } else {
-                    is_version(block)
-                        && (only_repeats && likeness(block.code, old) > 0.8 || !keeps_first && !only_repeats)
-                }
-            });
+        blocks.truncate(MOST_BLOCKS);
+        match self.target {
+            Target::File | Target::Statements(_) if !blocks.is_empty() => self.without_examples(blocks),
+            _ => blocks,
         }
-        blocks.truncate(16);
+    }
+
+    /// Where no name tells the right block from a usage example, it is the first or a version of the old text.
+    fn without_examples<'r>(&self, mut blocks: Vec<Block<'r>>) -> Vec<Block<'r>> {
+        let file = self.draft.code();
+        let old = self.target.span_in(file).map_or("", |span| file.slice(&span));
+        let is_version = |block: &Block| likeness(block.code, old) >= 0.5;
+        if tokens(blocks[0].code) == tokens(old) {
+            // It quotes the old text, and a close copy may follow.
+            blocks.retain(|block| likeness(block.code, old) > 0.8);
+        } else if file.language.is_none() && blocks.iter().any(is_version) {
+            blocks.retain(is_version);
+        } else {
+            blocks.truncate(1);
+        }
         blocks
     }
 
@@ -189,33 +191,20 @@ impl Job<'_> {
 
     fn finish(&self, splicer: &mut Splicer, code: Option<Code>) -> Result<Edit, Refusal> {
         let old = self.draft.code();
-        let code = code.map(|code| protect::restore(self.draft, code, &mut splicer.notes)).transpose()?;
+        let code = code.map(|code| protect::restore(self.draft, code, &mut splicer.remarks.notes)).transpose()?;
         let (mut draft, mut doubt, mut target) = (self.draft.clone(), None, self.target.clone());
         let is_change = code.as_ref().is_some_and(|code| code.text != old.text);
         if let Some(code) = code.filter(|_| is_change) {
             splice::new_fault(old, &code).map_or(Ok(()), Err)?;
-            doubt = guards::inspect(self.draft, &code, self.wish);
-            if old.definitions.is_empty() && guards::shrinkage(old, &code) && !self.wish.speaks_of_removal() {
-                let warning = format!("{} lost more than half of its lines", self.draft.path());
-                doubt = Some(Doubt {
-                    warning,
-                    remark: Released::fixed("Write out every line that the task does not remove."),
-                });
-                self.wish.may_remove().then_some(()).ok_or(Refusal::Shrunk)?;
-            }
+            doubt = match guards::about_plain_text(self.draft, &code, self.wish) {
+                Some(_) if !self.wish.may_remove() => return Err(Refusal::Shrunk),
+                shrinkage => shrinkage.or_else(|| guards::inspect(self.draft, &code, self.wish)),
+            };
             draft = self.draft.revise(code).map_err(Refusal::Breach)?;
             target = self.target_in(&draft);
         }
-        let notes = std::mem::take(&mut splicer.notes);
-        Ok(Edit {
-            draft,
-            is_change,
-            target,
-            notes,
-            doubt,
-            follow_ups: std::mem::take(&mut splicer.follow_ups),
-            renames: std::mem::take(&mut splicer.renames),
-        })
+        let Remarks { notes, follow_ups, renames } = std::mem::take(&mut splicer.remarks);
+        Ok(Edit { draft, is_change, target, notes, doubt, follow_ups, renames })
     }
 
     fn target_in(&self, draft: &Draft) -> Target {

@@ -2,7 +2,7 @@
 
 use super::splice::replace;
 use super::{Refusal, Wish};
-use crate::syntax::{Code, Lead, LeadKind, lines};
+use crate::syntax::{Code, Definition, Lead, LeadKind, lines};
 use crate::words;
 
 const COMMENT_WORDS: &[&str] = &["comment", "doc", "docstring", "documentation", "javadoc", "jsdoc"];
@@ -17,14 +17,15 @@ fn identity<'a>(code: &'a Code, lead: &Lead) -> &'a str {
 }
 
 fn is_named(code: &Code, lead: &Lead, wish: &Wish) -> bool {
-    let name = words::identifiers(identity(code, lead)).last().unwrap_or("");
+    if lead.kind == LeadKind::Comment {
+        return removes_comments(wish);
+    }
+    let name = words::identifiers(identity(code, lead)).last().unwrap_or("").to_lowercase();
+    let is_attribute = lead.kind == LeadKind::Attribute;
+    let is_quoted = is_attribute && wish.names(code.slice(&lead.span).trim());
+    let is_spoken_of = wish.has_any(&[&name]) || (is_attribute && wish.has_any(ATTRIBUTE_WORDS));
     // "Return a default" and "the property's value" do not speak of `export default` or `@property`.
-    let is_meant = wish.names(code.slice(&lead.span).trim()) && lead.kind == LeadKind::Attribute
-        || wish.may_remove()
-            && (wish.has_any(&[&name.to_lowercase()])
-                || (lead.kind == LeadKind::Attribute && wish.has_any(ATTRIBUTE_WORDS)))
-        || name == "export" && wish.has_any(&["export", "unexport"]);
-    if lead.kind == LeadKind::Comment { removes_comments(wish) } else { is_meant }
+    is_quoted || (is_spoken_of && wish.may_remove()) || (name == "export" && wish.has_any(&["export", "unexport"]))
 }
 
 fn removes_comments(wish: &Wish) -> bool {
@@ -55,24 +56,7 @@ pub fn restore(file: &Code, old: usize, code: Code, new: usize, wish: &Wish) -> 
             insertions.push((at, file.slice(&lead.span).to_owned()));
         }
     }
-    if let (Some(docstring), None, Some(body)) = (&before.docstring, &after.docstring, &after.body)
-        && !removes_comments(wish)
-        && lines::begins_line(&code.text, body.start)
-    {
-        let line_end = lines::usual_end(file.text_of(old)).unwrap_or("\n");
-        let following = lines::trimmed(&file.text, docstring.end..before.span.end.max(docstring.end)).start;
-        let breaks = file.text[docstring.end..following].matches('\n').count().max(1);
-        // Comments that open the body stand before the grammar's block.
-        let header_end = code.without_comments(&(after.core_start()..body.start)).trim_end().lines().count();
-        let at = lines::with_offsets(&code.text[after.core_start()..])
-            .nth(header_end)
-            .map_or(body.start, |(at, _)| after.core_start() + at);
-        let indent = lines::indent_at(&code.text, body.start);
-        insertions.push((
-            lines::start(&code.text, at),
-            format!("{indent}{}{}", file.slice(docstring), line_end.repeat(breaks)),
-        ));
-    }
+    insertions.extend(lost_docstring(file, before, &code, after).filter(|_| !removes_comments(wish)));
     if insertions.is_empty() {
         return Ok((code, new));
     }
@@ -85,4 +69,19 @@ pub fn restore(file: &Code, old: usize, code: Code, new: usize, wish: &Wish) -> 
     let restored = replace(&code, &(after.span.start..done), &text)?;
     let new = code.counterparts_in(&restored)[new].ok_or(Refusal::Missing)?;
     Ok((restored, new))
+}
+
+/// Where the docstring goes back in, and its lines.
+fn lost_docstring(file: &Code, before: &Definition, code: &Code, after: &Definition) -> Option<(usize, String)> {
+    let docstring = before.docstring.as_ref().filter(|_| after.docstring.is_none())?;
+    let body = after.body.as_ref().filter(|body| lines::begins_line(&code.text, body.start))?;
+    let line_end = lines::usual_end(file.slice(&before.span)).unwrap_or("\n");
+    let following = lines::trimmed(&file.text, docstring.end..before.span.end.max(docstring.end)).start;
+    let breaks = file.text[docstring.end..following].matches('\n').count().max(1);
+    // Comments that open the body stand before the grammar's block.
+    let header_lines = code.without_comments(&(after.core_start()..body.start)).trim_end().lines().count();
+    let after_header = lines::with_offsets(&code.text[after.core_start()..]).nth(header_lines);
+    let at = after_header.map_or(body.start, |(at, _)| after.core_start() + at);
+    let indent = lines::indent_at(&code.text, body.start);
+    Some((lines::start(&code.text, at), format!("{indent}{}{}", file.slice(docstring), line_end.repeat(breaks))))
 }

@@ -20,7 +20,7 @@ impl Splicer<'_> {
         let plain = |name: &str| name.replace('_', "").to_lowercase();
         let speaks_of_it = self.wish.speaks_of_renaming()
             || (self.wish.names(was) && !self.wish.is_english())
-            || self.wish.has_any(&["call"]) && self.wish.names(was) && self.wish.has_any(&["instead"]);
+            || (self.wish.names(was) && self.wish.has_any(&["call"]) && self.wish.has_any(&["instead"]));
         let is_asked = self.wish.has_any(&["rename"])
             || (self.wish.names(is) && speaks_of_it)
             || (plain(was) == plain(is) && self.wish.speaks_of_renaming());
@@ -52,12 +52,12 @@ impl Splicer<'_> {
                     });
                 spliced.definitions[new].name() == definition.name() && has_home && self.wish.may_remove()
             };
+            let is_still_assigned = definition.kind.is_value() && assigns(&spliced.text, definition.name());
             if let Some(at) = fresh.iter().position(|&new| self.is_rename(id, spliced, new)) {
-                self.renames
+                self.remarks
+                    .renames
                     .push((definition.name().to_owned(), spliced.definitions[fresh.remove(at)].name().to_owned()));
-            } else if !(fresh.iter().any(is_moved)
-                || definition.kind.is_value() && assigns(&spliced.text, definition.name()))
-            {
+            } else if !fresh.iter().any(is_moved) && !is_still_assigned {
                 omitted.push(id);
             }
         }
@@ -74,7 +74,7 @@ impl Splicer<'_> {
         is_allowed
     }
 
-    /// `outright` is the file with the reply put in place of `region`. `root` is the reply's class, if one was asked for.
+    /// `outright` is the file with the reply in place of `region`. `root` is the reply's class, if one was asked for.
     pub(super) fn complete(
         &mut self,
         region: &Span,
@@ -84,14 +84,10 @@ impl Splicer<'_> {
     ) -> Result<Code, Refusal> {
         let file = self.draft.code();
         let omitted = self.omitted(region, &outright);
-        let members =
-            file.ids().filter(|&id| contains(region, &file.definitions[id].span) && file.stands_alone(id)).count();
-        let is_deliberate = omitted
-            .iter()
-            .flat_map(|&id| file.ids().filter(move |&o| file.lineage(o).any(|outer| outer == id)))
-            .count()
-            * 2
-            <= members;
+        let members = file.ids().filter(|&id| contains(region, &file.definitions[id].span) && file.stands_alone(id));
+        let left_out = file.ids().filter(|&id| file.lineage(id).any(|outer| omitted.contains(&outer)));
+        // A reply that holds most of the definitions was meant to hold all that stay.
+        let is_deliberate = left_out.count() * 2 <= members.count();
         let (going, staying): (Vec<usize>, Vec<usize>) =
             omitted.into_iter().partition(|&id| self.may_vanish(id, is_deliberate));
         if staying.is_empty() && (root.is_some() || !self.lacks_surroundings(&outright)) {
@@ -112,13 +108,13 @@ impl Splicer<'_> {
         let body: String = outright.children(None).map(|id| outright.text_of(id)).collect();
         let is_missed = |text: &str| !imports::is_present(text, outright) && imports::is_used(text, &body, outright);
         let lost_all = |was: usize, is: usize| was > 0 && is == 0;
-        !file.definitions.is_empty()
-            && (file.imports.iter().any(|import| is_missed(file.slice(&import.span)))
-                || !self.wish.speaks_of_removal()
-                    && (lost_all(file.imports.len(), outright.imports.len())
-                        && !self.wish.has_any(&["import", "include"])
-                        || lost_all(file.statements.len(), outright.statements.len())
-                        || lost_all(file.preamble_end, outright.preamble_end)))
+        let misses_import = file.imports.iter().any(|import| is_missed(file.slice(&import.span)));
+        let lost_imports =
+            lost_all(file.imports.len(), outright.imports.len()) && !self.wish.has_any(&["import", "include"]);
+        let lost_a_part = lost_imports
+            || lost_all(file.statements.len(), outright.statements.len())
+            || lost_all(file.preamble_end, outright.preamble_end);
+        !file.definitions.is_empty() && (misses_import || (lost_a_part && !self.wish.speaks_of_removal()))
     }
 
     /// Replaces what the reply names and adds what is new; all else stays.
@@ -173,7 +169,7 @@ impl Splicer<'_> {
             &fragment.imports,
             &reply.without_comments(&fragment.after_imports()),
             self.wish,
-            &mut self.notes,
+            &mut self.remarks.notes,
         )
     }
 

@@ -1,5 +1,7 @@
 //! Decides what to ask for, words the request, reads the reply and splices it in.
 
+pub mod choices;
+pub mod clues;
 mod elision;
 mod extras;
 mod fences;
@@ -10,6 +12,7 @@ mod insert;
 mod judge;
 mod leads;
 pub mod locate;
+mod mention;
 mod merge;
 mod protect;
 mod rebase;
@@ -19,6 +22,7 @@ pub mod request;
 mod round_trip;
 mod splice;
 mod splicer;
+mod surroundings;
 mod target;
 #[cfg(test)]
 mod tests;

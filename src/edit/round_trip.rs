@@ -24,7 +24,8 @@ struct Tally {
 }
 
 fn splice(draft: &Draft, id: usize, code: &str) -> Result<String, String> {
-    let job = Job { draft, target: &Target::definition(draft, id), wish: &Wish::new("Fix it", ""), removable: &[] };
+    let (target, wish) = (Target::definition(draft, id), Wish::new("Fix it", ""));
+    let job = Job::new(draft, &target, &wish);
     let verdict = job.judge(None, &format!("``````````\n{code}\n``````````\n"));
     verdict.outcome.map(|edit| edit.draft.code().text.clone()).map_err(|refusal| refusal.reason())
 }

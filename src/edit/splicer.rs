@@ -15,10 +15,16 @@ pub(super) struct Splicer<'a> {
     pub draft: &'a Draft,
     pub wish: &'a Wish,
     pub removable: &'a [usize],
+    pub remarks: Remarks,
+    pub unsure: Vec<usize>,
+}
+
+/// What a splice leaves for its `Edit`, beside the code.
+#[derive(Default)]
+pub(super) struct Remarks {
     pub notes: Vec<String>,
     pub follow_ups: Vec<Target>,
     pub renames: Vec<(String, String)>,
-    pub unsure: Vec<usize>,
 }
 
 impl Splicer<'_> {
@@ -45,7 +51,7 @@ impl Splicer<'_> {
             .unwrap_or_else(|| (file.clone(), id));
         let new = &code.definitions[spliced];
         if new.name() != old.name() {
-            self.renames.push((old.name().to_owned(), new.name().to_owned()));
+            self.remarks.renames.push((old.name().to_owned(), new.name().to_owned()));
         } else if new.path != old.path {
             return Err(Refusal::Missing);
         } else if old.kind.is_container() {
@@ -122,8 +128,8 @@ impl Splicer<'_> {
     pub(super) fn imports(&mut self, block: &str) -> Result<Code, Refusal> {
         let file = self.draft.code();
         let fragment = Fragment::read(block, file, None, |_| true)?;
-        self.follow_ups.extend(self.changed_elsewhere(&fragment, &self.pieces(&fragment, None), 0.7));
-        imports::take(self.draft, file.clone(), &fragment.imports, "", self.wish, &mut self.notes)
+        self.remarks.follow_ups.extend(self.changed_elsewhere(&fragment, &self.pieces(&fragment, None), 0.7));
+        imports::take(self.draft, file.clone(), &fragment.imports, "", self.wish, &mut self.remarks.notes)
     }
 
     pub(super) fn statements(&mut self, span: Span, block: &str) -> Result<Option<Code>, Refusal> {
@@ -150,7 +156,8 @@ impl Splicer<'_> {
         };
         let code = splice::piece(&Piece::new(file, span), &Piece::new(reply, new.clone()), self.wish)?
             .map_or_else(|| file.clone(), |(code, _)| code);
-        imports::take(self.draft, code, &fragment.imports, reply.slice(&new), self.wish, &mut self.notes).map(Some)
+        imports::take(self.draft, code, &fragment.imports, reply.slice(&new), self.wish, &mut self.remarks.notes)
+            .map(Some)
     }
 
     pub(super) fn file(&mut self, block: &str) -> Result<Option<Code>, Refusal> {

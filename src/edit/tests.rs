@@ -1,8 +1,10 @@
 use proptest::prelude::*;
+use proptest::sample::Index;
 
 use super::locate::{self, Located};
 use super::*;
-use crate::testing::{Sandbox, in_repository, seeded};
+use crate::scope::Draft;
+use crate::testing::{Sandbox, language_samples, seeded};
 
 const LIBRARY: &str = "\
 import datetime
@@ -73,24 +75,49 @@ fn targets_are_found_from_the_prompt() {
 
 #[test]
 fn targets_are_found_from_the_error() {
-    let traceback = "  File \"a.py\", line 25, in <module>\n  File \"a.py\", line 17, in total\n  File \"a.py\", line 14, in late_fee";
+    let traceback = "  File \"a.py\", line 25, in <module>\n  File \"a.py\", line 17, in total\n  \
+                     File \"a.py\", line 14, in late_fee";
     assert_eq!(located("Fix it", traceback), "Library.late_fee");
     assert_eq!(located("Fix it", "a.py:8: error: one\na.py:25: error: two"), "Library.lend, top-level code");
 }
 
-fn doubt(prompt: &str, body: &str) -> Option<String> {
-    let sandbox = Sandbox::new(&[(
-        "a.py",
-        "def pay(till, sum):\n    till.cash += sum\n    till.log.append(sum)\n    return till.cash\n",
-    )]);
-    let draft = sandbox.draft("a.py", prompt);
-    let job =
-        Job { draft: &draft, target: &Target::definition(&draft, 0), wish: &Wish::new(prompt, ""), removable: &[] };
-    job.judge(None, &format!("```\n{}\n```", body.replace("; ", "\n    ")))
+fn judged(draft: &Draft, id: usize, prompt: &str, code: &str) -> Result<Edit, Refusal> {
+    Job::new(draft, &Target::definition(draft, id), &Wish::new(prompt, ""))
+        .judge(None, &format!("```\n{code}\n```"))
         .outcome
-        .unwrap()
-        .doubt
-        .map(|doubt| doubt.warning)
+}
+
+fn doubt(prompt: &str, body: &str) -> Option<String> {
+    let old = "def pay(till, sum):\n    till.cash += sum\n    till.log.append(sum)\n    return till.cash\n";
+    let sandbox = Sandbox::new(&[("a.py", old)]);
+    let edit = judged(&sandbox.draft("a.py", prompt), 0, prompt, &body.replace("; ", "\n    ")).unwrap();
+    edit.doubt.map(|doubt| doubt.warning)
+}
+
+#[test]
+fn one_new_declaration_does_not_excuse_two_lost_ones() {
+    let sandbox = Sandbox::new(&[("a.css", "p {\n  border: none;\n  width: 5px;\n}\n")]);
+    let edit = judged(&sandbox.draft("a.css", "x"), 0, "Add a border", "p {\n  border-width: 1px;\n}").unwrap();
+    assert!(edit.doubt.unwrap().warning.ends_with("width: 5px;"));
+}
+
+#[test]
+fn a_reply_is_begun_up_to_the_name_only_where_nothing_before_it_may_change() {
+    let java = "class A {\n  /** Pays. */\n  public void pay() {}\n  @Get(\"/a\")\n  int get() { return 1; }\n}\n";
+    let sandbox = Sandbox::new(&[("A.java", java)]);
+    let draft = sandbox.draft("A.java", "x");
+    for (id, prompt, error, is_named) in [
+        (1, "It must log the time", "", true),
+        (1, "It must return true", "", false),
+        (1, "Make it private", "", false),
+        (1, "Update the Javadoc", "", false),
+        (1, "Fix it", "incompatible types", false),
+        (1, "Soll nichts tun", "", false),
+        (2, "Serve it at /b", "", false),
+    ] {
+        let target = Target::definition(&draft, id);
+        assert_eq!(request::keeps_opening(&draft, &target, &Wish::new(prompt, error)), is_named, "{prompt}");
+    }
 }
 
 #[test]
@@ -129,15 +156,14 @@ proptest! {
     /// Replies are scrambled lines of the file itself, which get far further than random text does.
     #[test]
     fn no_reply_changes_a_byte_outside_its_definition(
-        file in any::<prop::sample::Index>(),
-        target in any::<prop::sample::Index>(),
-        edits in prop::collection::vec((any::<prop::sample::Index>(), any::<prop::sample::Index>(), 0..4), 0..4),
+        file in any::<Index>(),
+        target in any::<Index>(),
+        edits in prop::collection::vec((any::<Index>(), any::<Index>(), 0..4), 0..4),
         crlf in any::<bool>(),
     ) {
-        let mut names: Vec<_> = std::fs::read_dir(in_repository("fixtures/languages")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
-        names.sort();
-        let name = file.get(&names).to_str().unwrap();
-        let text = std::fs::read_to_string(in_repository("fixtures/languages").join(name)).unwrap().replace("20", "é20");
+        let samples = language_samples();
+        let (name, text) = file.get(&samples);
+        let text = text.replace("20", "é20");
         let text = if crlf { text.replace('\n', "\r\n") } else { text };
         let sandbox = Sandbox::new(&[(name, &text)]);
         let (id, symbol) = target.get(&sandbox.draft(name, "x").code().symbols()).clone();
@@ -153,10 +179,10 @@ proptest! {
                 _ => lines.extend(&all[from.index(all.len())..]),
             }
         }
-        let job = Job { draft: &draft, target: &Target::definition(&draft, id), wish: &Wish::new("Fix it", ""), removable: &[] };
-        if let Ok(edit) = job.judge(None, &format!("```\n{}\n```", lines.join("\n"))).outcome {
+        if let Ok(edit) = judged(&draft, id, "Fix it", &lines.join("\n")) {
             let new = edit.draft.code();
-            prop_assert!(new.text.starts_with(&text[..span.start]) && new.text.ends_with(&text[span.end..]), "{}", new.text);
+            let (before, after) = (&text[..span.start], &text[span.end..]);
+            prop_assert!(new.text.starts_with(before) && new.text.ends_with(after), "{}", new.text);
             prop_assert!(new.faults.len() <= draft.code().faults.len());
         }
     }

@@ -3,6 +3,7 @@
 //! Names count in any language. The verbs here are English, so their absence means something only in an
 //! English prompt; for any other, callers ask the model or give the reply the benefit of the doubt.
 
+use super::mention::{KINDS, Mention, PADDING};
 use crate::words;
 
 const ENGLISH: &[&str] = &[
@@ -11,118 +12,28 @@ const ENGLISH: &[&str] = &[
 ];
 const REMOVING: &[&str] = &["remove", "delete", "drop", "erase", "eliminate"];
 const REWORKING: &[&str] = &[
-    "replace",
-    "rewrite",
-    "simplify",
-    "refactor",
-    "inline",
-    "merge",
-    "combine",
-    "split",
-    "move",
-    "extract",
-    "convert",
-    "shorten",
-    "strip",
-    "stop",
-    "longer",
-    "without",
-    "instead",
-    "rid",
-    "clean",
-    "only",
-    "don",
-    "unused",
-    "summarize",
-    "summarise",
-    "turn",
+    "replace", "rewrite", "simplify", "refactor", "inline", "merge", "combine", "split", "move", "extract", "convert",
+    "shorten", "strip", "stop", "longer", "without", "instead", "rid", "clean", "only", "don", "unused", "summarize",
+    "summarise", "turn",
 ];
 const ADDING: &[&str] = &["add", "create", "write", "implement", "introduce", "define"];
-const KINDS: &[&str] = &[
-    "function",
-    "method",
-    "class",
-    "helper",
-    "constant",
-    "struct",
-    "enum",
-    "interface",
-    "property",
-    "rule",
-    "component",
-    "constructor",
-    "test",
-    "getter",
-    "setter",
-    "field",
-    "selector",
+const SIGNATURE: &[&str] = &[
+    "signature", "parameter", "param", "argument", "arg", "take", "accept", "type", "hint", "annotation", "async",
+    "await", "generic", "public", "private", "static", "rename", "optional", "option", "result", "prop", "pass",
+    "flag", "convert", "arrow",
 ];
-const PADDING: &[&str] = &[
-    "a",
-    "an",
-    "the",
-    "new",
-    "old",
-    "unused",
-    "obsolete",
-    "deprecated",
-    "dead",
-    "public",
-    "private",
-    "static",
-    "async",
-    "called",
-    "named",
-    "css",
-    "small",
-    "unit",
+/// Words for what else stands before a function's name: comments, attributes, modifiers and a return type.
+const HEADING: &[&str] = &[
+    "name", "comment", "doc", "document", "documentation", "javadoc", "jsdoc", "decorator", "decorate", "annotate",
+    "attribute", "mark", "deprecate", "cache", "memoize", "export", "override", "virtual", "protected", "inline",
+    "synchronize", "generator", "yield", "coroutine", "bool", "boolean", "int", "integer", "long", "float", "double",
+    "string", "list",
 ];
-
 #[derive(Clone, Debug)]
 pub struct Wish {
     pub prompt: String,
     pub error: String,
     words: Vec<String>,
-}
-
-/// A place where the prompt has a name.
-pub struct Mention<'w> {
-    pub before: &'w str,
-    pub after: &'w str,
-}
-
-impl Mention<'_> {
-    fn words_before(&self) -> Vec<String> {
-        let clause = self.before.trim_end_matches(['.', '#']).rsplit(['\n', ';', ',', '!', '?']).next().unwrap_or("");
-        let clause = clause.rsplit(". ").next().unwrap_or("");
-        words::identifiers(clause).map(str::to_lowercase).collect()
-    }
-
-    pub fn last_word(&self) -> Option<String> {
-        self.words_before().pop()
-    }
-
-    /// The word before it in its clause, passing over "the unused function" and the like.
-    pub fn governing_word(&self) -> Option<String> {
-        self.words_before()
-            .into_iter()
-            .rev()
-            .find(|word| !PADDING.contains(&word.as_str()) && !KINDS.contains(&word.as_str()))
-    }
-
-    pub fn next_word(&self) -> Option<String> {
-        let clause = self.after.split(['\n', ';', ',', '.']).next().unwrap_or("");
-        words::identifiers(clause).next().map(str::to_lowercase)
-    }
-
-    /// Set in backticks, called, qualified, or introduced as a function.
-    pub fn is_marked(&self) -> bool {
-        let is_kind = |word: Option<String>| word.is_some_and(|word| KINDS.contains(&word.as_str()));
-        self.before.ends_with(['`', '.', ':'])
-            || self.after.starts_with(['`', '('])
-            || is_kind(self.last_word())
-            || is_kind(self.next_word())
-    }
 }
 
 impl Wish {
@@ -140,10 +51,13 @@ impl Wish {
             .any(|word| wanted.iter().any(|wanted| word == wanted || words::stem(word) == words::stem(wanted)))
     }
 
+    /// Whether one of `firsts` stands before one of `seconds` or its plural, small words aside.
     fn has_pair(&self, firsts: &[&str], seconds: &[&str]) -> bool {
         let words: Vec<&str> =
             self.words.iter().map(String::as_str).filter(|word| !["the", "of", "its"].contains(word)).collect();
-        words.windows(2).any(|pair| firsts.contains(&pair[0]) && seconds.contains(&pair[1].trim_end_matches('s')))
+        let is_second =
+            |word: &str| seconds.iter().any(|second| matches!(word.strip_prefix(second), Some("" | "s" | "es")));
+        words.windows(2).any(|pair| firsts.contains(&pair[0]) && is_second(pair[1]))
     }
 
     pub fn is_english(&self) -> bool {
@@ -204,16 +118,26 @@ impl Wish {
         self.has_any(&["rename", "name", "snake_case", "camelcase"])
     }
 
+    pub fn speaks_of_signature(&self) -> bool {
+        self.has_any(SIGNATURE)
+    }
+
+    /// Whether it surely leaves `opening` as it is: a function's text before its name, such as `public void`.
+    pub fn keeps_opening(&self, opening: &str) -> bool {
+        let changes_return = words::mentions(opening, "void") && self.has_any(&["return"]);
+        let names_a_part = words::identifiers(opening).any(|word| word != "function" && self.names(word));
+        let may_change = self.speaks_of_signature() || self.has_any(HEADING) || self.prompt.contains(['@', '[']);
+        self.is_english() && self.error.is_empty() && !changes_return && !names_a_part && !may_change
+    }
+
     pub fn is_about_everything(&self) -> bool {
+        let files = ["file", "module", "script", "stylesheet"];
+        let parts = ["function", "method", "class", "rule", "definition", "comment", "docstring", "public"];
+        let only_says_where = self.has_pair(&["in", "to", "from"], &["this"]);
+        let names_the_file = self.has_pair(&["whole", "entire", "this", "rewrite", "reformat", "translate"], &files);
         self.has_any(&["throughout", "everywhere", "everything"])
-            || self.has_pair(
-                &["whole", "entire", "this", "rewrite", "reformat", "translate"],
-                &["file", "module", "script", "stylesheet"],
-            ) && !self.has_pair(&["in", "to", "from"], &["thi"])
-            || self.has_pair(
-                &["every", "each", "all"],
-                &["function", "method", "classe", "cla", "rule", "definition", "comment", "docstring", "public"],
-            )
+            || (names_the_file && !only_says_where)
+            || self.has_pair(&["every", "each", "all"], &parts)
     }
 
     pub fn is_about_all_files(&self) -> bool {

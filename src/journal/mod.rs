@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 pub use self::commit::{Committed, Pending};
 pub use self::merge::unified_diff;
 pub use self::state::State;
-pub use self::undo::Selection;
+pub use self::undo::{Reversal, Selection};
 use crate::cancel::POLL;
 use crate::error::{Doing, Error, Result};
 use crate::project::Project;

@@ -228,7 +228,8 @@ proptest! {
             prop_assert!(outcome.is_ok() || text() == before);
             let undone = State::create(&sandbox.project).unwrap().undone_runs().unwrap();
             let standing = (1..=runs).filter(|run| !undone.contains(run)).map(|run| format!("run {run}"));
-            let mut expected: Vec<String> = (0..12).map(|n| format!("first {n}")).chain((1..=by_hand).map(|n| format!("hand {n}"))).chain(standing).collect();
+            let mut expected: Vec<String> = (0..12).map(|n| format!("first {n}")).chain(standing).collect();
+            expected.extend((1..=by_hand).map(|n| format!("hand {n}")));
             let mut found: Vec<String> = text().lines().map(str::to_owned).collect();
             expected.sort();
             found.sort();

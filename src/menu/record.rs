@@ -1,7 +1,7 @@
 //! The screens about past runs: history, undo and redo.
 
 use crate::cli::arguments::ReversalFlags;
-use crate::cli::{App, ask, history, print};
+use crate::cli::{App, ask, history, print, undo};
 use crate::error::Result;
 use crate::journal::Selection;
 use crate::journal::record::{Outcome, Record};
@@ -9,12 +9,12 @@ use crate::words;
 
 const MOST_LISTED: usize = 200;
 
-/// Shows what will change, and asks. Redoes when `undo` is `None`.
-pub fn reverse(app: &App, undo: Option<Selection>) -> Result<()> {
-    let has_conflicts = history::reverse(app, undo, ReversalFlags { dry_run: true, force: false })?;
+/// Shows what will change, and asks. Redoes when `selection` is `None`.
+pub fn reverse(app: &App, selection: Option<Selection>) -> Result<()> {
+    let has_conflicts = undo::reverse(app, selection, ReversalFlags { dry_run: true, force: false })?;
     let question = if has_conflicts { "Save your version aside and go ahead?" } else { "Go ahead?" };
     if ask::yes_or_no(question, !has_conflicts)? {
-        history::reverse(app, undo, ReversalFlags { dry_run: false, force: has_conflicts })?;
+        undo::reverse(app, selection, ReversalFlags { dry_run: false, force: has_conflicts })?;
     }
     Ok(())
 }

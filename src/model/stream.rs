@@ -164,14 +164,14 @@ impl Reader<'_> {
         // A table of zeros that the model was shown is no loop.
         let is_copied = |tail: &str| self.request.prompt.question.as_str().contains(tail);
         let elapsed = self.first_token.map_or(Duration::ZERO, |first| first.elapsed());
-        match () {
-            () if text.len() > limits::REPLY_BYTES || tokens > self.request.reply_cap * 4 => Some(End::Length),
-            () if tokens % 16 == 0
-                && repeating_tail(text, LOOP_REPEATS, LOOP_BYTES).is_some_and(|tail| !is_copied(tail)) =>
-            {
-                Some(End::Loop)
-            }
-            () => (watch(&Progress { text, tokens, elapsed }) == Flow::Stop).then_some(End::Stopped),
+        if text.len() > limits::REPLY_BYTES || tokens > self.request.reply_cap * 4 {
+            Some(End::Length)
+        } else if tokens % 16 == 0
+            && repeating_tail(text, LOOP_REPEATS, LOOP_BYTES).is_some_and(|tail| !is_copied(tail))
+        {
+            Some(End::Loop)
+        } else {
+            (watch(&Progress { text, tokens, elapsed }) == Flow::Stop).then_some(End::Stopped)
         }
     }
 }

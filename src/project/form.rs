@@ -182,7 +182,10 @@ fn is_map(node: &Node) -> bool {
 }
 
 fn advice_on_key(spelling: &str, keys: &'static [Key]) -> String {
-    let holds_it = |key: &&Key| matches!(key.shape, Shape::Section(inner) if inner.iter().flat_map(Key::spellings).any(|name| name == spelling));
+    let holds_it = |key: &&Key| match key.shape {
+        Shape::Section(inner) => inner.iter().flat_map(Key::spellings).any(|name| name == spelling),
+        _ => false,
+    };
     let is_about_server = ["host", "server", "url", "ollama_host", "api"].contains(&spelling.to_lowercase().as_str());
     if let Some(section) = keys.iter().find(holds_it) {
         format!("It belongs under `{}`, indented with plain spaces.", section.name)

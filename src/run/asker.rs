@@ -2,57 +2,13 @@
 
 use std::time::Instant;
 
+use super::fit::{Fit, THINKING_TOKENS};
 use super::prepared::Prepared;
-use super::work::Work;
 use super::{Environment, Event, Observer};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::journal::record::{Exchange, Record};
 use crate::model::{Completion, End, Flow, Model, Prompt, Request, Thinking, is_same_model, window};
 use crate::scope::{Context, Sent};
-
-/// Room that a run keeps for what later requests add: earlier edits, a remark, a check's output.
-const LATER_TOKENS: usize = 400;
-const CHECK_OUTPUT_TOKENS: usize = 1200;
-const THINKING_TOKENS: usize = 4096;
-
-/// How a task's requests fit a model.
-pub struct Fit {
-    pub work: Vec<Work>,
-    pub window: usize,
-    largest_request: usize,
-    sweep_room: usize,
-}
-
-impl Fit {
-    pub fn new(prepared: &Prepared, model: &Model, cap: Option<u64>) -> Result<Self> {
-        let (scope, largest) = (&prepared.scope, window::largest(model, cap));
-        let work = prepared.first_work(largest);
-        let largest_request = prepared.largest_request(&work);
-        if largest_request > largest {
-            return Err(too_large(largest_request, largest));
-        }
-        let for_checks = if prepared.checks.commands.is_empty() { 0 } else { CHECK_OUTPUT_TOKENS };
-        let for_thinking = if model.thinking == Thinking::Always { THINKING_TOKENS } else { 0 };
-        let essential = scope.listed_tokens() + largest_request + LATER_TOKENS + for_checks + for_thinking;
-        let sweep_window = if cap.is_some() {
-            largest
-        } else {
-            largest.min(window::SWEEP_WINDOW.max(essential + window::SWEEP_WINDOW / 4))
-        };
-        let sweep_room = sweep_window.saturating_sub(essential);
-        let window = window::choose(model, essential + scope.swept_tokens(sweep_room), cap);
-        Ok(Self { work, window, largest_request, sweep_room: sweep_room.min(window.saturating_sub(essential)) })
-    }
-
-    pub fn context(&self, prepared: &Prepared) -> Result<Context> {
-        prepared.scope.context(self.window - self.largest_request.min(self.window), self.sweep_room)
-    }
-}
-
-fn too_large(needed: usize, window: usize) -> Error {
-    Error::usage(format!("a target and its reply need about {needed} tokens, and the window holds {window}"))
-        .cure("Grant a smaller piece with `func`, or use a larger window (--max-window) or model.")
-}
 
 /// How one request is to be answered.
 #[derive(Clone, Copy, Default)]
@@ -97,7 +53,8 @@ impl<'a> Asker<'a> {
         let outlined = context.sent.iter().filter(|sent| sent.form == "outline").count();
         if context.left_out + outlined > 0 {
             let left_out = crate::words::count(context.left_out, "file");
-            self.note(format!("to fit the window, the sweep left out {left_out} and sent {outlined} as outlines; `inlane context` lists them"));
+            let what = format!("the sweep left out {left_out} and sent {outlined} as outlines");
+            self.note(format!("to fit the window, {what}; `inlane context` lists them"));
         }
     }
 
@@ -154,7 +111,7 @@ impl<'a> Asker<'a> {
         }
     }
 
-    /// When the estimate was too low: gives up half the sweep, or else takes a larger window. False if it can do neither.
+    /// When the estimate was too low: gives up half the sweep, or else takes a larger window, if it can.
     fn make_room(&mut self, prompt: &mut Prompt, likely_reply: usize) -> Result<bool> {
         let swept = self.context.text.tokens().saturating_sub(self.prepared.scope.listed_tokens() + 50);
         if swept > 0 && self.fit.sweep_room > 0 {
@@ -205,7 +162,7 @@ impl<'a> Asker<'a> {
             seconds: started.elapsed().as_secs_f64(),
             ..Exchange::default()
         };
-        if let Ok(completion) = outcome.as_ref().map(Completion::clone) {
+        if let Ok(completion) = outcome.clone() {
             let Completion { reply, answered_by, tokens_read, tokens_written, tokens_estimated, .. } = completion;
             exchange = Exchange {
                 reply: reply.text().to_owned(),

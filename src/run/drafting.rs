@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::fix::is_test_file;
 use super::{Environment, Event, Observer, Options, Plan};
-use crate::edit::{Wish, request};
+use crate::edit::{Wish, choices};
 use crate::error::{Error, Findings, Result};
 use crate::model::{Flow, Request, window};
 use crate::project::RelPath;
@@ -74,7 +74,7 @@ fn propose(
         .map(|candidate| Released::fill("{} = {}", &[&candidate.label, &candidate.signature]))
         .collect();
     let labels = candidates.iter().map(|candidate| candidate.label.clone()).collect();
-    let prompt = request::which_definitions(&gate.release_instruction(step), &rows, labels);
+    let prompt = choices::which_definitions(&gate.release_instruction(step), &rows, labels);
     let model = environment.server.model(&environment.ladder(&Task::default(), options)[0])?;
     observer.event(Event::Step(&format!("asking {} where to: {}", model.name, words::headline(step, 50))));
     let window = window::choose(&model, prompt.tokens() + 300, environment.server.options.max_window.value);

@@ -1,26 +1,29 @@
-//! Works through the targets: asks for each, asks again when a reply is refused, and keeps the drafts.
+//! Works through the targets of a round, with their reviews and what follows from each, and keeps the drafts.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 
 use super::Review;
-use super::asker::{Asker, Sampling};
+use super::asker::Asker;
+use super::attempts::Answer;
 use super::report::diff_between;
 use super::session::Stop;
-use super::work::{CHOICE_TOKENS, Work, likely_reply};
+use super::work::{Work, likely_reply};
 use crate::edit::request::{self, Brief};
-use crate::edit::{Edit, FenceWatch, Job, Refusal, Target, Verdict, Wish, locate};
+use crate::edit::{Edit, Job, Target, Wish, locate};
 use crate::error::{Error, Result};
-use crate::model::{End, Prompt};
-use crate::scope::{Draft, Released, Reply};
-
-/// Added to the temperature each time the model repeats what was already turned down.
-const HEAT_STEP: f64 = 0.35;
+use crate::scope::{Draft, Released};
 
 #[derive(Clone)]
 pub struct Asked {
     pub file: usize,
     pub target: Target,
     pub is_guess: bool,
+}
+
+impl Asked {
+    pub fn again(&self) -> Work {
+        Work::Edit { file: self.file, target: self.target.clone(), is_guess: self.is_guess }
+    }
 }
 
 pub struct Editor<'a> {
@@ -42,14 +45,8 @@ pub struct Editor<'a> {
     pub given_up: Option<Error>,
 }
 
-enum Answer {
-    Edit(Box<Edit>),
-    Instead(Vec<Target>),
-    GivenUp,
-}
-
 impl Editor<'_> {
-    fn with_brief<T>(&self, use_it: impl FnOnce(&Brief) -> T) -> T {
+    pub fn with_brief<T>(&self, use_it: impl FnOnce(&Brief) -> T) -> T {
         use_it(&self.asker.prepared.brief(&self.asker.context.text, &self.drafts, &self.wish))
     }
 
@@ -60,9 +57,9 @@ impl Editor<'_> {
         self.asked.clear();
         while let Some((work, attempt)) = queue.pop_front() {
             self.asker.environment.cancel.check()?;
-            let is_optional = self.drafts.len() > 1;
+
             let (next, attempt) = match work {
-                Work::Choose { file } => (self.choose_targets(file, is_optional, attempt)?, attempt),
+                Work::Choose { file } => (self.choose_targets(file, attempt)?, attempt),
                 Work::ChooseFiles(files) => (self.choose_files(&files, attempt)?, attempt),
                 Work::Edit { file, target, is_guess } => {
                     let code = self.drafts[file].code();
@@ -90,11 +87,10 @@ impl Editor<'_> {
         draft.code().definitions.iter().any(|definition| name.matches(definition))
     }
 
-    fn choose_targets(&mut self, file: usize, is_optional: bool, attempt: u32) -> Result<Vec<Work>> {
+    fn choose_targets(&mut self, file: usize, attempt: u32) -> Result<Vec<Work>> {
         let tried: Vec<Target> =
             self.tried.iter().filter(|tried| tried.file == file).map(|tried| tried.target.clone()).collect();
-        let mut choice =
-            self.with_brief(|brief| brief.where_to_edit(&self.drafts[file], &tried, is_optional, CHOICE_TOKENS));
+        let mut choice = self.with_brief(|brief| brief.where_to_edit(&self.drafts[file], &tried));
         if choice.targets.is_empty() {
             return Ok(Vec::new());
         }
@@ -107,7 +103,7 @@ impl Editor<'_> {
         if targets.len() > 1 || !self.can_retype(file) {
             targets.retain(|target| !matches!(target, Target::File));
         }
-        Ok(targets.into_iter().map(|target| Work::Edit { file, target, is_guess: true }).collect())
+        Ok(targets.into_iter().map(|target| Work::guess(file, target)).collect())
     }
 
     fn choose_files(&mut self, files: &[usize], attempt: u32) -> Result<Vec<Work>> {
@@ -137,10 +133,7 @@ impl Editor<'_> {
             let edit = match self.obtain(&asked, &remark, attempt)? {
                 Answer::Edit(edit) => edit,
                 Answer::Instead(targets) => {
-                    return Ok((
-                        targets.into_iter().map(|target| Work::Edit { file, target, is_guess: true }).collect(),
-                        true,
-                    ));
+                    return Ok((targets.into_iter().map(|target| Work::guess(file, target)).collect(), true));
                 }
                 Answer::GivenUp => return Ok((Vec::new(), false)),
             };
@@ -169,14 +162,14 @@ impl Editor<'_> {
 
     fn follow_up(&mut self, file: usize, edit: Edit) -> Vec<Work> {
         edit.notes.into_iter().chain(edit.doubt.map(|doubt| doubt.warning)).for_each(|note| self.asker.note(note));
-        let mut work: Vec<Work> =
-            edit.follow_ups.into_iter().map(|target| Work::Edit { file, target, is_guess: true }).collect();
+        let mut work: Vec<Work> = edit.follow_ups.into_iter().map(|target| Work::guess(file, target)).collect();
         for (old, new) in &edit.renames {
             for other in 0..self.drafts.len() {
-                let job =
-                    Job { draft: &self.drafts[other], target: &Target::Imports, wish: &self.wish, removable: &[] };
-                if let Some(Ok(edit)) =
-                    (other != file && job.draft.is_whole() && !self.wants_review).then(|| job.follow_rename(old, new))
+                if other != file
+                    && self.drafts[other].is_whole()
+                    && !self.wants_review
+                    && let Ok(edit) =
+                        Job::new(&self.drafts[other], &Target::Imports, &self.wish).follow_rename(old, new)
                 {
                     self.drafts[other] = edit.draft;
                 }
@@ -187,126 +180,4 @@ impl Editor<'_> {
         }
         work
     }
-
-    /// Asks until a reply can be used or the attempts run out.
-    fn obtain(&mut self, asked: &Asked, first_remark: &Released, attempt: &mut u32) -> Result<Answer, Stop> {
-        let (draft, target) = (self.drafts[asked.file].clone(), &asked.target);
-        let about = target.describe(&draft);
-        let failure = |refusal: &Refusal| {
-            Error::failed(format!("no usable edit for {about}: {}", refusal.reason())).cure(refusal.cure())
-        };
-        if let Target::Removal(_) = target {
-            let edit = Job { draft: &draft, target, wish: &self.wish, removable: &[] }
-                .remove()
-                .map_err(|refusal| failure(&refusal))?;
-            self.asker.note(format!("{about} is removed, as the prompt asks"));
-            return Ok(Answer::Edit(Box::new(edit)));
-        }
-        check_decodable(&draft, target)?;
-        let (mut remark, mut starts_with_name) = (first_remark.clone(), false);
-        let (mut doubted, mut refused): (Option<Edit>, HashSet<String>) = Default::default();
-        loop {
-            let (reply, outcome) = match (self.request(&draft, target, &remark, starts_with_name, *attempt), &doubted) {
-                (Err(error), Some(_)) if error.kind == crate::error::Kind::Server => {
-                    (Reply::default(), Err(Refusal::NoCode))
-                }
-                (outcome, _) => outcome?,
-            };
-            let refusal = match (outcome, doubted.take()) {
-                (Ok(edit), Some(first)) if !edit.is_change => return Ok(Answer::Edit(Box::new(first))),
-                (Err(_), Some(first)) => return Ok(Answer::Edit(Box::new(first))),
-                (Ok(edit), first) => match edit.doubt.clone().filter(|_| first.is_none() && self.attempts > 1) {
-                    // A second opinion is not counted as an attempt: the first reply can still be used.
-                    Some(doubt) => {
-                        self.asker.refuse(format!("asking once more, because {}", doubt.warning));
-                        (remark, doubted) = (Released::join([first_remark, &doubt.remark], "\n"), Some(edit));
-                        continue;
-                    }
-                    None => return Ok(Answer::Edit(Box::new(edit))),
-                },
-                (Err(refusal), None) => refusal,
-            };
-            self.asker.refuse(refusal.reason());
-            if *attempt >= self.attempts {
-                return self.give_up(asked, &refusal, failure(&refusal));
-            }
-            *attempt += 1;
-            if let Refusal::Elsewhere(targets) = &refusal
-                && (asked.is_guess || *attempt == self.attempts)
-            {
-                return Ok(Answer::Instead(targets.clone()));
-            }
-            self.repeats += u32::from(!refused.insert(reply.text().to_owned()));
-            remark = Released::join([first_remark, &refusal.remark(&reply)], "\n");
-            starts_with_name = refusal.wants_a_start();
-        }
-    }
-
-    /// A target that inlane inferred, or that only may be added, can stay away without failing the rest.
-    fn give_up(&mut self, asked: &Asked, refusal: &Refusal, error: Error) -> Result<Answer, Stop> {
-        let draft = &self.drafts[asked.file];
-        let is_needed = match &asked.target {
-            Target::New(Some(name)) => {
-                crate::words::mentions(&draft.code().text, name.as_str().rsplit(['.', ':']).next().unwrap_or(""))
-            }
-            _ => !draft.is_whole(),
-        };
-        if is_needed || !matches!(refusal, Refusal::Missing | Refusal::Elsewhere(_)) {
-            return Err(Stop::OutOfAttempts(error));
-        }
-        self.asker.note(format!("the model gave no version of {}", asked.target.describe(draft)));
-        self.given_up = Some(error);
-        Ok(Answer::GivenUp)
-    }
-
-    fn request(
-        &mut self,
-        draft: &Draft,
-        target: &Target,
-        remark: &Released,
-        starts_with_name: bool,
-        attempt: u32,
-    ) -> Result<(Reply, Result<Edit, Refusal>)> {
-        let begun = Brief::start_of_reply(draft, target, starts_with_name);
-        let prompt = Prompt { begun: begun.clone(), ..self.with_brief(|brief| brief.edit(draft, target, remark)) };
-        let (about, wish) = (target.describe(draft), self.wish.clone());
-        self.asker.note_target(&about, request::shown(draft, target).tokens());
-        let sampling = Sampling {
-            attempt,
-            temperature: (self.temperature + HEAT_STEP * f64::from(self.repeats)).min(self.temperature.max(1.0)),
-            seed: (self.repeats > 0).then(|| self.asker.record.exchanges.len() as u32 + 1),
-            likely_reply: likely_reply(draft, target),
-        };
-        let job = Job { draft, target, wish: &wish, removable: &[] };
-        let (mut watch, mut early) = (FenceWatch::default(), None::<Verdict>);
-        let completion = self.asker.ask(&about, prompt, sampling, &mut |text| {
-            if let Some(text) = watch.advance(text) {
-                early = Some(job.judge(begun.as_ref(), text))
-                    .filter(|verdict| verdict.outcome.as_ref().is_ok_and(|edit| edit.is_change));
-            }
-            early.is_some()
-        })?;
-        let text = completion.reply.text();
-        let mut verdict = match (early, completion.end) {
-            (Some(verdict), _) => verdict,
-            (None, End::Length) => return Ok((completion.reply, Err(Refusal::CutOff))),
-            (None, End::Loop) => return Ok((completion.reply, Err(Refusal::Loop))),
-            (None, _) => job.judge(begun.as_ref(), text),
-        };
-        if !verdict.unsure.is_empty() {
-            let prompt = self.with_brief(|brief| brief.which_to_remove(draft, &verdict.unsure));
-            let chosen = self.asker.choose("what the prompt asks to remove", prompt, attempt)?;
-            let removable: Vec<usize> =
-                chosen.into_iter().map_while(|index| verdict.unsure.get(index.checked_sub(1)?).copied()).collect();
-            verdict = Job { removable: &removable, ..job }.judge(begun.as_ref(), text);
-        }
-        Ok((completion.reply, verdict.outcome))
-    }
-}
-
-fn check_decodable(draft: &Draft, target: &Target) -> Result<()> {
-    request::undecodable_line(draft, target).map_or(Ok(()), |line| {
-        Err(Error::usage(format!("{}:{line} has bytes that are not UTF-8, inside the text to be edited", draft.path()))
-            .cure("Name the file's encoding in inlane.yaml, as in `encoding: windows-1252`."))
-    })
 }

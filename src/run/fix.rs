@@ -59,6 +59,8 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
             continue;
         };
         let name = id.map(|id| code.name_of(id));
+        // A compiler lists separate faults, and a stack one fault's callers.
+        let most_targets = if location.role == Role::Diagnostic { MOST_TARGETS } else { 1 };
         if is_test(&source, id) && tests < MOST_TESTS {
             tests += 1;
             clues.extend([
@@ -71,7 +73,8 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
                 name,
             );
         } else if is_test(&source, id) || (location.role == Role::Warning && targets > 0) {
-        } else if name.is_some() && targets < if location.role == Role::Diagnostic { MOST_TARGETS } else { 1 } {
+            continue;
+        } else if name.is_some() && targets < most_targets {
             targets += 1;
             ProposedEntry::add(&mut proposal.write, source.path.as_str(), name);
         } else if name.is_none() && targets == 0 {

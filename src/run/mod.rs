@@ -1,8 +1,10 @@
 //! The pipeline: task, scope, ask, splice, admit, commit, verify, report. It emits events and prints nothing.
 
 mod asker;
+mod attempts;
 pub mod drafting;
 mod editing;
+mod fit;
 pub mod fix;
 mod git;
 mod plan;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::asker::Fit;
+use super::fit::Fit;
 use super::prepared::Prepared;
 use super::work::Work;
 use super::{Environment, Options, Plan};

@@ -2,66 +2,61 @@
 
 use super::editing::{Asked, Editor};
 use super::verify::Failure;
-use super::work::Work;
+use super::work::{Work, likely_reply};
 use crate::edit::{Target, locate};
-use crate::scope::Draft;
+
+/// About 300 lines. Retyping more as a last resort takes longer than it is worth, so the model chooses again.
+const MOST_TOKENS_RETYPED: usize = 4000;
 
 /// What the check's output points at, or else the same targets again.
-pub fn after_failed_check(editor: &Editor, failure: &Failure) -> Vec<Work> {
-    let at_fault = |(file, draft): (usize, &Draft)| {
-        let targets = locate::at_fault(draft, &failure.output);
-        let whole = (!targets.is_empty() && locate::is_rewritten_whole(draft)).then(|| vec![Target::File]);
-        whole.unwrap_or(targets).into_iter().map(move |target| Work::edit(file, target))
-    };
-    let mut work: Vec<Work> = editor.drafts.iter().enumerate().flat_map(at_fault).collect();
-    // A failed assertion points at the test, which is rarely what is wrong.
-    let is_blamed = |asked: &Asked| {
-        work.iter().any(|work| matches!(work, Work::Edit { file, target, .. } if *file == asked.file && target.covers(&asked.target, editor.drafts[*file].code())))
-    };
-    if !editor.asked.iter().any(is_blamed) {
-        work.splice(0..0, again(editor));
+pub fn after_failed_check(editor: &mut Editor, failure: &Failure) -> Vec<Work> {
+    let mut blamed: Vec<(usize, Target)> = Vec::new();
+    for (file, draft) in editor.drafts.iter().enumerate() {
+        match locate::at_fault(draft, &failure.output) {
+            targets if !targets.is_empty() && locate::is_rewritten_whole(draft) => blamed.push((file, Target::File)),
+            targets => blamed.extend(targets.into_iter().map(|target| (file, target))),
+        }
     }
-    work
+    let is_same = |asked: &Asked, file: usize, target: &Target| {
+        asked.file == file && target.covers(&asked.target, editor.drafts[file].code())
+    };
+    let is_blamed = |asked: &Asked| blamed.iter().any(|(file, target)| is_same(asked, *file, target));
+    let has_failed_twice =
+        |asked: &Asked| editor.tried.iter().filter(|tried| is_same(asked, tried.file, &tried.target)).count() > 1;
+    if blamed.is_empty() && editor.asked.iter().all(|asked| asked.is_guess && has_failed_twice(asked)) {
+        return after_no_progress(editor);
+    }
+    // A failed assertion points at the test, which is rarely what is wrong.
+    let again = if editor.asked.iter().any(is_blamed) { &[][..] } else { &editor.asked };
+    again.iter().map(Asked::again).chain(blamed.into_iter().map(|(file, target)| Work::edit(file, target))).collect()
 }
 
-fn again(editor: &Editor) -> Vec<Work> {
-    editor
-        .asked
-        .iter()
-        .map(|asked| Work::Edit { file: asked.file, target: asked.target.clone(), is_guess: asked.is_guess })
-        .collect()
+pub fn after_no_progress(editor: &mut Editor) -> Vec<Work> {
+    let is_concerned = |&file: &usize| {
+        editor.drafts[file].is_listed()
+            || editor.tried.is_empty()
+            || editor.tried.iter().any(|tried| tried.file == file)
+    };
+    let files: Vec<usize> = (0..editor.drafts.len()).filter(is_concerned).collect();
+    files.into_iter().flat_map(|file| next_in_file(editor, file)).collect()
 }
 
 /// Where the place was inlane's own idea, another is tried; on the last attempt, the whole file.
-pub fn after_no_progress(editor: &mut Editor) -> Vec<Work> {
-    let mut files: Vec<usize> = editor.tried.iter().map(|tried| tried.file).collect();
-    files.extend((0..editor.drafts.len()).filter(|&file| editor.drafts[file].is_listed() || editor.tried.is_empty()));
-    files.sort_unstable();
-    files.dedup();
-    let mut work = Vec::new();
-    for file in files {
-        let draft = &editor.drafts[file];
-        let same: Vec<Work> = again(editor)
-            .into_iter()
-            .filter(|work| matches!(work, Work::Edit { file: other, .. } if *other == file))
-            .collect();
-        let was_guess = same.is_empty() || editor.asked.iter().any(|asked| asked.file == file && asked.is_guess);
-        let is_last = editor.attempt == editor.attempts;
-        if !draft.is_whole() || locate::is_rewritten_whole(draft) || (!was_guess && (!is_last || draft.is_changed())) {
-            work.extend(if same.is_empty() {
-                Work::in_file(&editor.asker.prepared.scope, file, &editor.wish)
-            } else {
-                same
-            });
-        } else {
-            // A change in the wrong place must not stay.
-            editor.drafts[file] = draft.reset();
-            work.push(if is_last && editor.can_retype(file) {
-                Work::edit(file, Target::File)
-            } else {
-                Work::Choose { file }
-            });
-        }
+fn next_in_file(editor: &mut Editor, file: usize) -> Vec<Work> {
+    let draft = &editor.drafts[file];
+    let asked: Vec<&Asked> = editor.asked.iter().filter(|asked| asked.file == file).collect();
+    let was_guess = asked.is_empty() || asked.iter().any(|asked| asked.is_guess);
+    let is_last = editor.attempt == editor.attempts;
+    let has_other_places = draft.is_whole() && !locate::is_rewritten_whole(draft);
+    if has_other_places && (was_guess || (is_last && !draft.is_changed())) {
+        let is_short = likely_reply(draft, &Target::File) <= MOST_TOKENS_RETYPED;
+        // A change in the wrong place must not stay.
+        editor.drafts[file] = draft.reset();
+        let retypes = is_last && is_short && editor.can_retype(file);
+        vec![if retypes { Work::edit(file, Target::File) } else { Work::Choose { file } }]
+    } else if asked.is_empty() {
+        Work::in_file(&editor.asker.prepared.scope, file, &editor.wish)
+    } else {
+        asked.into_iter().map(Asked::again).collect()
     }
-    work
 }

@@ -146,14 +146,8 @@ impl Session<'_> {
             } else if editor.has_rejected {
                 return Err(Error::new(Kind::Declined, "no change was accepted, so nothing was written").into());
             } else {
-                editor.asker.refuse(
-                    if failed.is_some() {
-                        "the reply repeats code that failed its check"
-                    } else {
-                        "the reply changes nothing"
-                    }
-                    .to_owned(),
-                );
+                let what = if failed.is_some() { "repeats code that failed its check" } else { "changes nothing" };
+                editor.asker.refuse(format!("the reply {what}"));
                 editor.repeats += 1;
             }
             if editor.attempt >= editor.attempts {

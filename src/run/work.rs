@@ -3,12 +3,10 @@
 use super::prepared::Prepared;
 use crate::edit::locate::{self, Located};
 use crate::edit::request::{self, Brief};
-use crate::edit::{Target, Wish};
+use crate::edit::{Target, Wish, clues};
 use crate::model::Prompt;
 use crate::scope::{Draft, Released, Scope};
 
-/// What the list of a file's parts may take when the model is asked to choose among them.
-pub const CHOICE_TOKENS: usize = 1500;
 /// A folder or glob that matches no more files than this is treated like a list of them.
 const FEW_FILES: usize = 3;
 const MOST_FILES_TO_CHOOSE_FROM: usize = 40;
@@ -33,10 +31,14 @@ impl Work {
         Self::Edit { file, target, is_guess: false }
     }
 
+    pub fn guess(file: usize, target: Target) -> Self {
+        Self::Edit { file, target, is_guess: true }
+    }
+
     pub fn in_file(scope: &Scope, file: usize, wish: &Wish) -> Vec<Self> {
         match locate::locate(&scope.drafts[file], wish, &|name| scope.prompt.part(name)) {
             Located::Known(targets) => targets.into_iter().map(|target| Self::edit(file, target)).collect(),
-            Located::Guessed(target) => vec![Self::Edit { file, target, is_guess: true }],
+            Located::Guessed(target) => vec![Self::guess(file, target)],
             Located::Unknown => vec![Self::Choose { file }],
         }
     }
@@ -51,7 +53,7 @@ impl Work {
         if wish.is_about_all_files() || (singled_out.is_empty() && matched.len() <= FEW_FILES) {
             files.extend(matched);
         } else if singled_out.is_empty() {
-            let score = |file: usize| locate::ranked(&drafts[file], wish).first().map_or(0.0, |(_, score)| *score);
+            let score = |file: usize| clues::ranked(&drafts[file], wish).first().map_or(0.0, |(_, score)| *score);
             matched.sort_by_cached_key(|&file| -(score(file) * 1000.0) as i64);
             matched.truncate(MOST_FILES_TO_CHOOSE_FROM);
             last = Some(Self::ChooseFiles(matched));
@@ -69,9 +71,7 @@ impl Work {
             Self::Edit { file, target, .. } => {
                 Some((brief.edit(&drafts[*file], target, &Released::default()), likely_reply(&drafts[*file], target)))
             }
-            Self::Choose { file } => {
-                Some((brief.where_to_edit(&drafts[*file], &[], drafts.len() > 1, CHOICE_TOKENS).prompt, 100))
-            }
+            Self::Choose { file } => Some((brief.where_to_edit(&drafts[*file], &[]).prompt, 100)),
             Self::ChooseFiles(files) => {
                 Some((brief.which_files(&files.iter().map(|&file| &drafts[file]).collect::<Vec<_>>()), 200))
             }

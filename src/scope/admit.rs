@@ -3,7 +3,7 @@
 //! Nothing here knows how the change was made, so a fault in splicing cannot widen it.
 
 use super::Draft;
-use super::gate::covered;
+use super::source::covered;
 use crate::project::RelPath;
 use crate::syntax::{Code, Span, lines};
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::gate::covered;
+use super::source::covered;
 use super::{Breach, Gate, Released, Source};
 use crate::project::form::Placed;
 use crate::project::{Format, is_raw_byte};
@@ -161,11 +161,14 @@ impl Draft {
 
     pub fn right(&self, id: usize) -> Right {
         let is_under = |ids: &[usize]| self.code().lineage(id).any(|outer| ids.contains(&outer));
-        match () {
-            () if self.source.is_hidden(id) => Right::Hidden,
-            () if is_under(&self.locked) => Right::Locked,
-            () if self.only.as_deref().is_none_or(is_under) => Right::Writable,
-            () => Right::Outlined,
+        if self.source.is_hidden(id) {
+            Right::Hidden
+        } else if is_under(&self.locked) {
+            Right::Locked
+        } else if self.only.as_deref().is_none_or(is_under) {
+            Right::Writable
+        } else {
+            Right::Outlined
         }
     }
 

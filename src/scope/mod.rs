@@ -8,6 +8,7 @@ mod bans;
 mod context;
 mod draft;
 mod gate;
+mod grants;
 mod mask;
 mod outline;
 mod output;
@@ -15,6 +16,7 @@ mod pattern;
 mod rank;
 mod released;
 mod resolve;
+mod source;
 
 use std::collections::HashSet;
 
@@ -23,8 +25,9 @@ use serde::{Deserialize, Serialize};
 pub use self::admit::{Admitted, Breach};
 pub use self::context::{Context, Sent};
 pub use self::draft::{Draft, Right};
-pub use self::gate::{Gate, Source};
+pub use self::gate::Gate;
 pub use self::released::{Released, Reply};
+pub use self::source::Source;
 use crate::project::RelPath;
 
 pub struct Scope<'p> {

@@ -1,32 +1,29 @@
 //! Checks a task against the project, once, and builds its scope.
 
-use std::rc::Rc;
-
-use super::bans::{name_problem, place};
+use super::bans::name_problem;
 use super::context::{Listed, Purpose};
-use super::draft::Grant;
-use super::gate::{Expansion, covered};
-use super::{Draft, Gate, Released, Scope, Source, Surroundings, Withheld};
+use super::gate::Expansion;
+use super::{Gate, Released, Scope, Source, Surroundings, Withheld};
 use crate::error::{Findings, Place, Problem};
 use crate::project::form::Placed;
-use crate::project::{Format, Project, RelPath, Text};
+use crate::project::{Project, RelPath};
 use crate::syntax::indent::Piece;
 use crate::syntax::{Name, NameError};
 use crate::task::{Entry, Task};
 use crate::words;
 
 /// An entry of the task with the real paths it stands for.
-struct Expanded<'t> {
-    entry: &'t Entry,
-    files: Vec<RelPath>,
-    is_listed: bool,
+pub(super) struct Expanded<'t> {
+    pub entry: &'t Entry,
+    pub files: Vec<RelPath>,
+    pub is_listed: bool,
 }
 
-struct Resolver<'a, 'p> {
-    gate: Gate<'p>,
-    task: &'a Task,
-    around: &'a Surroundings,
-    findings: &'a mut Findings,
+pub(super) struct Resolver<'a, 'p> {
+    pub gate: Gate<'p>,
+    pub task: &'a Task,
+    pub around: &'a Surroundings,
+    pub findings: &'a mut Findings,
     withheld: Vec<Withheld>,
 }
 
@@ -69,7 +66,7 @@ impl<'p> Scope<'p> {
 }
 
 impl<'a> Resolver<'a, '_> {
-    fn keep<T>(&mut self, outcome: Result<T, Problem>, place: &Place) -> Option<T> {
+    pub fn keep<T>(&mut self, outcome: Result<T, Problem>, place: &Place) -> Option<T> {
         self.findings.keep(outcome.map_err(|problem| if problem.place.is_some() { problem } else { problem.at(place) }))
     }
 
@@ -93,7 +90,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// The file, or `None` with the reason noted.
-    fn open(&mut self, expanded: &Expanded, path: &RelPath) -> Option<Source> {
+    pub fn open(&mut self, expanded: &Expanded, path: &RelPath) -> Option<Source> {
         if !expanded.is_listed {
             return self.gate.open_swept(path).map_err(|why| self.withheld.push(Withheld::file(path, why))).ok();
         }
@@ -105,7 +102,7 @@ impl<'a> Resolver<'a, '_> {
         source
     }
 
-    fn missing(&self, path: &RelPath) -> Problem {
+    pub fn missing(&self, path: &RelPath) -> Problem {
         let files = self.gate.bans.all_files().iter().map(|file| &file.path);
         let same_name = files.clone().find(|file| file.file_name().eq_ignore_ascii_case(path.file_name()));
         let near = same_name.map(RelPath::as_str).or_else(|| words::nearest(path.as_str(), files.map(RelPath::as_str)));
@@ -115,7 +112,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// For each source, the definitions that `names` mean. A name must be in at least one source.
-    fn find_all(&mut self, sources: &[&Source], names: &[Placed<String>]) -> Vec<Vec<usize>> {
+    pub fn find_all(&mut self, sources: &[&Source], names: &[Placed<String>]) -> Vec<Vec<usize>> {
         let mut found = vec![Vec::new(); sources.len()];
         for written in names {
             let (mut unknown, mut is_known) = (None, false);
@@ -154,128 +151,5 @@ impl<'a> Resolver<'a, '_> {
             listed.push(Listed::new(source, &text, purpose, is_whole));
         }
         listed
-    }
-
-    fn drafts(&mut self, write: &[Expanded]) -> Vec<Draft> {
-        let mut grants: Vec<Grant> = Vec::new();
-        for expanded in write {
-            let entry = expanded.entry;
-            let mut indices = Vec::new();
-            for path in &expanded.files {
-                match grants.iter().position(|grant| grant.original.path == *path) {
-                    Some(known) => indices.push(known),
-                    None => {
-                        indices.extend(self.blank_grant(expanded, path).map(|grant| {
-                            grants.push(grant);
-                            grants.len() - 1
-                        }));
-                    }
-                }
-            }
-            let sources: Vec<&Source> = indices.iter().map(|&index| &grants[index].original).collect();
-            let functions = self.find_all(&sources, &entry.functions);
-            self.check_locks(&sources, &entry.locked);
-            for (index, ids) in indices.into_iter().zip(functions) {
-                self.narrow(&mut grants[index], expanded, ids);
-            }
-        }
-        grants.retain(|grant| {
-            grant.only.as_ref().is_none_or(|only| !only.is_empty() || (grant.is_listed && !grant.new.is_empty()))
-        });
-        if let Some(first) = self.task.write.first()
-            && grants.is_empty()
-            && self.findings.errors.is_empty()
-            && self.around.expected_files.is_empty()
-            && self.around.expected_names.is_empty()
-        {
-            let problem = Problem::new("nothing under `write` is left that may change");
-            self.findings.error(
-                problem.cure("Name a file or definition that is neither banned nor locked.").at(&first.path.place),
-            );
-        }
-        grants.into_iter().map(Draft::new).collect()
-    }
-
-    /// A grant on the whole file, which the entries that name it then narrow.
-    fn blank_grant(&mut self, expanded: &Expanded, path: &RelPath) -> Option<Grant> {
-        let (project, place) = (self.gate.project, &expanded.entry.path.place);
-        let is_spelled_protected =
-            project.relative(&expanded.entry.path.value).is_ok_and(|written| written.is_protected());
-        let is_task =
-            |task: &RelPath| task == path || (project.has_hard_links(path) && project.is_same_file(task, path));
-        if !expanded.is_listed {
-            self.open(expanded, path).filter(|_| !self.around.task_files.iter().any(is_task))?;
-        } else if path.is_protected() || is_spelled_protected || self.around.task_files.iter().any(is_task) {
-            let problem = Problem::new(format!("{path} is protected"));
-            self.findings.error(problem.cure("No task can write inlane.yaml or a task file of its own run.").at(place));
-            return None;
-        }
-        let text = self.keep(project.read_text(path), place)?;
-        if text.is_none() && !expanded.entry.functions.is_empty() && !self.around.expected_files.contains(path) {
-            let problem = self.missing(path).at(place);
-            self.findings.error(problem);
-            return None;
-        }
-        let bytes = text.as_ref().map(|text| text.bytes.clone());
-        let format = Format::for_new_file(project.settings.encoding);
-        let text = text.unwrap_or(Text { bytes: Vec::new(), text: String::new(), format });
-        let original = self.keep(self.gate.source(path, &text), place)?;
-        Some(Grant {
-            banned: self.gate.bans.functions_in(path),
-            original,
-            bytes,
-            format: text.format,
-            only: None,
-            locked: Vec::new(),
-            new: Vec::new(),
-            new_as_written: Vec::new(),
-            imports: true,
-            outline: true,
-            is_listed: false,
-            prompt: self.task.prompt.clone(),
-        })
-    }
-
-    fn check_locks(&mut self, sources: &[&Source], locks: &[Placed<String>]) {
-        for written in locks {
-            let is_known = |source: &&Source| {
-                let ids = self.findings.keep(place(&source.path, &source.code, written));
-                let name = Name::parse(&written.value, &source.code);
-                ids.is_none_or(|ids| !ids.is_empty()) || self.around.expects(&source.path, name.last())
-            };
-            if let (0, Some(source)) = (sources.iter().copied().filter(is_known).count(), sources.first()) {
-                let error = source.code.unknown(&Name::parse(&written.value, &source.code));
-                self.findings.error(name_problem(&source.path, &source.code, written, error));
-            }
-        }
-    }
-
-    /// Where entries overlap, lists are united and a narrower entry beats a wider one.
-    fn narrow(&mut self, grant: &mut Grant, expanded: &Expanded, ids: Vec<usize>) {
-        let entry = expanded.entry;
-        let masks = Rc::clone(&grant.original.masks);
-        grant.is_listed |= expanded.is_listed;
-        grant.outline &= entry.outline != Some(false);
-        grant.locked.extend(entry.locked.iter().cloned());
-        grant.new.extend(entry.new.iter().map(|name| Name::parse(&name.value, &grant.original.code)));
-        grant.new_as_written.extend(entry.new.iter().map(|name| masks.release(&name.value)));
-        let starts_narrowing = grant.only.is_none() && !entry.functions.is_empty();
-        grant.imports = entry.imports.unwrap_or(grant.imports && !starts_narrowing);
-        if !entry.functions.is_empty() {
-            let only = grant.only.get_or_insert_default();
-            ids.into_iter().for_each(|id| only.extend(Some(id).filter(|id| !only.contains(id))));
-        }
-        let (source, locked) = (&grant.original, covered(&grant.original.code, &grant.locked));
-        if let Some(only) = &mut grant.only {
-            only.retain(|&id| {
-                let is_protected = source.is_hidden(id) || source.code.lineage(id).any(|outer| locked.contains(&outer));
-                if is_protected {
-                    let cause =
-                        format!("`{}` is under `func` but is banned or locked, and that wins", source.code.name_of(id));
-                    self.findings.warn(Problem::new(cause).at(&entry.path.place));
-                }
-                !is_protected
-            });
-        }
     }
 }

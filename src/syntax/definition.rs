@@ -1,10 +1,10 @@
-//! One definition: its name, and exactly which bytes belong to it.
+//! One definition: its kind, name and parts, as a rule of its language finds them.
 
 use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
 
-use super::language::{DefinitionRule, is_one_of};
-use super::route::is_comment;
+use super::extent::{extent, inner_leads, outermost};
+use super::language::DefinitionRule;
 use super::scan::span_of;
 use super::signature::{self, Param};
 use super::{Language, Span, lines, naming};
@@ -166,116 +166,4 @@ fn name_of(node: Node, rule: &DefinitionRule, text: &str) -> Option<(String, Spa
     };
     let name = text[span.clone()].trim_matches(['"', '\'', '`']);
     (!name.is_empty()).then(|| (format!("{}{name}", rule.name_prefix), span))
-}
-
-/// Climbs to `export`, a decorated definition or a template, as long as that holds nothing else.
-fn outermost<'t>(mut node: Node<'t>, ancestors: &[Node<'t>], language: &Language) -> Node<'t> {
-    for &parent in ancestors.iter().rev().take_while(|parent| is_one_of(**parent, &language.rules.wrappers)) {
-        if parent.named_children(&mut parent.walk()).filter(|child| child.kind() == node.kind()).nth(1).is_some() {
-            break;
-        }
-        node = parent;
-    }
-    node
-}
-
-/// The span, the span with the comments that touch it, and the leads that stand before the node.
-fn extent(outer: Node, rule: &DefinitionRule, language: &Language, text: &str) -> (Span, Span, Vec<Lead>) {
-    let whole = span_of(outer, text);
-    let mut end = whole.start.max(last_token_end(outer, text));
-    if let Some(semicolon) = outer.next_sibling().filter(|next| next.kind() == ";" && !next.is_missing())
-        && text[end..semicolon.start_byte().max(end)].chars().all(|c| c == ' ')
-    {
-        end = semicolon.end_byte();
-    }
-    let rest_of_line = text[end..lines::end(text, end)].trim();
-    let has_remark = ["//", "#", "--"].iter().any(|mark| rest_of_line.trim_start_matches([',', ' ']).starts_with(mark))
-        || (rest_of_line.starts_with("/*") && rest_of_line.find("*/") == Some(rest_of_line.len() - 2));
-    let remark_end = if has_remark && !language.rules.free_form_names { lines::end(text, end) } else { end };
-    if language.is_offside() && !rule.kind.is_value() {
-        end = remark_end;
-    }
-    let mut leads = leads_before(outer, language, text);
-    let comments_start = leads.first().map_or(whole.start, |lead| lead.span.start);
-    if language.rules.docstring.is_some() {
-        leads.retain(|lead| lead.kind != LeadKind::Comment);
-    }
-    let start = leads.first().map_or(whole.start, |lead| lead.span.start);
-    (start..end, comments_start..whole.end.max(remark_end), leads)
-}
-
-/// Grammars without closing brackets put the comments that follow a body inside it.
-fn last_token_end(mut node: Node, text: &str) -> usize {
-    while let Some(last) =
-        node.children(&mut node.walk()).filter(|child| !is_comment(*child) && !span_of(*child, text).is_empty()).last()
-    {
-        let is_followed_by_comment = std::iter::successors(last.next_sibling(), Node::next_sibling).any(is_comment);
-        if !is_followed_by_comment && span_of(last, text).end < span_of(node, text).end {
-            break;
-        }
-        node = last;
-    }
-    span_of(node, text).end
-}
-
-/// Some grammars open a block only at its first statement, which leaves that statement's comment outside.
-fn before(node: Node<'_>) -> Option<Node<'_>> {
-    node.prev_sibling().or_else(|| node.parent()?.prev_sibling())
-}
-
-fn leads_before(outer: Node, language: &Language, text: &str) -> Vec<Lead> {
-    let mut leads = Vec::new();
-    let mut start = span_of(outer, text).start;
-    for previous in std::iter::successors(before(outer), |node| before(*node)) {
-        let span = span_of(previous, text);
-        let Some(gap) = text.get(span.end..start) else { break };
-        let kind = match () {
-            () if language.rules.preamble.iter().any(|pattern| pattern.matches(previous, text)) => break,
-            () if is_one_of(previous, &language.rules.attributes) => LeadKind::Attribute,
-            () if is_comment(previous)
-                && gap.matches('\n').count() < 2
-                && lines::begins_line(text, span.start)
-                && !text[span.clone()].starts_with("#!") =>
-            {
-                LeadKind::Comment
-            }
-            // A remark after an attribute belongs to that attribute.
-            () if is_comment(previous)
-                && before(previous).is_some_and(|n| is_one_of(n, &language.rules.attributes)) =>
-            {
-                LeadKind::Comment
-            }
-            () => break,
-        };
-        if !gap.trim().is_empty() {
-            break;
-        }
-        leads.push(Lead { kind, span: span.start..start });
-        start = span.start;
-    }
-    leads.reverse();
-    leads
-}
-
-/// The leads that the grammar puts inside the node.
-fn inner_leads(outer: Node, language: &Language, text: &str) -> Vec<Lead> {
-    let (rules, whole) = (&language.rules, span_of(outer, text));
-    let mut leads = Vec::new();
-    let mut at = whole.start;
-    for node in super::route::descendants(outer).skip(1) {
-        let span = span_of(node, text);
-        if span.start > at {
-            break;
-        }
-        let kind = match () {
-            () if span.start < at => continue,
-            () if is_one_of(node, &rules.attributes) => LeadKind::Attribute,
-            () if is_comment(node) => LeadKind::Comment,
-            () if !node.is_named() && is_one_of(node, &rules.prefixes) => LeadKind::Prefix,
-            () => continue,
-        };
-        at = lines::trimmed(text, span.end..whole.end.max(span.end)).start;
-        leads.push(Lead { kind, span: span.start..at });
-    }
-    leads
 }

@@ -1,6 +1,7 @@
 //! Source text with what tree-sitter knows of it: definitions, imports, strings and syntax errors.
 
 mod definition;
+mod extent;
 pub mod indent;
 mod language;
 pub mod lines;
@@ -100,8 +101,8 @@ impl Code {
     pub fn stands_alone(&self, id: usize) -> bool {
         let definition = &self.definitions[id];
         let in_statement = || self.statements.iter().any(|statement| contains(statement, &definition.span));
-        !self.lineage(id).skip(1).any(|outer| self.definitions[outer].kind.is_callable())
-            && !(definition.kind.is_value() && in_statement())
+        let in_function = self.lineage(id).skip(1).any(|outer| self.definitions[outer].kind.is_callable());
+        !(in_function || (definition.kind.is_value() && in_statement()))
     }
 
     /// The smallest definition that stands alone and holds the line, counted from 1.

@@ -2,21 +2,14 @@ use std::fmt::Write;
 use std::fs;
 
 use super::*;
-use crate::testing::{assert_generated, in_repository};
+use crate::testing::{assert_generated, in_repository, language_samples};
 
 fn code(name: &str, text: &str) -> Code {
     Code::of_file(&RelPath::parse(name).unwrap(), text.to_owned()).unwrap()
 }
 
 fn samples() -> Vec<(String, Code)> {
-    let mut paths: Vec<_> =
-        fs::read_dir(in_repository("fixtures/languages")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    let sample = |path: &std::path::PathBuf| {
-        let name = path.file_name().unwrap().to_str().unwrap();
-        (name.to_owned(), code(name, &fs::read_to_string(path).unwrap()))
-    };
-    paths.iter().map(sample).collect()
+    language_samples().into_iter().map(|(name, text)| (name.clone(), code(&name, &text))).collect()
 }
 
 #[test]

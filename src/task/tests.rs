@@ -14,8 +14,10 @@ fn values(names: &[Placed<String>]) -> Vec<&str> {
 #[test]
 fn legacy_keys_mix_with_new_ones_and_their_lists_are_united() {
     let task = task(
-        "task: Title\ninstructions:\n  - One\n  - Note: two\nprompt: Three\nfeedback: yes\nreference: a.py\nref: [b.py]\n\
-         access:\n  write:\n    - c.cs:\n        functions: f\n        func: [Fire(int, bool), g]\n  forbidden: x\n  ban: [y]\n",
+        "task: Title\ninstructions:\n  - One\n  - Note: two\nprompt: Three\nfeedback: yes\n\
+         reference: a.py\nref: [b.py]\n\
+         access:\n  write:\n    - c.cs:\n        functions: f\n        func: [Fire(int, bool), g]\n  \
+         forbidden: x\n  ban: [y]\n",
     );
     assert_eq!(task.findings.errors, []);
     assert_eq!(task.prompt, "Title\nOne\nNote: two\nThree");
@@ -74,14 +76,18 @@ proptest! {
 
     #[test]
     fn a_proposal_reads_back_as_it_was_made(prompt in "[!-~][ -~]{0,20}[!-~]", name in "[a-z#.:>]{1,8}") {
-        let entry = ProposedEntry { path: "a b/[id].py".into(), functions: vec![name.clone()], ..ProposedEntry::default() };
-        let read = task(&Proposal { prompt: prompt.clone(), write: vec![entry], verify: Some("false".into()), ..Proposal::default() }.to_yaml());
+        let (path, functions) = ("a b/[id].py".into(), vec![name.clone()]);
+        let write = vec![ProposedEntry { path, functions, ..ProposedEntry::default() }];
+        let proposal = Proposal { prompt: prompt.clone(), write, verify: Some("false".into()), ..Proposal::default() };
+        let read = task(&proposal.to_yaml());
         prop_assert_eq!(values(&read.write[0].functions), [name.as_str()]);
         prop_assert_eq!((read.prompt, read.verify), (prompt, Some(Verify::Commands(vec!["false".into()]))));
     }
 
     #[test]
-    fn any_text_gives_a_task_or_an_error_with_a_line(text in "(prompt|access|write|func|[ :\n\\-\\[\\]{},#&*!|>'\"aé\t]){0,40}") {
+    fn any_text_gives_a_task_or_an_error_with_a_line(
+        text in "(prompt|access|write|func|[ :\n\\-\\[\\]{},#&*!|>'\"aé\t]){0,40}",
+    ) {
         let problems = Task::parse("t", &text).map_or_else(|error| error.problems, |task| task.findings.errors);
         prop_assert!(problems.iter().all(|problem| problem.place.is_some()));
     }

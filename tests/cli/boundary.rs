@@ -156,7 +156,7 @@ impl Case {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(150) })]
 
     #[test]
     fn nothing_banned_is_sent_and_nothing_ungranted_changes(case in cases()) {

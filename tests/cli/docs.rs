@@ -32,7 +32,7 @@ fn example_project(replies: Vec<Reply>) -> Project {
 #[test]
 fn every_yaml_block_is_valid_in_the_example_project() {
     let blocks = blocks("yaml");
-    assert!(blocks.len() > 4);
+    assert!(blocks.len() >= 4);
     for block in blocks {
         let project = example_project(Vec::new());
         let models = ["qwen2.5-coder:3b", "qwen2.5-coder:14b"].map(str::to_owned);

@@ -161,7 +161,7 @@ fn init_switches_project_and_the_old_one_is_offered() {
     let mut terminal = Terminal::menu(&project);
     terminal.screen("Init or switch project").on("Another folder", "Another\r").on("An existing folder", "game\r");
     terminal.on("unity", "\r").sees("Wrote inlane.yaml").sees("project/game");
-    terminal.screen("Init or switch project").on("/project\x1b", ESC).leaves();
+    terminal.screen("Init or switch project").sees("This folder").on("/project\r", ESC).leaves();
     assert!(project.read("game/inlane.yaml").contains("profile: unity"));
 }
 

@@ -75,11 +75,14 @@ fn saved(text: &str, form: Option<&String>) -> Vec<u8> {
     let has = |word: &str| form.is_some_and(|form| form.contains(word));
     let text = format!("{}{text}", if has("bom") || has("utf-16") { "\u{feff}" } else { "" });
     let text = if has("crlf") { text.replace('\n', "\r\n") } else { text };
-    match () {
-        () if has("utf-16be") => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        () if has("utf-16") => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        () if has("latin1") => text.chars().map(|c| u8::try_from(c).unwrap()).collect(),
-        () => text.into_bytes(),
+    if has("utf-16be") {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else if has("utf-16") {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if has("latin1") {
+        text.chars().map(|c| u8::try_from(c).unwrap()).collect()
+    } else {
+        text.into_bytes()
     }
 }
 

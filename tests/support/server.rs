@@ -160,14 +160,8 @@ impl Script {
             "/api/pull" if name == "unknown" => json!({"error": "pull model manifest: file does not exist"}),
             "/api/pull" => {
                 self.models.push(name);
-                return Some((
-                    200,
-                    format!(
-                        "{}\n{}\n",
-                        json!({"status": "pulling 0123", "total": 10, "completed": 5}),
-                        json!({"status": "success"})
-                    ),
-                ));
+                let progress = json!({"status": "pulling 0123", "total": 10, "completed": 5});
+                return Some((200, format!("{progress}\n{}\n", json!({"status": "success"}))));
             }
             _ if !self.models.contains(&name) => return Some((404, json!({"error": "not found"}).to_string())),
             "/api/delete" => {
@@ -175,7 +169,8 @@ impl Script {
                 return Some((200, String::new()));
             }
             "/api/show" => {
-                json!({"remote_host": remote_host, "model_info": {"general.architecture": "x", "x.context_length": limit}})
+                let facts = json!({"general.architecture": "x", "x.context_length": limit});
+                json!({"remote_host": remote_host, "model_info": facts})
             }
             _ if body["messages"][0].is_object() => return None,
             _ => json!({"done": true, "done_reason": "load"}),
@@ -197,12 +192,13 @@ fn stream_reply(stream: &mut TcpStream, reply: &Reply, model: &Value, is_openai:
     let mut send = |line: Value| {
         stream.write_all(if is_openai { format!("data: {line}\n\n") } else { format!("{line}\n") }.as_bytes())
     };
-    let chunk = |text: &str, thought: &str, reason: Option<&str>| match is_openai {
-        true => {
-            json!({"model": model, "choices": [{"delta": {"content": text, "reasoning_content": thought}, "finish_reason": reason}]})
+    let chunk = |text: &str, thought: &str, reason: Option<&str>| {
+        if is_openai {
+            let delta = json!({"content": text, "reasoning_content": thought});
+            return json!({"model": model, "choices": [{"delta": delta, "finish_reason": reason}]});
         }
-        false => json!({"model": model, "message": {"content": text, "thinking": thought}, "done": reason.is_some(),
-                        "done_reason": reason, "prompt_eval_count": 100, "eval_count": 20}),
+        json!({"model": model, "message": {"content": text, "thinking": thought}, "done": reason.is_some(),
+            "done_reason": reason, "prompt_eval_count": 100, "eval_count": 20})
     };
     let text = match &reply.code {
         Some(code) => format!("````\n{}\n````", code.trim_end()),

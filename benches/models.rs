@@ -1,0 +1,184 @@
+//! Compares models on the edits in `benches/tasks`: `cargo bench --bench models -- MODEL... [--only WORD]`.
+//!
+//! Each edit is judged by running the code, and the model never sees that check. A check is first tried on the
+//! original and on a known solution, so one that cannot tell them apart, or lacks its compiler, is left out.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use serde::Deserialize;
+use serde_json::Value;
+use tempfile::TempDir;
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+const CHECK_TIME: Duration = Duration::from_secs(60);
+const KINDS: [&str; 12] =
+    ["open", "draft", "local", "spare", "urgent", "closed", "shared", "bulk", "yearly", "partial", "frozen", "guest"];
+const THINGS: [&str; 12] = [
+    "order", "invoice", "supplier", "pallet", "route", "driver", "ticket", "coupon", "region", "batch", "claim", "dock",
+];
+
+#[derive(Parser)]
+struct Arguments {
+    models: Vec<String>,
+    /// Run only the tasks whose names hold this
+    #[arg(long, default_value = "")]
+    only: String,
+    /// Print each reply
+    #[arg(long)]
+    verbose: bool,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Deserialize)]
+struct Set {
+    files: BTreeMap<String, Vec<Part>>,
+    tasks: BTreeMap<String, Case>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Part {
+    Text(String),
+    /// The bulk of a file: `<snake>`, `<Pascal>` and `<n>` differ each time.
+    Repeated {
+        each: String,
+        times: usize,
+    },
+}
+
+#[derive(Deserialize)]
+struct Case {
+    task: Value,
+    check: String,
+    /// A path, a text in that file, and what takes its place.
+    solution: Vec<(String, String, String)>,
+}
+
+#[derive(Default)]
+struct Score {
+    passed: u32,
+    seconds: f64,
+    read: u64,
+    written: u64,
+}
+
+fn expand(parts: &[Part]) -> String {
+    let capital = |word: &str| word[..1].to_uppercase() + &word[1..];
+    let mut names = KINDS.iter().flat_map(|kind| THINGS.iter().map(move |thing| (kind, thing))).zip(1..);
+    let mut text = String::new();
+    for part in parts {
+        match part {
+            Part::Text(written) => text += written,
+            Part::Repeated { each, times } => {
+                for ((kind, thing), number) in names.by_ref().take(*times) {
+                    text += &each
+                        .replace("<snake>", &format!("{kind}_{thing}"))
+                        .replace("<Pascal>", &(capital(kind) + &capital(thing)))
+                        .replace("<n>", &format!("{number}"));
+                }
+            }
+        }
+    }
+    text
+}
+
+fn lay_out(set: &Set, changes: &[(String, String, String)]) -> Outcome<TempDir> {
+    let folder = tempfile::tempdir()?;
+    for (path, parts) in &set.files {
+        let own = changes.iter().filter(|(changed, ..)| changed == path);
+        fs::write(folder.path().join(path), own.fold(expand(parts), |text, (_, old, new)| text.replace(old, new)))?;
+    }
+    Ok(folder)
+}
+
+/// The model's code may never end, so the check has a time limit.
+fn passes(case: &Case, folder: &Path) -> Outcome<bool> {
+    let mut command = Command::new("sh");
+    let quiet = format!("exec >/dev/null 2>&1\n{}", case.check);
+    command.args(["-c", &quiet]).current_dir(folder);
+    let mut command = process_wrap::std::CommandWrap::from(command);
+    #[cfg(unix)]
+    command.wrap(process_wrap::std::ProcessGroup::leader());
+    let (mut child, started) = (command.spawn()?, Instant::now());
+    while started.elapsed() < CHECK_TIME {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status.success());
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    child.kill()?;
+    Ok(false)
+}
+
+fn attempt(set: &Set, case: &Case, model: &str, is_verbose: bool) -> Outcome<Score> {
+    let folder = lay_out(set, &[])?;
+    fs::write(folder.path().join("task.yaml"), case.task.to_string())?;
+    let started = Instant::now();
+    let mut inlane = Command::new(env!("CARGO_BIN_EXE_inlane"));
+    let output = inlane.args(["run", "task.yaml", "--json", "--model", model]).current_dir(folder.path()).output()?;
+    let seconds = started.elapsed().as_secs_f64();
+    if !matches!(output.status.code(), Some(0 | 1)) {
+        return Err(String::from_utf8_lossy(&output.stderr).into());
+    }
+    let result: Value = serde_json::from_slice(&output.stdout)?;
+    let run = &result["runs"][0];
+    if is_verbose {
+        eprint!("{}", String::from_utf8_lossy(&inlane_show(folder.path())?));
+    }
+    let count = |key: &str| run[key].as_u64().unwrap_or(0);
+    let passed = passes(case, folder.path())?.into();
+    Ok(Score { passed, seconds, read: count("tokens_read"), written: count("tokens_written") })
+}
+
+fn inlane_show(folder: &Path) -> Outcome<Vec<u8>> {
+    Ok(Command::new(env!("CARGO_BIN_EXE_inlane")).arg("show").current_dir(folder).output()?.stdout)
+}
+
+fn compare(arguments: &Arguments) -> Outcome<()> {
+    let mut sets: Vec<Set> = Vec::new();
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/tasks"))? {
+        sets.push(serde_saphyr::from_str(&fs::read_to_string(entry?.path())?)?);
+    }
+    let mut cases = BTreeMap::new();
+    for set in &sets {
+        for (name, case) in set.tasks.iter().filter(|(name, _)| name.contains(&arguments.only)) {
+            if !passes(case, lay_out(set, &[])?.path())? && passes(case, lay_out(set, &case.solution)?.path())? {
+                cases.insert(name, (set, case));
+            } else {
+                println!("{name} is left out: its check does not work here");
+            }
+        }
+    }
+    println!("{} tasks, to run with each model that is named after `--`", cases.len());
+    for model in &arguments.models {
+        let mut total = Score::default();
+        for (name, (set, case)) in &cases {
+            let Score { passed, seconds, read, written } = attempt(set, case, model, arguments.verbose)?;
+            let verdict = if passed == 1 { "pass" } else { "FAIL" };
+            println!("{name:28} {verdict} {seconds:6.1} s {read:6} read {written:5} written");
+            total.passed += passed;
+            total.seconds += seconds;
+            total.read += read;
+            total.written += written;
+        }
+        let Score { passed, seconds, read, written } = total;
+        println!("{model}: {passed}/{} pass, {seconds:.0} s, {read} tokens read, {written} written", cases.len());
+    }
+    Ok(())
+}
+
+fn main() {
+    if let Err(error) = compare(&Arguments::parse()) {
+        eprintln!("{error}");
+        std::process::exit(1);
+    }
+}

@@ -1,0 +1,143 @@
+//! `doctor`: checks the set-up, and says where each setting came from and how to mend what fails.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::arguments::Global;
+use super::{App, Connection, Exit, print};
+use crate::error::{Error, Findings, Problem, Result};
+use crate::journal::State;
+use crate::model::{Setting, window};
+use crate::project::user::UserConfig;
+use crate::run::default_models;
+use crate::scope::Gate;
+use crate::words;
+
+/// The first Ollama that can be told not to cut a prompt silently.
+const OLDEST_OLLAMA: [u32; 3] = [0, 12, 6];
+
+#[derive(Serialize)]
+struct Finding {
+    check: &'static str,
+    ok: bool,
+    detail: String,
+    cure: Option<String>,
+}
+
+#[derive(Default)]
+struct Examination {
+    findings: Vec<Finding>,
+    exit_code: Exit,
+}
+
+impl Examination {
+    fn note<T>(&mut self, check: &'static str, outcome: Result<T>, describe: impl FnOnce(&T) -> String) -> Option<T> {
+        match &outcome {
+            Ok(value) => self.findings.push(Finding { check, ok: true, detail: describe(value), cure: None }),
+            Err(error) => {
+                self.exit_code = if self.exit_code == 0 { error.exit_code() } else { self.exit_code };
+                for problem in error.problems.iter().cloned() {
+                    let detail = Problem { cure: None, ..problem.clone() }.to_string();
+                    self.findings.push(Finding { check, ok: false, detail, cure: problem.cure });
+                }
+            }
+        }
+        outcome.ok()
+    }
+
+    fn setting(&mut self, check: &'static str, value: impl std::fmt::Display, origin: &str) {
+        self.findings.push(Finding { check, ok: true, detail: format!("{value} (from {origin})"), cure: None });
+    }
+
+    fn project(&mut self, app: &App) {
+        let (project, settings) = (&app.project, &app.project.settings);
+        let origin = |is_set: bool| if is_set { "inlane.yaml" } else { "the default" };
+        let profile_origin = if settings.profile.is_some() { "inlane.yaml" } else { "the files here" };
+        self.note("profile", project.profiles(), |profiles| format!("{} (from {profile_origin})", profiles[0].name));
+        self.setting(
+            "encoding",
+            settings.encoding.map_or("UTF-8", |encoding| encoding.name()),
+            origin(settings.encoding.is_some()),
+        );
+        let verify = settings.verify.as_ref().map_or("none".to_owned(), ToString::to_string);
+        self.setting("verify", verify, origin(settings.verify.is_some()));
+        let mut findings = Findings::default();
+        Gate::new(project, &[], &mut findings);
+        self.note("bans", findings.check(), |()| {
+            format!(
+                "{} (from {})",
+                words::listing(settings.bans.iter().map(|ban| &ban.pattern.value), 10),
+                origin(!settings.bans.is_empty())
+            )
+        });
+        let runs = State::existing(project).and_then(|state| state.map(|state| state.check()).transpose());
+        self.note("state", runs, |runs| {
+            runs.map_or("no .inlane yet".to_owned(), |runs| {
+                format!("{} in .inlane, all readable", words::count(runs, "run"))
+            })
+        });
+    }
+
+    fn server(&mut self, app: &App) -> Option<()> {
+        let config_name = UserConfig::path().map_or("none".to_owned(), |path| {
+            format!("{}{}", path.display(), if path.exists() { "" } else { " (not there)" })
+        });
+        let Connection { config, server } = self.note("config", app.connect(), |_| config_name)?;
+        let options = &server.options;
+        let Setting { value: models, origin } = default_models(&app.project, &config);
+        self.setting("api", json!(options.api.value).as_str().unwrap_or(""), options.api.origin);
+        self.setting("host", &options.address.value, options.address.origin);
+        self.setting(
+            "max window",
+            options.max_window.value.map_or("the model's limit".to_owned(), |cap| cap.to_string()),
+            options.max_window.origin,
+        );
+        self.setting("stall timeout", format!("{} s", options.stall_timeout.value), options.stall_timeout.origin);
+        self.setting("default model", models.join(", "), origin);
+        let version = self.note("server", server.version(), |_| "answers".to_owned())?;
+        if let Some(version) = version {
+            self.note("version", check_version(&version), |()| format!("Ollama {version}"));
+        }
+        for name in models {
+            let Some(model) = self.note("model", server.model(&name), |_| format!("{name} is installed")) else {
+                continue;
+            };
+            let loaded = model.loaded_window.map_or(String::new(), |window| format!(", loaded with {window}"));
+            self.note("window", Ok(()), |()| {
+                format!("up to {} tokens{loaded}", window::largest(&model, options.max_window.value))
+            });
+        }
+        Some(())
+    }
+}
+
+fn check_version(version: &str) -> Result<()> {
+    let numbers: Vec<u32> = version.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
+    // A build from source calls itself 0.0.0.
+    if numbers[..] >= OLDEST_OLLAMA[..] || numbers.iter().all(|&number| number == 0) {
+        return Ok(());
+    }
+    Err(Error::server(format!("Ollama {version} cuts long prompts without saying so"))
+        .cure("Update it to 0.12.6 or later."))
+}
+
+/// Takes the attempt to open the project, since a broken `inlane.yaml` is one of the things it reports.
+pub fn examine(app: Result<App>, global: &Global) -> Exit {
+    let mut examination = Examination::default();
+    if let Some(app) = examination.note("project", app, |app| app.project.root().display().to_string()) {
+        examination.project(&app);
+        examination.server(&app);
+    }
+    if global.json {
+        print::versioned(json!({"exit_code": examination.exit_code, "checks": examination.findings}));
+        return examination.exit_code;
+    }
+    for Finding { check, ok, detail, cure } in &examination.findings {
+        print::styled(
+            if *ok { anstyle::Style::new() } else { print::BAD },
+            &format!("{:4} {check}: {detail}", if *ok { "ok" } else { "FAIL" }),
+        );
+        cure.iter().for_each(|cure| print::plain(&format!("     {cure}")));
+    }
+    examination.exit_code
+}

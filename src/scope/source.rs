@@ -1,0 +1,100 @@
+//! A file as the model may see it: banned definitions give way to placeholders, and tokens are masked.
+
+use std::rc::Rc;
+
+use super::mask::Masks;
+use super::{Released, Withheld};
+use crate::project::RelPath;
+use crate::project::form::Placed;
+use crate::syntax::indent::Piece;
+use crate::syntax::{Code, Name, Span, contains, lines, overlaps};
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: RelPath,
+    pub(super) code: Code,
+    /// The outermost banned definitions.
+    pub(super) hidden: Vec<usize>,
+    pub(super) masks: Rc<Masks>,
+}
+
+/// The outermost definitions that `names` cover.
+pub(super) fn covered(code: &Code, names: &[Placed<String>]) -> Vec<usize> {
+    let mut ids: Vec<usize> = names.iter().flat_map(|name| code.covered_by(&Name::parse(&name.value, code))).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    ids.iter().copied().filter(|&id| code.lineage(id).skip(1).all(|outer| ids.binary_search(&outer).is_err())).collect()
+}
+
+impl Source {
+    pub(super) fn new(path: RelPath, code: Code, banned: &[Placed<String>], masks: Rc<Masks>) -> Self {
+        Self { hidden: covered(&code, banned), path, code, masks }
+    }
+
+    pub fn code(&self) -> &Code {
+        &self.code
+    }
+
+    pub fn is_hidden(&self, id: usize) -> bool {
+        !self.hidden.is_empty() && self.code.lineage(id).any(|outer| self.hidden.contains(&outer))
+    }
+
+    pub fn hides_something(&self) -> bool {
+        !self.hidden.is_empty()
+    }
+
+    pub fn label(&self) -> Released {
+        self.masks.release(self.path.as_str())
+    }
+
+    pub fn fence_tag(&self) -> &'static str {
+        self.code.language.map_or("", |language| language.name)
+    }
+
+    /// The name of a definition; for a part of a banned one, that one's name.
+    pub fn name(&self, id: usize) -> Released {
+        let shown = self.code.lineage(id).find(|outer| self.hidden.contains(outer)).unwrap_or(id);
+        self.masks.release(&self.code.name_of(shown))
+    }
+
+    /// The names of the definitions that are not banned.
+    pub fn names(&self) -> Vec<(usize, Released)> {
+        let visible = self.code.symbols().into_iter().filter(|(id, _)| !self.is_hidden(*id));
+        visible.map(|(id, name)| (id, self.masks.release(&name))).collect()
+    }
+
+    /// The comment that stands where a banned definition is.
+    pub fn placeholder(&self, id: usize) -> String {
+        let note = format!("`{}` is hidden here; keep this line", self.code.name_of(id));
+        self.code.language.map_or_else(|| note.clone(), |language| language.comment(&note))
+    }
+
+    /// The text of `span` as the model may see it, before masking.
+    pub fn visible(&self, span: &Span) -> String {
+        let (mut visible, mut done) = (String::new(), span.start);
+        for &id in self.hidden.iter().filter(|&&id| overlaps(&self.code.definitions[id].with_comments, span)) {
+            let hidden = &self.code.definitions[id].with_comments;
+            visible += &self.code.text[done..hidden.start.max(done)];
+            visible += &self.placeholder(id);
+            done = hidden.end.clamp(done, span.end);
+        }
+        visible + &self.code.text[done..span.end]
+    }
+
+    /// At the margin, unless that would set it askew from a string or a placeholder inside it.
+    pub(super) fn show(&self, piece: &Piece) -> Released {
+        let hides = self.hidden.iter().any(|&id| overlaps(&self.code.definitions[id].with_comments, &piece.span));
+        if hides || self.code.multiline_strings.iter().any(|string| contains(&piece.span, string)) {
+            let margin =
+                if lines::start(&self.code.text, piece.span.start) < piece.span.start { piece.base() } else { "" };
+            return self.masks.release(&format!("{margin}{}", self.visible(&piece.span)));
+        }
+        self.masks.release(&piece.at_margin(""))
+    }
+
+    pub(super) fn withheld(&self) -> impl Iterator<Item = Withheld> + '_ {
+        self.hidden
+            .iter()
+            .map(|&id| Withheld { definition: Some(self.code.name_of(id)), ..Withheld::file(&self.path, "banned") })
+    }
+}
