@@ -18,8 +18,10 @@ use tempfile::TempDir;
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 const CHECK_TIME: Duration = Duration::from_secs(60);
-const KINDS: [&str; 12] =
-    ["open", "draft", "local", "spare", "urgent", "closed", "shared", "bulk", "yearly", "partial", "frozen", "guest"];
+const KINDS: [&str; 14] = [
+    "open", "late", "small", "draft", "local", "spare", "urgent", "closed", "shared", "bulk", "yearly", "partial",
+    "frozen", "guest",
+];
 const THINGS: [&str; 12] = [
     "order", "invoice", "supplier", "pallet", "route", "driver", "ticket", "coupon", "region", "batch", "claim", "dock",
 ];

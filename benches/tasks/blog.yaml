@@ -1,4 +1,4 @@
-# JavaScript and CSS: 800 and 450 lines.
+# JavaScript and CSS: about 700 and 400 lines.
 files:
   blog.mjs:
     - &requests

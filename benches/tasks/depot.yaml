@@ -11,7 +11,7 @@ files:
 
 
     - &tables
-      times: 28
+      times: 33
       each: &table |
         def list_<snake>s(limit=<n>):
             """The first <snake> records, by key."""
@@ -89,7 +89,7 @@ files:
 
 
     - &lines
-      times: 25
+      times: 50
       each: |
         def format_<snake>(row):
             title = row.get("title", "<Pascal>")
@@ -128,7 +128,7 @@ tasks:
       prompt: Return 0 in this case
       err: |
         Traceback (most recent call last):
-          File "depot.py", line 1613, in average_weight
+          File "depot.py", line 1622, in average_weight
             return total / len(parcels)
         ZeroDivisionError: division by zero
       access: {write: depot.py}
@@ -156,5 +156,6 @@ tasks:
     task:
       prompt: shipping_cost must start at 5 rather than 4, and the text of total_line must end with " EUR"
       access: {write: [depot.py, receipt.py]}
-    check: python3 -c 'from receipt import *; assert total_line(10, 2000) == "Total: 17 EUR"'
+    check: |
+      python3 -c 'from receipt import *; assert total_line(10, 2000) == "Total: 17 EUR"'
     solution: [[depot.py, return 4 +, return 5 +], [receipt.py, "{due}", "{due} EUR"]]

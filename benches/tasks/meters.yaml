@@ -1,4 +1,4 @@
-# Rust, C and Java: 600, 400 and 500 lines.
+# Rust, C and Java: about 500, 350 and 450 lines.
 files:
   meter.rs:
     - &counters

@@ -15,10 +15,26 @@ const MOST_STATEMENT_RUNS: usize = 8;
 /// What the list of a file's definitions may take. The schema holds those that find no room too.
 const LIST_TOKENS: usize = 400;
 
-/// The targets that the model may choose among. `None` stands for no change.
+/// The targets that the model may choose among.
 pub struct Choice {
     pub prompt: Prompt,
-    pub targets: Vec<Option<Target>>,
+    /// `None` stands for no change.
+    targets: Vec<Option<Target>>,
+    /// How many of the first share a word with a prompt that asks for one thing.
+    supported: usize,
+}
+
+impl Choice {
+    /// Small models fill the list up, and then spoil what needed no change. So words settle which picks count.
+    pub fn targets(&self, mut chosen: Vec<usize>) -> Vec<Target> {
+        if chosen.iter().any(|&index| index < self.supported) {
+            chosen
+                .retain(|&index| index < self.supported || !matches!(self.targets[index], Some(Target::Definition(_))));
+        } else if chosen.is_empty() {
+            chosen.push(0);
+        }
+        chosen.into_iter().map_while(|index| self.targets.get(index)?.clone()).collect()
+    }
 }
 
 /// A choice as the model reads it, and what it stands for.
@@ -32,10 +48,17 @@ impl Brief<'_> {
     /// Asks where in a file the task belongs, among the places that have not been `tried`.
     pub fn where_to_edit(&self, draft: &Draft, tried: &[Target]) -> Choice {
         let mut names: HashMap<usize, Released> = draft.source().names().into_iter().collect();
-        let ranked = clues::ranked(draft, self.wish).into_iter().take(MOST_CHOICES);
-        let definitions: Vec<Labelled> =
-            ranked.filter_map(|(id, _)| Some((names.remove(&id)?, Some(Target::definition(draft, id))))).collect();
-        let others = self.other_parts(draft);
+        let was_tried = |target: &Target| tried.iter().any(|tried| tried.covers(target, draft.code()));
+        let (mut definitions, mut supported) = (Vec::new(), 0);
+        for (id, score) in clues::ranked(draft, self.wish).into_iter().take(MOST_CHOICES) {
+            let target = Target::definition(draft, id);
+            if let Some(name) = names.remove(&id).filter(|_| !was_tried(&target)) {
+                definitions.push((name, Some(target)));
+                supported += usize::from(score > 0.0 && !self.wish.may_ask_several_things());
+            }
+        }
+        let mut others = self.other_parts(draft);
+        others.retain(|(label, target)| !label.is_empty() && !target.as_ref().is_some_and(was_tried));
         let mut budget = Budget(LIST_TOKENS);
         let listed = definitions.iter().take_while(|(name, _)| budget.spend(name.tokens() + 1)).chain(&others);
         let list = Released::join(listed.map(|(label, _)| label), "\n");
@@ -44,10 +67,8 @@ impl Brief<'_> {
             fill("The parts of {}:\n{}", &[&draft.source().label(), &list]),
             Released::join([&self.task(), &Released::fixed("Which part must change? Answer in JSON.")], "\n"),
         ];
-        let was_tried = |target: &Target| tried.iter().any(|tried| tried.covers(target, draft.code()));
-        let is_open = |(label, target): &Labelled| !label.is_empty() && !target.as_ref().is_some_and(was_tried);
-        let (labels, targets) = definitions.into_iter().chain(others).filter(is_open).unzip();
-        Choice { prompt: self.choice(&sections, labels, 3), targets }
+        let (labels, targets) = definitions.into_iter().chain(others).unzip();
+        Choice { prompt: self.choice(&sections, labels, 3), targets, supported }
     }
 
     fn other_parts(&self, draft: &Draft) -> Vec<Labelled> {
@@ -64,7 +85,11 @@ impl Brief<'_> {
             None => Released::fixed("a new definition"),
         };
         parts.push((label, Some(Target::New(new_name))));
-        parts.extend(draft.may_import().then(|| (Released::fixed("the imports"), Some(Target::Imports))));
+        // The reply for any other target may bring imports too.
+        let may_be_imports = self.wish.has_any(&["import", "include", "require", "header"]) || !self.wish.is_english();
+        parts.extend(
+            (draft.may_import() && may_be_imports).then(|| (Released::fixed("the imports"), Some(Target::Imports))),
+        );
         parts.push((fill("all of {}", &[&draft.source().label()]), Some(Target::File)));
         parts.extend((self.drafts.len() > 1).then(|| (Released::fixed("nothing"), None)));
         parts

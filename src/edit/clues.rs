@@ -6,7 +6,7 @@ use super::locate::leaves;
 use super::mention::Mention;
 use super::{Target, Wish};
 use crate::scope::{Draft, Right};
-use crate::syntax::{Code, Definition, DefinitionKind};
+use crate::syntax::{Code, Definition};
 use crate::words;
 
 const SMALL_CLASS_LINES: usize = 25;
@@ -16,6 +16,7 @@ const REFERRING: &[&str] = &[
 ];
 const POINTING: &[&str] =
     &["in", "inside", "from", "and", "or", "make", "fix", "update", "change", "have", "let", "rename", "also"];
+const CONSTRUCTORS: &[&str] = &["__init__", "constructor", "new", "initialize", "init", "_init", "__construct"];
 const ARTICLES: &[&str] = &["the", "a", "an", "its", "their", "each", "every", "no", "to"];
 const AFTER_A_SUBJECT: &[&str] = &["should", "must", "is", "does", "needs", "returns"];
 const SETTING: &[&str] = &["set", "change", "raise", "lower", "rename", "remove", "delete"];
@@ -47,11 +48,20 @@ fn is_among(word: Option<String>, list: &[&str]) -> bool {
     word.is_some_and(|word| list.contains(&word.as_str()))
 }
 
+fn has_name_of_its_class(definition: &Definition) -> bool {
+    matches!(&definition.path[..], [.., class, name] if class == name)
+}
+
+pub fn is_constructor(definition: &Definition) -> bool {
+    has_name_of_its_class(definition) || (definition.path.len() > 1 && CONSTRUCTORS.contains(&definition.name()))
+}
+
 fn claim(definition: &Definition, wish: &Wish, adds_something: bool) -> Option<Claim> {
     let name = definition.name();
-    if definition.kind == DefinitionKind::Constructor && definition.path.ends_with(&[name.to_owned(), name.to_owned()])
-    {
-        return (wish.has_any(&["constructor"]) && !adds_something).then_some(Claim::Sure);
+    if is_constructor(definition) && wish.has_any(&["constructor"]) && !adds_something {
+        return Some(Claim::Sure);
+    } else if has_name_of_its_class(definition) {
+        return None;
     }
     let of_mention = |mention: &Mention| {
         let is_code = words::looks_like_code(name) || mention.is_marked() || name.starts_with(['.', '#']);
@@ -114,13 +124,16 @@ fn named_containers(draft: &Draft, wish: &Wish) -> Vec<usize> {
 pub fn ranked(draft: &Draft, wish: &Wish) -> Vec<(usize, f32)> {
     let code = draft.code();
     let wanted = words::stems(&format!("{} {}", wish.prompt, wish.error));
-    let shared = |text: &str| -> Vec<String> { words::stems(text).intersection(&wanted).cloned().collect() };
-    let found: Vec<_> = leaves(draft)
-        .into_iter()
-        .map(|id| {
-            (id, shared(code.definitions[id].name()), shared(&draft.source().visible(&code.definitions[id].span)))
-        })
-        .collect();
+    // "Withdrawal" meets `withdraw`, and "validation" `valid`.
+    let is_wanted =
+        |stem: &String| wanted.contains(stem) || (stem.len() >= 5 && wanted.iter().any(|word| word.starts_with(stem)));
+    let shared = |text: &str| -> Vec<String> { words::stems(text).into_iter().filter(is_wanted).collect() };
+    let words_of = |id: usize| {
+        let definition = &code.definitions[id];
+        let name = if has_name_of_its_class(definition) { "" } else { definition.name() };
+        (id, shared(name), shared(&draft.source().visible(&definition.span)))
+    };
+    let found: Vec<_> = leaves(draft).into_iter().map(words_of).collect();
     let mut holders: HashMap<&str, f32> = HashMap::new();
     found.iter().flat_map(|(_, _, in_text)| in_text).for_each(|word| *holders.entry(word).or_default() += 1.0);
     let worth =

@@ -44,13 +44,23 @@ fn about_definition(draft: &Draft, id: usize, new: &Code, new_id: usize, wish: &
     if let Some(line) = lost_return(&before, &after, wish) {
         return about_line("no longer ends by returning", line);
     }
-    let (was, is) = (&old.definitions[id].signature, &new.definitions[new_id].signature);
-    if has_other_signature(was, is, wish) {
-        let wording = "Keep the signature unless the task says to change it: {}";
-        let remark = Released::fill(wording, &[&draft.source().signature(id)]);
+    let (was, is) = (header(old, id), header(new, new_id));
+    if has_other_signature(&was, &is, wish) {
+        let written = shown.part(&was).unwrap_or_else(|| draft.source().signature(id));
+        let remark = Released::fill("It must still start with `{}`, unless the task says to change that.", &[&written]);
+        let [was, is] = [was, is].map(|header| lines::one_line(&header));
         return Some(Doubt { warning: format!("the signature of `{name}` changed from `{was}` to `{is}`"), remark });
     }
     about_line("lost a line that the prompt did not mention", dropped_line(&before, &after, wish)?)
+}
+
+/// Unlike the signature, it has the default values.
+fn header(code: &Code, id: usize) -> String {
+    let definition = &code.definitions[id];
+    let body_start = definition.body.as_ref().map(|body| body.start).filter(|&start| start > definition.core_start());
+    body_start.map_or(definition.signature.clone(), |end| {
+        code.without_comments(&(definition.core_start()..end)).trim().to_owned()
+    })
 }
 
 fn statements(body: &str) -> Vec<&str> {
@@ -78,10 +88,12 @@ fn lost_return<'a>(before: &'a str, after: &str, wish: &Wish) -> Option<&'a str>
 }
 
 fn has_other_signature(was: &str, is: &str, wish: &Wish) -> bool {
-    let (was, is): (HashSet<&str>, HashSet<&str>) =
-        (words::identifiers(was).collect(), words::identifiers(is).collect());
-    let mut different =
-        was.symmetric_difference(&is).filter(|word| !["mut", "const", "final", "let", "var"].contains(word)).peekable();
+    let [was, is]: [HashSet<&str>; 2] =
+        [was, is].map(|header| header.split(|c| !words::is_identifier_char(c)).collect());
+    let mut different = was
+        .symmetric_difference(&is)
+        .filter(|word| !["", "mut", "const", "final", "let", "var"].contains(word))
+        .peekable();
     let prompt = words::stems(&wish.prompt);
     different.peek().is_some()
         && !wish.speaks_of_signature()

@@ -12,7 +12,7 @@ const KEYWORDS: &[&str] = &[
 ];
 
 /// The names that an import lets code use, as far as it spells them out.
-fn bound_names<'a>(import: &'a str, file: &Code) -> Vec<&'a str> {
+pub fn bound_names<'a>(import: &'a str, file: &Code) -> Vec<&'a str> {
     if file.language.is_some_and(|language| language.rules.import_form.is_some()) {
         let (alias, path) = import.split_once('"').unwrap_or((import, ""));
         return words::identifiers(alias).chain(words::identifiers(path).last()).take(1).collect();
@@ -172,17 +172,4 @@ fn last_import(file: &Code) -> Option<&Span> {
     let shallowest = early().map(|import| import.depth).min()?;
     let is_listed = file.language.is_some_and(|language| language.rules.import_form.is_some());
     early().rfind(|import| is_listed || import.depth == shallowest).map(|import| &import.span)
-}
-
-/// Follows a renamed definition into the imports of another file.
-pub fn rename(file: &Code, old: &str, new: &str) -> Result<Code, Refusal> {
-    let mut text = file.text.clone();
-    for import in file.imports.iter().rev().filter(|import| bound_names(file.slice(&import.span), file).contains(&old))
-    {
-        let names = file.slice(&import.span).split(['"', '\'']).next().unwrap_or("");
-        if let Some(at) = words::occurrences(names, old).last() {
-            text.replace_range(import.span.start + at..import.span.start + at + old.len(), new);
-        }
-    }
-    super::fragment::parse(file, text)
 }

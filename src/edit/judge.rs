@@ -2,8 +2,9 @@
 
 use super::fences::{self, Block};
 use super::merge::most_alike;
+use super::rename::Rename;
 use super::splicer::{Remarks, Splicer};
-use super::{Doubt, Refusal, Target, Wish, guards, imports, insert, likeness, protect, splice, tokens};
+use super::{Doubt, Refusal, Target, Wish, guards, insert, likeness, protect, splice, tokens};
 use crate::project::is_raw_byte;
 use crate::scope::{Draft, Released};
 use crate::syntax::Code;
@@ -31,8 +32,7 @@ pub struct Edit {
     pub doubt: Option<Doubt>,
     /// Other places that the reply suggests need a change too.
     pub follow_ups: Vec<Target>,
-    /// Old and new names.
-    pub renames: Vec<(String, String)>,
+    pub renames: Vec<Rename>,
 }
 
 pub struct Verdict {
@@ -69,9 +69,8 @@ impl<'a> Job<'a> {
         self.finish(&mut splicer, Some(insert::remove(self.draft.code(), id)?))
     }
 
-    /// Carries a rename in another file into this one's imports.
-    pub fn follow_rename(&self, old: &str, new: &str) -> Result<Edit, Refusal> {
-        self.finish(&mut self.splicer(), Some(imports::rename(self.draft.code(), old, new)?))
+    pub fn follow(&self, rename: &Rename) -> Result<Edit, Refusal> {
+        self.finish(&mut self.splicer(), Some(rename.applied_to(self.draft)?))
     }
 
     fn splicer(&self) -> Splicer<'_> {
@@ -121,8 +120,9 @@ impl<'a> Job<'a> {
 
     /// Code without a fence is taken only where a parser can vouch that it is no chatter.
     fn can_be_bare(&self, reply: &str) -> bool {
-        let is_only_definitions =
-            |code: Code| !code.definitions.is_empty() && code.statements.is_empty() && code.faults.is_empty();
+        let is_only_definitions = |code: Code| {
+            code.definitions.len() + code.imports.len() > 0 && code.statements.is_empty() && code.faults.is_empty()
+        };
         matches!(self.target, Target::Definition(_) | Target::New(Some(_)))
             || Code::parse(self.draft.code().language, reply.to_owned()).is_ok_and(is_only_definitions)
     }

@@ -51,17 +51,13 @@ pub fn locate(draft: &Draft, wish: &Wish, release: &dyn Fn(&str) -> Option<Relea
         targets.push(target);
         targets.extend(if has_users { users(draft, draft.code().definitions[id].name()) } else { Vec::new() });
     }
-    if targets.is_empty() && wish.has_any(&["import", "include"]) && !wish.has_any(&["function", "method"]) {
-        targets.push(if wish.speaks_of_removal() || wish.has_any(&["sort", "order"]) {
-            Target::File
-        } else {
-            Target::Imports
-        });
-    }
-    if targets.is_empty() {
-        by_words(draft, wish).map_or(Located::Unknown, Located::Guessed)
-    } else {
+    if !targets.is_empty() {
         Located::Known(distinct(draft, targets))
+    } else if wish.is_about_imports() {
+        let only_adds = !wish.speaks_of_removal() && !wish.has_any(&["sort", "order"]);
+        Located::Guessed(if only_adds { Target::Imports } else { Target::File })
+    } else {
+        by_words(draft, wish).map_or(Located::Unknown, Located::Guessed)
     }
 }
 
@@ -77,6 +73,9 @@ fn additions<'w>(draft: &Draft, wish: &'w Wish) -> Vec<Option<&'w str>> {
     };
     let mut additions = wish.additions(is_known);
     additions.retain(|name| name.is_some() || draft.new_names().is_empty());
+    if code.language.is_some_and(|language| language.rules.free_form_names) {
+        additions.iter_mut().flatten().for_each(|name| *name = wish.whole_word(name));
+    }
     additions
 }
 

@@ -3,8 +3,8 @@
 use crate::words;
 
 pub const KINDS: &[&str] = &[
-    "function", "method", "class", "helper", "constant", "struct", "enum", "interface", "property", "rule",
-    "component", "constructor", "test", "getter", "setter", "field", "selector",
+    "function", "method", "class", "subclass", "trait", "helper", "constant", "struct", "enum", "interface",
+    "property", "rule", "component", "constructor", "test", "getter", "setter", "field", "selector",
 ];
 pub const PADDING: &[&str] = &[
     "a", "an", "the", "new", "old", "unused", "obsolete", "deprecated", "dead", "public", "private", "static", "async",

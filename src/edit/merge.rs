@@ -2,6 +2,7 @@
 
 use super::fragment::Fragment;
 use super::insert::{self, Neighbour};
+use super::rename::Rename;
 use super::splicer::Splicer;
 use super::target::statement_runs;
 use super::{Refusal, assigns, imports, likeness, splice};
@@ -21,7 +22,7 @@ impl Splicer<'_> {
         let speaks_of_it = self.wish.speaks_of_renaming()
             || (self.wish.names(was) && !self.wish.is_english())
             || (self.wish.names(was) && self.wish.has_any(&["call"]) && self.wish.has_any(&["instead"]));
-        let is_asked = self.wish.has_any(&["rename"])
+        let is_asked = self.wish.may_rename(was)
             || (self.wish.names(is) && speaks_of_it)
             || (plain(was) == plain(is) && self.wish.speaks_of_renaming());
         is_asked
@@ -54,9 +55,7 @@ impl Splicer<'_> {
             };
             let is_still_assigned = definition.kind.is_value() && assigns(&spliced.text, definition.name());
             if let Some(at) = fresh.iter().position(|&new| self.is_rename(id, spliced, new)) {
-                self.remarks
-                    .renames
-                    .push((definition.name().to_owned(), spliced.definitions[fresh.remove(at)].name().to_owned()));
+                self.remarks.renames.push(Rename::of(self.draft, id, spliced.definitions[fresh.remove(at)].name()));
             } else if !fresh.iter().any(is_moved) && !is_still_assigned {
                 omitted.push(id);
             }

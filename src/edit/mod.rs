@@ -17,6 +17,7 @@ mod merge;
 mod protect;
 mod rebase;
 mod refusal;
+mod rename;
 pub mod request;
 #[cfg(test)]
 mod round_trip;

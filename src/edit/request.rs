@@ -105,7 +105,9 @@ pub fn keeps_opening(draft: &Draft, target: &Target, wish: &Wish) -> bool {
     let (code, Target::Definition(anchor)) = (draft.code(), target) else { return false };
     anchor.id_in(code).map(|id| &code.definitions[id]).is_some_and(|definition| {
         let opening = code.text.get(definition.core_start()..definition.name_span.start);
+        // Tokenizers join a last `_` to the bracket after it, and a model goes astray when begun inside a token.
         definition.kind.is_callable()
+            && definition.name().ends_with(char::is_alphanumeric)
             && definition.leads.iter().all(|lead| lead.kind != LeadKind::Attribute)
             && opening.is_some_and(|opening| wish.keeps_opening(opening))
     })
@@ -113,7 +115,7 @@ pub fn keeps_opening(draft: &Draft, target: &Target, wish: &Wish) -> bool {
 
 /// An open fence, which spares the chatter, and `with_name` the definition up to its name.
 ///
-/// Only a named target gets one: its name tells a continued reply from one that starts afresh.
+/// A file or top-level code gets none: there, chatter that ignores the fence could pass for the code.
 pub fn start_of_reply(draft: &Draft, target: &Target, with_name: bool) -> Option<Released> {
     let header = |anchor: &Anchor| {
         let (code, id) = (draft.code(), anchor.id_in(draft.code())?);
@@ -122,7 +124,7 @@ pub fn start_of_reply(draft: &Draft, target: &Target, with_name: bool) -> Option
     };
     let start = match target {
         Target::Definition(anchor) if with_name => header(anchor).unwrap_or_default(),
-        Target::Definition(_) | Target::New(Some(_)) => Released::default(),
+        Target::Definition(_) | Target::New(_) | Target::Imports => Released::default(),
         _ => return None,
     };
     Some(Released::fill("```{}\n{}", &[&Released::fixed(draft.source().fence_tag()), &start]))

@@ -4,11 +4,12 @@ use super::extras::Taken;
 use super::fragment::{self, Fragment};
 use super::insert::{self, likely_class};
 use super::merge::most_alike;
+use super::rename::Rename;
 use super::target::statement_runs;
 use super::{Refusal, Target, Wish, imports, splice, tokens};
 use crate::scope::{Draft, Released};
 use crate::syntax::indent::Piece;
-use crate::syntax::{Code, Name, Span, contains, lines};
+use crate::syntax::{Code, DefinitionKind, Name, Span, contains, lines};
 use crate::words;
 
 pub(super) struct Splicer<'a> {
@@ -24,7 +25,7 @@ pub(super) struct Splicer<'a> {
 pub(super) struct Remarks {
     pub notes: Vec<String>,
     pub follow_ups: Vec<Target>,
-    pub renames: Vec<(String, String)>,
+    pub renames: Vec<Rename>,
 }
 
 impl Splicer<'_> {
@@ -35,6 +36,10 @@ impl Splicer<'_> {
         let holds_it = |fragment: &Fragment| !fragment.versions_of(file, id).is_empty() || renamed(fragment).is_some();
         let fragment = Fragment::read(block, file, Some(&old.span), holds_it)?;
         let Some(version) = pick_version(&fragment, file, id).or_else(|| renamed(&fragment)) else {
+            if let Some(variant) = self.variant_of(id, &fragment) {
+                let code = self.add(file, &fragment, variant, Some(insert::Neighbour { id, comes_later: false }))?;
+                return self.take_extras(code, &fragment, Taken { version: variant, spliced: None }, &[]).map(Some);
+            }
             let is_removal = self.wish.names(old.name()) && self.may_vanish(id, false);
             return if is_removal { insert::remove(file, id).map(Some) } else { Err(self.absent_from(&fragment)) };
         };
@@ -51,7 +56,7 @@ impl Splicer<'_> {
             .unwrap_or_else(|| (file.clone(), id));
         let new = &code.definitions[spliced];
         if new.name() != old.name() {
-            self.remarks.renames.push((old.name().to_owned(), new.name().to_owned()));
+            self.remarks.renames.push(Rename::of(self.draft, id, new.name()));
         } else if new.path != old.path {
             return Err(Refusal::Missing);
         } else if old.kind.is_container() {
@@ -61,6 +66,18 @@ impl Splicer<'_> {
             check_inner_definitions(file, id, &code, spliced)?;
         }
         self.take_extras(code, &fragment, Taken { version, spliced: Some(spliced) }, &fragment.imports).map(Some)
+    }
+
+    /// A new rule such as `.card:hover` in place of `.card`, which is how a stylesheet gets a state.
+    fn variant_of(&self, id: usize, fragment: &Fragment) -> Option<usize> {
+        let (file, reply) = (self.draft.code(), &fragment.code);
+        fragment.definitions().find(|&new| {
+            let rest = reply.definitions[new].name().strip_prefix(file.definitions[id].name());
+            self.draft.is_whole()
+                && reply.definitions[new].kind == DefinitionKind::Rule
+                && rest.is_some_and(|rest| rest.starts_with([':', '.', '[', ' ']))
+                && fragment.original_of(new, file, None).is_none()
+        })
     }
 
     fn absent_from(&self, fragment: &Fragment) -> Refusal {
@@ -232,7 +249,7 @@ fn check_inner_definitions(file: &Code, id: usize, code: &Code, spliced: usize) 
         |name: &str| code.definitions.iter().any(|definition| definition.name() == name) || super::assigns(&body, name);
     let mut names = file
         .children(Some(id))
-        .filter(|&inner| file.definitions[inner].kind == crate::syntax::DefinitionKind::Function)
+        .filter(|&inner| file.definitions[inner].kind == DefinitionKind::Function)
         .map(|inner| file.definitions[inner].name());
     names
         .find(|name| words::mentions(&body, name) && !is_defined(name))

@@ -15,7 +15,6 @@ const NEAR: usize = 1;
 const MOST_SIGNATURES: usize = 8;
 const MOST_RELATED_TOKENS: usize = 400;
 const MOST_EARLIER_TOKENS: usize = 1200;
-const CONSTRUCTORS: &[&str] = &["__init__", "constructor", "new", "initialize", "init", "_init", "__construct"];
 
 impl Brief<'_> {
     /// An outline of what lies near the target, and in full what is locked or related.
@@ -80,11 +79,8 @@ fn related(draft: &Draft, target: &Target, class: Option<usize>, wish: &Wish) ->
         ids = clues::referred_to(draft, wish);
     }
     if draft.may_outline() && matches!(target, Target::New(_)) {
-        let is_constructor = |id: &usize| {
-            let definition = &code.definitions[*id];
-            definition.kind == DefinitionKind::Constructor || CONSTRUCTORS.contains(&definition.name())
-        };
-        let example = code.children(class).find(is_constructor).or_else(|| Some(clues::ranked(draft, wish).first()?.0));
+        let constructor = code.children(class).find(|&id| clues::is_constructor(&code.definitions[id]));
+        let example = constructor.or_else(|| Some(clues::ranked(draft, wish).first()?.0));
         ids.extend(example.filter(|id| !ids.contains(id)));
     }
     ids

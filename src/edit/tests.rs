@@ -61,13 +61,17 @@ fn targets_are_found_from_the_prompt() {
         ("Add a method is_full to Library, true when the total is above 9", "new is_full"),
         ("Add a function clamp and use it in late_fee", "new clamp, Library.late_fee"),
         ("Remove late_fee", "Library.late_fee, Library.total"),
-        ("Import the logging module", "the imports"),
+        ("Import the logging module", "the imports?"),
+        ("Include the weekend in the late fee", "Library.late_fee?"),
         ("Add a docstring to every method", "a.py"),
         ("The fee for being late is too low", "Library.late_fee?"),
         ("renew は予約された本を拒否すること", "Library.renew"),
         ("late_feeを5以下にする", "Library.late_fee"),
         ("Die Gebühr ist zu niedrig", "ask"),
         ("Something is off", "ask"),
+        ("Add type hints", "a.py"),
+        ("A renewal must be refused after a year", "Library.renew?"),
+        ("Create a subclass Branch", "new Branch"),
     ] {
         assert_eq!(located(prompt, ""), targets, "{prompt}");
     }
@@ -135,6 +139,7 @@ fn guards_doubt_only_what_the_prompt_gave_no_reason_for() {
             format!("def pay(till, sum, fee):; {guard}; {cash}; {log}; {end}"),
             Some("signature"),
         ),
+        ("Refuse a negative sum", format!("def pay(till, sum=0):; {guard}; {cash}; {log}; {end}"), Some("signature")),
         ("Take a fee too", format!("def pay(till, sum, fee):; {cash} - fee; {log}; {end}"), None),
         ("Remove the logging", format!("{head}; {cash}; {end}"), None),
         ("Round the cash", format!("{head}; till.cash = round(till.cash + sum); {log}; {end}"), None),

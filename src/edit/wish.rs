@@ -19,8 +19,8 @@ const REWORKING: &[&str] = &[
 const ADDING: &[&str] = &["add", "create", "write", "implement", "introduce", "define"];
 const SIGNATURE: &[&str] = &[
     "signature", "parameter", "param", "argument", "arg", "take", "accept", "type", "hint", "annotation", "async",
-    "await", "generic", "public", "private", "static", "rename", "optional", "option", "result", "prop", "pass",
-    "flag", "convert", "arrow",
+    "await", "generic", "public", "private", "static", "rename", "default", "optional", "option", "result", "prop",
+    "pass", "flag", "convert", "arrow",
 ];
 /// Words for what else stands before a function's name: comments, attributes, modifiers and a return type.
 const HEADING: &[&str] = &[
@@ -118,6 +118,16 @@ impl Wish {
         self.has_any(&["rename", "name", "snake_case", "camelcase"])
     }
 
+    /// "Rename `name`" and "rename it", but not "rename" something else.
+    pub fn may_rename(&self, name: &str) -> bool {
+        let mut after_verb =
+            self.words.iter().map(String::as_str).skip_while(|word| !word.starts_with("renam")).skip(1);
+        let object = after_verb.find(|word| !PADDING.contains(word) && !KINDS.contains(&word.trim_end_matches('s')));
+        let is_general =
+            |word: &str| ["it", "this", "these", "them", "all", "every", "each", "to", "so"].contains(&word);
+        self.has_any(&["rename"]) && (self.names(name) || object.is_none_or(is_general))
+    }
+
     pub fn speaks_of_signature(&self) -> bool {
         self.has_any(SIGNATURE)
     }
@@ -135,7 +145,10 @@ impl Wish {
         let parts = ["function", "method", "class", "rule", "definition", "comment", "docstring", "public"];
         let only_says_where = self.has_pair(&["in", "to", "from"], &["this"]);
         let names_the_file = self.has_pair(&["whole", "entire", "this", "rewrite", "reformat", "translate"], &files);
-        self.has_any(&["throughout", "everywhere", "everything"])
+        let is_plural = |word: &String| ["hints", "annotations", "docstrings", "comments"].contains(&word.as_str());
+        let is_bare_order = self.words.len() <= 5 && self.words.iter().any(is_plural);
+        is_bare_order
+            || self.has_any(&["throughout", "everywhere", "everything"])
             || (names_the_file && !only_says_where)
             || self.has_pair(&["every", "each", "all"], &parts)
     }
@@ -147,6 +160,24 @@ impl Wish {
     pub fn is_about_indentation(&self) -> bool {
         self.has_any(&["indent", "indentation", "reindent", "reformat"])
             || (self.has_any(&["tabs"]) && self.has_any(&["spaces"]))
+    }
+
+    /// "Include" is mostly an ordinary verb, so it needs a header beside it.
+    pub fn is_about_imports(&self) -> bool {
+        let names_header = self.prompt.contains("#include") || self.has_any(&["h", "hpp", "header"]);
+        let is_import = self.words.iter().any(|word| word == "import" || word == "imports");
+        (is_import || (self.has_any(&["include"]) && names_header)) && !self.has_any(&["function", "method"])
+    }
+
+    pub fn may_ask_several_things(&self) -> bool {
+        let has_clauses = self.prompt.trim_end_matches('.').contains([',', ';', '\n', '.']);
+        has_clauses || self.has_any(&["and", "or", "both", "all", "every", "each", "also"]) || !self.is_english()
+    }
+
+    /// The word of the prompt that holds `name`, with what a selector has around it: `.note-box` for `note`.
+    pub fn whole_word<'w>(&'w self, name: &'w str) -> &'w str {
+        let word = self.prompt.split_whitespace().find(|word| words::identifiers(word).next() == Some(name));
+        word.map_or(name, |word| word.trim_start_matches(['`', '"', '\'']).trim_end_matches(['`', '"', '\'', ',', '.']))
     }
 
     pub fn is_about_users(&self) -> bool {

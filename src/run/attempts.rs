@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use super::asker::Sampling;
 use super::editing::{Asked, Editor};
 use super::session::Stop;
-use super::work::likely_reply;
+use super::work::{Work, likely_reply};
 use crate::edit::{Edit, FenceWatch, Job, Refusal, Target, Verdict, request};
 use crate::error::{Error, Kind, Result};
-use crate::model::End;
+use crate::model::{End, Prompt};
 use crate::scope::{Draft, Released, Reply};
 
 /// Added to the temperature each time the model repeats what was already turned down.
@@ -16,7 +16,8 @@ const HEAT_STEP: f64 = 0.35;
 
 pub enum Answer {
     Edit(Box<Edit>),
-    Instead(Vec<Target>),
+    /// The target seems to be the wrong one.
+    Instead(Vec<Work>),
     GivenUp,
 }
 
@@ -34,7 +35,9 @@ impl Editor<'_> {
             return Ok(Answer::Edit(Box::new(edit)));
         }
         check_decodable(&draft, target)?;
-        let (mut remark, mut starts_with_name) = (first_remark.clone(), false);
+        // A model that got nowhere may need to change what stands before the name.
+        let mut starts_with_name = self.repeats == 0 && request::keeps_opening(&draft, target, &self.wish);
+        let mut remark = first_remark.clone();
         let mut refused = HashSet::new();
         loop {
             let (reply, outcome) = self.request(&draft, target, &remark, starts_with_name, *attempt)?;
@@ -51,10 +54,8 @@ impl Editor<'_> {
                 return self.give_up(asked, &refusal, failure(&refusal));
             }
             *attempt += 1;
-            if let Refusal::Elsewhere(targets) = &refusal
-                && (asked.is_guess || *attempt == self.attempts)
-            {
-                return Ok(Answer::Instead(targets.clone()));
+            if let Some(work) = other_places(asked, &refusal, *attempt == self.attempts) {
+                return Ok(Answer::Instead(work));
             }
             self.repeats += u32::from(!refused.insert(reply.text().to_owned()));
             remark = Released::join([first_remark, &refusal.remark(&reply)], "\n");
@@ -105,12 +106,8 @@ impl Editor<'_> {
         starts_with_name: bool,
         attempt: u32,
     ) -> Result<(Reply, Result<Edit, Refusal>)> {
-        let mut prompt = self.with_brief(|brief| brief.edit(draft, target, remark));
-        // A model that got nowhere may need to change what stands before the name.
-        if starts_with_name || self.repeats > 0 {
-            prompt.begun = request::start_of_reply(draft, target, starts_with_name);
-        }
-        let begun = prompt.begun.clone();
+        let begun = request::start_of_reply(draft, target, starts_with_name);
+        let prompt = Prompt { begun: begun.clone(), ..self.with_brief(|brief| brief.edit(draft, target, remark)) };
         let (about, wish) = (target.describe(draft), self.wish.clone());
         self.asker.note_target(&about, request::shown(draft, target).tokens());
         let sampling = Sampling {
@@ -143,6 +140,21 @@ impl Editor<'_> {
             verdict = Job { removable: &removable, ..job }.judge(begun.as_ref(), text);
         }
         Ok((completion.reply, verdict.outcome))
+    }
+}
+
+/// Where to go on when a refusal suggests that the task belongs elsewhere in the file.
+fn other_places(asked: &Asked, refusal: &Refusal, is_last_attempt: bool) -> Option<Vec<Work>> {
+    match refusal {
+        Refusal::Elsewhere(targets) if asked.is_guess || is_last_attempt => {
+            Some(targets.iter().map(|target| Work::guess(asked.file, target.clone())).collect())
+        }
+        Refusal::NoCode | Refusal::Missing
+            if asked.is_guess && is_last_attempt && !matches!(asked.target, Target::File) =>
+        {
+            Some(vec![Work::Choose { file: asked.file }])
+        }
+        _ => None,
     }
 }
 

@@ -9,7 +9,7 @@ use super::report::diff_between;
 use super::session::Stop;
 use super::work::{Work, likely_reply};
 use crate::edit::request::{self, Brief};
-use crate::edit::{Edit, Job, Target, Wish, locate};
+use crate::edit::{Edit, Job, Target, Wish};
 use crate::error::{Error, Result};
 use crate::scope::{Draft, Released};
 
@@ -90,16 +90,12 @@ impl Editor<'_> {
     fn choose_targets(&mut self, file: usize, attempt: u32) -> Result<Vec<Work>> {
         let tried: Vec<Target> =
             self.tried.iter().filter(|tried| tried.file == file).map(|tried| tried.target.clone()).collect();
-        let mut choice = self.with_brief(|brief| brief.where_to_edit(&self.drafts[file], &tried));
-        if choice.targets.is_empty() {
+        let choice = self.with_brief(|brief| brief.where_to_edit(&self.drafts[file], &tried));
+        if choice.prompt.choices.is_empty() {
             return Ok(Vec::new());
         }
-        let mut chosen =
-            self.asker.choose(&format!("the place to edit in {}", self.drafts[file].path()), choice.prompt, attempt)?;
-        if chosen.is_empty() {
-            chosen.push(0);
-        }
-        let mut targets: Vec<Target> = chosen.into_iter().map_while(|index| choice.targets[index].take()).collect();
+        let about = format!("the place to edit in {}", self.drafts[file].path());
+        let mut targets = choice.targets(self.asker.choose(&about, choice.prompt.clone(), attempt)?);
         if targets.len() > 1 || !self.can_retype(file) {
             targets.retain(|target| !matches!(target, Target::File));
         }
@@ -132,9 +128,7 @@ impl Editor<'_> {
         loop {
             let edit = match self.obtain(&asked, &remark, attempt)? {
                 Answer::Edit(edit) => edit,
-                Answer::Instead(targets) => {
-                    return Ok((targets.into_iter().map(|target| Work::guess(file, target)).collect(), true));
-                }
+                Answer::Instead(work) => return Ok((work, true)),
                 Answer::GivenUp => return Ok((Vec::new(), false)),
             };
             (self.drafts[file], asked.target) = (edit.draft.clone(), edit.target.clone());
@@ -163,19 +157,15 @@ impl Editor<'_> {
     fn follow_up(&mut self, file: usize, edit: Edit) -> Vec<Work> {
         edit.notes.into_iter().chain(edit.doubt.map(|doubt| doubt.warning)).for_each(|note| self.asker.note(note));
         let mut work: Vec<Work> = edit.follow_ups.into_iter().map(|target| Work::guess(file, target)).collect();
-        for (old, new) in &edit.renames {
-            for other in 0..self.drafts.len() {
-                if other != file
-                    && self.drafts[other].is_whole()
-                    && !self.wants_review
-                    && let Ok(edit) =
-                        Job::new(&self.drafts[other], &Target::Imports, &self.wish).follow_rename(old, new)
+        for rename in &edit.renames {
+            for (file, draft) in self.drafts.iter_mut().enumerate() {
+                // A review must see every change, so there each use is a target.
+                if !self.wants_review
+                    && let Ok(edit) = Job::new(draft, &Target::File, &self.wish).follow(rename)
                 {
-                    self.drafts[other] = edit.draft;
+                    *draft = edit.draft;
                 }
-                work.extend(
-                    locate::users(&self.drafts[other], old).into_iter().map(|target| Work::edit(other, target)),
-                );
+                work.extend(rename.users(draft).into_iter().map(|target| Work::edit(file, target)));
             }
         }
         work

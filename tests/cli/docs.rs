@@ -60,7 +60,7 @@ fn every_command_line_is_one_that_inlane_takes() {
 #[test]
 fn the_readme_shows_the_example_task_and_its_diff() {
     let readme = fs::read_to_string(in_repository("README.md")).unwrap();
-    let reply = "def take_damage(self, amount):\n    self.health = max(0, self.health - amount)";
+    let reply = "def take_damage(self, amount: int) -> None:\n    self.health = max(0, self.health - amount)";
     let project = example_project(vec![Reply::code(reply)]);
     assert!(readme.contains(&project.read("task.yaml")));
     let ran = project.run("run task.yaml --dry-run").exits(0);
