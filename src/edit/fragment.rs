@@ -48,17 +48,24 @@ impl Fragment {
     }
 
     fn hosted(&self, file: &Code, host: &Span) -> Result<Self, Refusal> {
-        let first_definition = self.code.definitions.first().map_or(usize::MAX, |first| first.span.start);
-        let import_ends = self.code.imports.iter().map(|import| import.span.end).filter(|&end| end <= first_definition);
-        let opening_end = self.code.text.strip_prefix("<?").map(|_| 0);
-        let start = import_ends.chain(opening_end).max().map_or(0, |end| lines::next(&self.code.text, end));
+        // Parsed alone, a method's own `require` lines pass for the file's, so only imports that open the block count.
+        let mut start = if self.code.text.starts_with("<?") { lines::next(&self.code.text, 0) } else { 0 };
+        let mut imports = Vec::new();
+        for (import, text) in self.code.imports.iter().zip(&self.imports) {
+            let between = self.code.without_comments(&(start..import.span.start.max(start)));
+            if between.contains(['(', '{']) {
+                break;
+            }
+            start = lines::next(&self.code.text, import.span.end);
+            imports.push(text.clone());
+        }
         let before = format!("{}\n\n", &file.text[..host.start]);
         let block = self.code.text[start..].trim_end();
         // What follows on the same line, such as a comma, must stay there unless a comment would swallow it.
         let ends_in_comment = self.code.is_in_comment((start + block.len()).saturating_sub(1));
         let text = format!("{before}{block}{}{}", if ends_in_comment { "\n" } else { "" }, &file.text[host.end..]);
         let span = before.len()..before.len() + block.len();
-        Ok(Self { code: parse(file, text)?, span, imports: self.imports.clone(), is_hosted: true })
+        Ok(Self { code: parse(file, text)?, span, imports, is_hosted: true })
     }
 
     /// The first fault that is not just `...` between definitions.

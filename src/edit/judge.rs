@@ -196,6 +196,10 @@ impl<'a> Job<'a> {
         let is_change = code.as_ref().is_some_and(|code| code.text != old.text);
         if let Some(code) = code.filter(|_| is_change) {
             splice::new_fault(old, &code).map_or(Ok(()), Err)?;
+            let is_lost = |header: &&str| !code.text.contains(header);
+            if let Some(header) = old.ids().flat_map(|id| old.swallowed_by(id)).find(is_lost) {
+                return Err(Refusal::Dropped { name: header.to_owned() });
+            }
             doubt = match guards::about_plain_text(self.draft, &code, self.wish) {
                 Some(_) if !self.wish.may_remove() => return Err(Refusal::Shrunk),
                 shrinkage => shrinkage.or_else(|| guards::inspect(self.draft, &code, self.wish)),

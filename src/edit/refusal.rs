@@ -45,7 +45,7 @@ impl Refusal {
             Self::Syntax { line } => format!("the reply has a syntax error at `{line}`"),
             Self::Elided { line } => format!("the reply has `{line}` in place of code"),
             Self::Shrunk => "the reply holds less than half of the file".to_owned(),
-            Self::Dropped { name } => format!("the reply drops `{name}` but still uses it"),
+            Self::Dropped { name } => format!("the reply drops `{name}`, which must stay"),
             Self::NeedsImport { import } => format!("the new code needs `{import}`, which is outside the grant"),
             Self::NeedsHelper { name } => format!("the new code needs a new `{name}`, which is outside the grant"),
             Self::MovesSecret { stand_in } => {

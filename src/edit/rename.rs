@@ -36,6 +36,13 @@ impl Rename {
         if self.means_another_in(draft.code()) { Vec::new() } else { locate::users(draft, &self.old) }
     }
 
+    /// A warning when the rename breaks an import that the grant leaves closed.
+    pub fn stale_import(&self, draft: &Draft) -> Option<String> {
+        let is_stale =
+            !draft.is_whole() && !self.means_another_in(draft.code()) && !self.imports(draft.code()).is_empty();
+        is_stale.then(|| format!("{} still imports `{}`, outside the grant", draft.path(), self.old))
+    }
+
     pub fn applied_to(&self, draft: &Draft) -> Result<Code, Refusal> {
         let file = draft.code();
         if self.means_another_in(file) || file.language.is_none_or(|language| language.rules.free_form_names) {

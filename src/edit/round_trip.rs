@@ -8,6 +8,7 @@ use std::path::Path;
 use super::{Job, Target, Wish};
 use crate::project::{Project, RelPath, is_raw_byte};
 use crate::scope::Draft;
+use crate::syntax::indent::Piece;
 use crate::syntax::{Language, Name, lines};
 use crate::{testing, words};
 
@@ -32,8 +33,9 @@ fn splice(draft: &Draft, id: usize, code: &str) -> Result<String, String> {
 
 /// With its own margin, and with that margin taken from every line, strings included.
 fn replies(draft: &Draft, id: usize, text: &str) -> [String; 2] {
-    let margin = lines::indent_at(&draft.code().text, draft.code().definitions[id].span.start);
-    let indented = format!("{margin}{text}").replace("\r\n", "\n");
+    let (code, margin) = (draft.code(), Piece::definition(draft.code(), id).base());
+    let first_indent = lines::indent_at(&code.text, code.definitions[id].span.start);
+    let indented = format!("{first_indent}{text}").replace("\r\n", "\n");
     let flush: Vec<&str> = indented.split('\n').map(|line| line.strip_prefix(margin).unwrap_or(line)).collect();
     [flush.join("\n"), indented]
 }
@@ -43,7 +45,10 @@ fn place_to_edit(draft: &Draft, id: usize) -> Option<usize> {
     let code = draft.code();
     let body = code.definitions[id].body.as_ref().filter(|_| code.definitions[id].kind.is_callable())?;
     let is_free = |word: &&str| {
-        word.len() > 5 && words::looks_like_code(word) && !code.definitions.iter().any(|d| d.name() == *word)
+        word.len() > 5
+            && *word != "macro_rules"
+            && words::looks_like_code(word)
+            && !code.definitions.iter().any(|d| d.name() == *word)
     };
     let word = words::identifiers(code.slice(body)).find(is_free)?;
     Some(body.start + words::occurrences(code.slice(body), word).next()? + word.len())
@@ -61,7 +66,10 @@ fn check_file(draft: &Draft, tally: &mut Tally, change_every: usize) {
             .map(|reply| splice(draft, id, reply))
             .find(|text| text.as_ref() != Ok(&code.text))
         {
-            Some(Ok(_)) => tally.changed_bytes.push(place),
+            Some(Ok(text)) => {
+                let first = text.lines().zip(code.text.lines()).position(|(new, old)| new != old).unwrap_or(0);
+                tally.changed_bytes.push(format!("{place}, line {}: {:?}", first + 1, text.lines().nth(first)));
+            }
             Some(Err(reason)) => tally.refused.push(format!("{place}: {reason}")),
             None => {
                 let Some(at) = place_to_edit(draft, id).filter(|_| tally.definitions.is_multiple_of(change_every))

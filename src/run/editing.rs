@@ -165,6 +165,7 @@ impl Editor<'_> {
                 {
                     *draft = edit.draft;
                 }
+                rename.stale_import(draft).into_iter().for_each(|note| self.asker.note(note));
                 work.extend(rename.users(draft).into_iter().map(|target| Work::edit(file, target)));
             }
         }

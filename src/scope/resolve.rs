@@ -120,7 +120,13 @@ impl<'a> Resolver<'a, '_> {
                 let name = Name::parse(&written.value, &source.code);
                 let problem = |error| name_problem(&source.path, &source.code, written, error);
                 match source.code.find(&name) {
-                    Ok(id) => found.push(id),
+                    Ok(id) if source.code.swallowed_by(id).is_empty() => found.push(id),
+                    Ok(_) => {
+                        let cause =
+                            format!("cannot tell where `{}` ends in {}: it does not parse", written.value, source.path);
+                        self.findings
+                            .error(Problem::new(cause).cure("Mend the file, or name all of it.").at(&written.place));
+                    }
                     Err(error @ NameError::Ambiguous { .. }) => self.findings.error(problem(error)),
                     Err(_) if self.around.expects(&source.path, name.last()) => {}
                     Err(error) => {

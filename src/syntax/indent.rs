@@ -41,7 +41,10 @@ impl<'a> Piece<'a> {
 
     pub fn definition(code: &'a Code, id: usize) -> Self {
         let definition = &code.definitions[id];
-        Self { code, base: lines::indent_at(&code.text, definition.core_start()), span: definition.span.clone() }
+        // An `#if` among the attributes stands at the left edge, whatever the margin is.
+        let is_directive = code.text[definition.core_start()..].starts_with('#');
+        let first = if is_directive { definition.name_span.start } else { definition.core_start() };
+        Self { code, base: lines::indent_at(&code.text, first), span: definition.span.clone() }
     }
 
     /// A whole text, less the blank lines at its ends.

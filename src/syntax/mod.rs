@@ -131,6 +131,24 @@ impl Code {
         kept + &self.text[from..span.end]
     }
 
+    /// The headers of the definitions that a syntax error, such as a lost bracket, has made part of this one.
+    pub fn swallowed_by(&self, id: usize) -> Vec<&str> {
+        let Definition { span, body, name_span, .. } = &self.definitions[id];
+        let Some(body) = body.as_ref().filter(|_| self.faults_in(span).next().is_some()) else { return Vec::new() };
+        let (margin, start) =
+            (lines::indent_at(&self.text, name_span.start).len(), lines::next(&self.text, body.start));
+        let header = |(offset, line): (usize, &'_ str)| {
+            let (at, content) = (start + offset, line.trim_start());
+            let is_outside = line.len() - content.len() <= margin && content.starts_with(char::is_alphabetic);
+            let end = at + line.find('(')?;
+            (is_outside && !self.is_in_string(at) && !self.is_in_comment(end)).then(|| self.text[at..end].trim())
+        };
+        let is_flat =
+            lines::indent_at(&self.text, lines::trimmed(&self.text, start..self.text.len()).start).len() <= margin;
+        let inside = self.text.get(start..span.end).filter(|_| !is_flat).unwrap_or("");
+        lines::with_offsets(inside).filter_map(header).collect()
+    }
+
     pub fn faults_in<'a>(&'a self, span: &'a Span) -> impl Iterator<Item = &'a Span> {
         self.faults.iter().filter(|fault| fault.start <= span.end && span.start <= fault.end)
     }
