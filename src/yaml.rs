@@ -110,9 +110,25 @@ impl Document {
         let mut builder = Builder { events: Parser::new_from_str(&document.text), anchors: HashMap::new(), weight: 0 };
         match builder.only_document() {
             Ok(root) => document.root = root.unwrap_or(document.root),
-            Err((line, problem)) => return Err(problem.at(&document.place_of_line(line))),
+            Err((line, problem)) => {
+                return Err(document.pasted().unwrap_or_else(|| problem.at(&document.place_of_line(line))));
+            }
         }
         Ok(document)
+    }
+
+    /// What copying from a chat or a web page leaves behind. The parser stumbles over these, often lines later.
+    fn pasted(&self) -> Option<Problem> {
+        self.text.lines().zip(1..).find_map(|(text, line)| {
+            let problem = if text.starts_with("```") {
+                Problem::new("not valid YAML: a Markdown fence").cure("Remove the lines of backticks.")
+            } else if text.contains(":\u{a0}") {
+                Problem::new("not valid YAML: a no-break space after `:`").cure("Type a plain space there.")
+            } else {
+                return None;
+            };
+            Some(problem.at(&self.place_of_line(line)))
+        })
     }
 
     pub fn place(&self, node: &Node) -> Place {
@@ -267,6 +283,8 @@ mod tests {
             ("a: 1\nban: [*.sql]\n", 2, "YAML"),
             ("a: 1\nban:\n  - !keep\n", 3, "tag"),
             ("a: 1\n---\nb: 2\n", 3, "second"),
+            ("```yaml\na: 1\n```\n", 1, "fence"),
+            ("a:\u{a0}1\nb: 2\n", 1, "no-break"),
             ("a: 1\r\nb: c: d\r\n", 2, "YAML"),
         ] {
             let problem = refusal(text);
