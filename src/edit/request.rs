@@ -7,8 +7,7 @@ use crate::scope::{Draft, Released};
 use crate::syntax::LeadKind;
 use crate::syntax::indent::Piece;
 
-const EDITOR: &str = "You edit code. Make the smallest change that does the task, and keep every other line and name. \
-                      Reply with only the code, in one code block.";
+const EDITOR: &str = "You are a careful programmer. Reply with only the code, in one code block.";
 pub(super) const ADVISER: &str = "You answer questions about code briefly.";
 
 /// What every request of a run has in common.
