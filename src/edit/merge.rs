@@ -64,13 +64,29 @@ impl Splicer<'_> {
     }
 
     /// Notes it for the run to ask about when the prompt may mean its removal without plainly saying so.
-    pub(super) fn may_vanish(&mut self, id: usize, is_deliberate: bool) -> bool {
+    pub(super) fn may_vanish(&mut self, id: usize, may_be_meant: bool) -> bool {
         let name = self.draft.code().definitions[id].name();
         let is_allowed = self.removable.contains(&id) || self.wish.plainly_removes(name);
-        if !is_allowed && self.wish.may_remove() && (self.wish.names(name) || is_deliberate) {
+        if !is_allowed && self.wish.may_remove() && may_be_meant {
             self.unsure.push(id);
         }
         is_allowed
+    }
+
+    /// The reply's definitions under names that neither the file nor the prompt has.
+    pub(super) fn inventions(&self, fragment: &Fragment) -> Vec<usize> {
+        let is_known =
+            |name: &str| self.wish.names(name) || self.draft.code().definitions.iter().any(|old| old.name() == name);
+        fragment.definitions().filter(|&id| !is_known(fragment.code.definitions[id].name())).collect()
+    }
+
+    /// Whether the reply has `old` under a name of the model's own, which is a slip and no removal.
+    fn is_misnamed(&self, old: usize, fragment: &Fragment) -> bool {
+        let (file, reply) = (self.draft.code(), &fragment.code);
+        self.inventions(fragment).into_iter().any(|new| {
+            reply.definitions[new].name().to_lowercase().contains(&file.definitions[old].name().to_lowercase())
+                || (!self.wish.speaks_of_removal() && likeness(file.text_of(old), reply.text_of(new)) >= SAME_THING)
+        })
     }
 
     /// `outright` is the file with the reply in place of `region`. `root` is the reply's class, if one was asked for.
@@ -87,8 +103,10 @@ impl Splicer<'_> {
         let left_out = file.ids().filter(|&id| file.lineage(id).any(|outer| omitted.contains(&outer)));
         // A reply that holds most of the definitions was meant to hold all that stay.
         let is_deliberate = left_out.count() * 2 <= members.count();
-        let (going, staying): (Vec<usize>, Vec<usize>) =
-            omitted.into_iter().partition(|&id| self.may_vanish(id, is_deliberate));
+        let (going, staying): (Vec<usize>, Vec<usize>) = omitted.into_iter().partition(|&id| {
+            let is_named = self.wish.names(file.definitions[id].name());
+            self.may_vanish(id, (is_named || is_deliberate) && !self.is_misnamed(id, fragment))
+        });
         if staying.is_empty() && (root.is_some() || !self.lacks_surroundings(&outright)) {
             return Ok(outright);
         }

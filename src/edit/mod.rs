@@ -23,6 +23,7 @@ pub mod request;
 mod round_trip;
 mod splice;
 mod splicer;
+mod start;
 mod surroundings;
 mod target;
 #[cfg(test)]
@@ -34,6 +35,7 @@ pub use self::guards::Doubt;
 pub use self::judge::{Edit, Job, Verdict};
 pub use self::rebase::rebase;
 pub use self::refusal::Refusal;
+pub use self::start::Start;
 pub use self::target::Target;
 pub use self::wish::Wish;
 

@@ -1,6 +1,6 @@
 //! Why a reply is not used: once for the user, once for the model's next attempt.
 
-use super::Target;
+use super::{Start, Target};
 use crate::scope::{Breach, Released, Reply};
 
 #[derive(Clone, Debug)]
@@ -97,11 +97,12 @@ impl Refusal {
         }
     }
 
-    /// Whether beginning the reply for the model is likely to help.
-    pub fn wants_a_start(&self) -> bool {
-        matches!(
-            self,
-            Self::NoCode | Self::Missing | Self::Elsewhere(_) | Self::NeedsImport { .. } | Self::NeedsHelper { .. }
-        )
+    /// How far to begin the next reply, so that it cannot go wrong in the same way.
+    pub fn next_start(&self) -> Start {
+        match self {
+            Self::Missing | Self::Elsewhere(_) => Start::Bracket,
+            Self::NoCode | Self::NeedsImport { .. } | Self::NeedsHelper { .. } => Start::Name,
+            _ => Start::Fence,
+        }
     }
 }

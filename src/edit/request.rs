@@ -1,10 +1,8 @@
 //! The wording of every request. Each token here is read at a small model's pace, so there are few.
 
-use super::target::Anchor;
-use super::{Target, Wish};
+use super::{Start, Target, Wish};
 use crate::model::Prompt;
 use crate::scope::{Draft, Released};
-use crate::syntax::LeadKind;
 use crate::syntax::indent::Piece;
 
 const EDITOR: &str = "You are a careful programmer. Reply with only the code, in one code block.";
@@ -62,14 +60,13 @@ impl Brief<'_> {
     /// `remark` says what was wrong with the last attempt.
     pub fn edit(&self, draft: &Draft, target: &Target, remark: &Released) -> Prompt {
         let (path, code) = (draft.source().label(), fenced(draft, &shown(draft, target)));
+        let (surroundings, earlier) = (self.surroundings(draft, target), self.earlier_edits(Some((draft, target))));
+        let follows_its_path = !surroundings.is_empty() && earlier.is_empty();
         let (present, order) = match target {
-            Target::Definition(anchor) | Target::Removal(anchor) => {
-                let name = anchor.name();
-                (
-                    fill("This is `{}` from {}:\n{}", &[&name, &path, &code]),
-                    fill("Write the new version of `{}`.", &[&name]),
-                )
-            }
+            Target::Definition(anchor) | Target::Removal(anchor) => (
+                if follows_its_path { fill("Code:\n{}", &[&code]) } else { fill("Code in {}:\n{}", &[&path, &code]) },
+                fill("Write the new version of `{}`.", &[&anchor.name()]),
+            ),
             Target::New(Some(name)) => {
                 (Released::default(), fill("Write only the code to add to {}: `{}`.", &[&path, name]))
             }
@@ -86,9 +83,8 @@ impl Brief<'_> {
             draft.names_to_add().filter(|_| matches!(target, Target::Definition(_))).cloned().collect();
         let may_add = fill("You may also add: {}.", &[&Released::join(&may_add, ", ")]);
         let ending = Released::join([&self.task(), &may_add, remark, &order], "\n");
-        let sections = [self.surroundings(draft, target), self.earlier_edits(Some((draft, target))), present, ending];
-        let begun = start_of_reply(draft, target, keeps_opening(draft, target, self.wish));
-        Prompt { begun, ..self.prompt(EDITOR, &sections) }
+        let begun = Start::first(draft, target, self.wish).text(draft, target);
+        Prompt { begun, ..self.prompt(EDITOR, &[surroundings, earlier, present, ending]) }
     }
 
     pub fn tips(&self) -> Prompt {
@@ -97,36 +93,6 @@ impl Brief<'_> {
         );
         self.prompt(ADVISER, &[self.earlier_edits(None), Released::join([&self.task(), &question], "\n")])
     }
-}
-
-/// Whether the reply can be begun up to the target's name. That spares the model its doc comment, and a slip of name.
-pub fn keeps_opening(draft: &Draft, target: &Target, wish: &Wish) -> bool {
-    let (code, Target::Definition(anchor)) = (draft.code(), target) else { return false };
-    anchor.id_in(code).map(|id| &code.definitions[id]).is_some_and(|definition| {
-        let opening = code.text.get(definition.core_start()..definition.name_span.start);
-        // Tokenizers join a last `_` to the bracket after it, and a model goes astray when begun inside a token.
-        definition.kind.is_callable()
-            && definition.name().ends_with(char::is_alphanumeric)
-            && definition.leads.iter().all(|lead| lead.kind != LeadKind::Attribute)
-            && opening.is_some_and(|opening| wish.keeps_opening(opening))
-    })
-}
-
-/// An open fence, which spares the chatter, and `with_name` the definition up to its name.
-///
-/// A file or top-level code gets none: there, chatter that ignores the fence could pass for the code.
-pub fn start_of_reply(draft: &Draft, target: &Target, with_name: bool) -> Option<Released> {
-    let header = |anchor: &Anchor| {
-        let (code, id) = (draft.code(), anchor.id_in(draft.code())?);
-        let header = code.text.get(code.definitions[id].core_start()..code.definitions[id].name_span.end)?;
-        draft.show_definition(id)?.part(header)
-    };
-    let start = match target {
-        Target::Definition(anchor) if with_name => header(anchor).unwrap_or_default(),
-        Target::Definition(_) | Target::New(_) | Target::Imports => Released::default(),
-        _ => return None,
-    };
-    Some(Released::fill("```{}\n{}", &[&Released::fixed(draft.source().fence_tag()), &start]))
 }
 
 /// The line of the first byte in the target that cannot be shown, for want of an `encoding`.

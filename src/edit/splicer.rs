@@ -40,7 +40,7 @@ impl Splicer<'_> {
                 let code = self.add(file, &fragment, variant, Some(insert::Neighbour { id, comes_later: false }))?;
                 return self.take_extras(code, &fragment, Taken { version: variant, spliced: None }, &[]).map(Some);
             }
-            let is_removal = self.wish.names(old.name()) && self.may_vanish(id, false);
+            let is_removal = self.wish.names(old.name()) && self.may_vanish(id, self.inventions(&fragment).is_empty());
             return if is_removal { insert::remove(file, id).map(Some) } else { Err(self.absent_from(&fragment)) };
         };
         let (mut code, mut spliced) = splice::definition(file, id, &fragment.code, version, self.wish)

@@ -106,22 +106,38 @@ fn one_new_declaration_does_not_excuse_two_lost_ones() {
 }
 
 #[test]
-fn a_reply_is_begun_up_to_the_name_only_where_nothing_before_it_may_change() {
-    let java = "class A {\n  /** Pays. */\n  public void pay() {}\n  @Get(\"/a\")\n  int get() { return 1; }\n}\n";
-    let sandbox = Sandbox::new(&[("A.java", java)]);
-    let draft = sandbox.draft("A.java", "x");
-    for (id, prompt, error, is_named) in [
-        (1, "It must log the time", "", true),
-        (1, "It must return true", "", false),
-        (1, "Make it private", "", false),
-        (1, "Update the Javadoc", "", false),
-        (1, "Fix it", "incompatible types", false),
-        (1, "Soll nichts tun", "", false),
-        (2, "Serve it at /b", "", false),
+fn a_reply_is_begun_only_as_far_as_nothing_may_change() {
+    let java =
+        "class A {\n  /** Pays. */\n  public void pay(int sum) {}\n  @Get(\"/a\")\n  int get() { return 1; }\n}\n";
+    let python = "def fine(days, rate):\n    pass\n\n\ndef __len__():\n    pass\n";
+    let sandbox = Sandbox::new(&[("A.java", java), ("a.py", python)]);
+    for (path, id, prompt, error, begun) in [
+        ("A.java", 1, "It must log the time", "", "public void pay"),
+        ("A.java", 1, "Throw IOException when closed", "", "public void pay"),
+        ("A.java", 1, "It must return true", "", ""),
+        ("A.java", 1, "Hand back the Receipt", "", ""),
+        ("A.java", 1, "Make it private", "", ""),
+        ("A.java", 1, "Update the Javadoc", "", ""),
+        ("A.java", 1, "Fix it", "incompatible types", ""),
+        ("A.java", 1, "Soll nichts tun", "", ""),
+        ("A.java", 2, "Serve it at /b", "", ""),
+        ("a.py", 0, "Return an empty list", "", "def fine(days"),
+        ("a.py", 0, "Do without days", "", "def fine"),
+        ("a.py", 1, "It must be 0", "", ""),
     ] {
+        let draft = sandbox.draft(path, "x");
         let target = Target::definition(&draft, id);
-        assert_eq!(request::keeps_opening(&draft, &target, &Wish::new(prompt, error)), is_named, "{prompt}");
+        let text = Start::first(&draft, &target, &Wish::new(prompt, error)).text(&draft, &target).unwrap();
+        assert_eq!(text.as_str().split_once('\n').unwrap().1, begun, "{prompt}");
     }
+}
+
+#[test]
+fn after_a_slip_of_name_the_reply_is_begun_past_the_name() {
+    let sandbox = Sandbox::new(&[("a.c", "int sum(const int *values) { return 0; }\n")]);
+    let draft = sandbox.draft("a.c", "x");
+    let text = Refusal::Missing.next_start().text(&draft, &Target::definition(&draft, 0)).unwrap();
+    assert_eq!(text.as_str(), "```c\nint sum(const");
 }
 
 #[test]

@@ -8,7 +8,9 @@ use crate::words;
 
 const ENGLISH: &[&str] = &[
     "the", "should", "must", "when", "with", "that", "this", "and", "it", "add", "fix", "make", "remove", "delete",
-    "rename", "change", "never", "always", "every", "instead", "from", "if", "raise", "throw", "ignore", "cap",
+    "rename", "change", "never", "always", "every", "instead", "from", "if", "raise", "throw", "ignore", "cap", "its",
+    "each", "only", "empty", "than", "then", "which", "does", "have", "into", "before", "after", "otherwise", "both",
+    "least", "more", "less", "but", "they", "them", "there", "returns", "without",
 ];
 const REMOVING: &[&str] = &["remove", "delete", "drop", "erase", "eliminate"];
 const REWORKING: &[&str] = &[
@@ -22,13 +24,16 @@ const SIGNATURE: &[&str] = &[
     "await", "generic", "public", "private", "static", "rename", "default", "optional", "option", "result", "prop",
     "pass", "flag", "convert", "arrow",
 ];
-/// Words for what else stands before a function's name: comments, attributes, modifiers and a return type.
+/// Words for what else stands before a function's name: comments, attributes and modifiers.
 const HEADING: &[&str] = &[
     "name", "comment", "doc", "document", "documentation", "javadoc", "jsdoc", "decorator", "decorate", "annotate",
     "attribute", "mark", "deprecate", "cache", "memoize", "export", "override", "virtual", "protected", "inline",
-    "synchronize", "generator", "yield", "coroutine", "bool", "boolean", "int", "integer", "long", "float", "double",
-    "string", "list",
+    "synchronize", "generator", "yield", "coroutine",
 ];
+const TYPES: &[&str] = &["bool", "boolean", "int", "integer", "long", "float", "double", "string", "list"];
+/// What opens a function in the languages that give its return type after the name, or not at all.
+const UNTYPED_OPENINGS: &[&str] = &["def", "fn", "func", "fun", "function", "const", "let"];
+
 #[derive(Clone, Debug)]
 pub struct Wish {
     pub prompt: String,
@@ -132,9 +137,24 @@ impl Wish {
         self.has_any(SIGNATURE)
     }
 
+    /// A common type, or a class such as `BigDecimal` that is not one to throw.
+    fn names_a_type(&self) -> bool {
+        let is_class = |word: &str| {
+            word.starts_with(char::is_uppercase)
+                && word.contains(char::is_lowercase)
+                && !word.ends_with("Error")
+                && !word.ends_with("Exception")
+        };
+        let mut sentences = self.prompt.split(['.', '\n']);
+        self.has_any(TYPES) || sentences.any(|sentence| words::identifiers(sentence).skip(1).any(is_class))
+    }
+
     /// Whether it surely leaves `opening` as it is: a function's text before its name, such as `public void`.
     pub fn keeps_opening(&self, opening: &str) -> bool {
-        let changes_return = words::mentions(opening, "void") && self.has_any(&["return"]);
+        let last_word = words::identifiers(opening).last();
+        let has_type = last_word.is_some_and(|word| !UNTYPED_OPENINGS.contains(&word));
+        let changes_return =
+            has_type && (self.names_a_type() || (last_word == Some("void") && self.has_any(&["return"])));
         let names_a_part = words::identifiers(opening).any(|word| word != "function" && self.names(word));
         let may_change = self.speaks_of_signature() || self.has_any(HEADING) || self.prompt.contains(['@', '[']);
         self.is_english() && self.error.is_empty() && !changes_return && !names_a_part && !may_change

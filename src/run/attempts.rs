@@ -6,7 +6,7 @@ use super::asker::Sampling;
 use super::editing::{Asked, Editor};
 use super::session::Stop;
 use super::work::{Work, likely_reply};
-use crate::edit::{Edit, FenceWatch, Job, Refusal, Target, Verdict, request};
+use crate::edit::{Edit, FenceWatch, Job, Refusal, Start, Target, Verdict, request};
 use crate::error::{Error, Kind, Result};
 use crate::model::{End, Prompt};
 use crate::scope::{Draft, Released, Reply};
@@ -36,11 +36,11 @@ impl Editor<'_> {
         }
         check_decodable(&draft, target)?;
         // A model that got nowhere may need to change what stands before the name.
-        let mut starts_with_name = self.repeats == 0 && request::keeps_opening(&draft, target, &self.wish);
+        let mut start = if self.repeats == 0 { Start::first(&draft, target, &self.wish) } else { Start::Fence };
         let mut remark = first_remark.clone();
         let mut refused = HashSet::new();
         loop {
-            let (reply, outcome) = self.request(&draft, target, &remark, starts_with_name, *attempt)?;
+            let (reply, outcome) = self.request(&draft, target, &remark, start, *attempt)?;
             let refusal = match outcome {
                 Ok(edit) => {
                     return Ok(Answer::Edit(Box::new(
@@ -59,7 +59,7 @@ impl Editor<'_> {
             }
             self.repeats += u32::from(!refused.insert(reply.text().to_owned()));
             remark = Released::join([first_remark, &refusal.remark(&reply)], "\n");
-            starts_with_name = refusal.wants_a_start();
+            start = refusal.next_start();
         }
     }
 
@@ -74,7 +74,7 @@ impl Editor<'_> {
     ) -> Result<Edit> {
         let Some(doubt) = edit.doubt.as_ref().filter(|_| self.attempts > 1) else { return Ok(edit) };
         self.asker.refuse(format!("asking once more, because {}", doubt.warning));
-        match self.request(draft, target, &Released::join([remark, &doubt.remark], "\n"), false, attempt) {
+        match self.request(draft, target, &Released::join([remark, &doubt.remark], "\n"), Start::Fence, attempt) {
             Ok((_, Ok(second))) if second.is_change => Ok(second),
             Err(error) if error.kind != Kind::Server => Err(error),
             _ => Ok(edit),
@@ -103,10 +103,10 @@ impl Editor<'_> {
         draft: &Draft,
         target: &Target,
         remark: &Released,
-        starts_with_name: bool,
+        start: Start,
         attempt: u32,
     ) -> Result<(Reply, Result<Edit, Refusal>)> {
-        let begun = request::start_of_reply(draft, target, starts_with_name);
+        let begun = start.text(draft, target);
         let prompt = Prompt { begun: begun.clone(), ..self.with_brief(|brief| brief.edit(draft, target, remark)) };
         let (about, wish) = (target.describe(draft), self.wish.clone());
         self.asker.note_target(&about, request::shown(draft, target).tokens());
@@ -138,6 +138,10 @@ impl Editor<'_> {
             let removable: Vec<usize> =
                 chosen.into_iter().map_while(|index| verdict.unsure.get(index.checked_sub(1)?).copied()).collect();
             verdict = Job { removable: &removable, ..job }.judge(begun.as_ref(), text);
+            for &id in removable.iter().filter(|_| verdict.outcome.is_ok()) {
+                let gone = Target::definition(draft, id).describe(draft);
+                self.asker.note(format!("{gone} is removed, since the model takes the prompt to ask for that"));
+            }
         }
         Ok((completion.reply, verdict.outcome))
     }

@@ -1,0 +1,66 @@
+//! How much of a reply is written for the model. Reading is quicker than writing, and what is begun cannot go wrong.
+
+use super::{Target, Wish};
+use crate::scope::{Draft, Released};
+use crate::syntax::{Code, Definition, LeadKind};
+use crate::words;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// An open fence, which spares the chatter.
+    Fence,
+    /// Also the definition up to its name, which spares its doc comment.
+    Name,
+    /// Also the bracket after the name and the word after that, so that the name cannot grow.
+    Bracket,
+}
+
+impl Start {
+    /// As much as the prompt surely leaves as it is.
+    pub fn first(draft: &Draft, target: &Target, wish: &Wish) -> Self {
+        let code = draft.code();
+        let Some(definition) = definition_of(code, target) else { return Self::Fence };
+        let opening = code.text.get(definition.core_start()..definition.name_span.start);
+        let is_kept = definition.kind.is_callable()
+            && definition.leads.iter().all(|lead| lead.kind != LeadKind::Attribute)
+            && opening.is_some_and(|opening| wish.keeps_opening(opening));
+        // A parameter's type may have to change, but its name stays unless the parameter goes.
+        let keeps_parameter = definition.params.iter().flatten().next().is_some_and(|first| {
+            bracket(code, definition).strip_prefix('(') == Some(&first.name)
+                && !(wish.names(&first.name) && wish.speaks_of_removal())
+        });
+        match (is_kept, keeps_parameter) {
+            (true, true) => Self::Bracket,
+            (true, false) => Self::Name,
+            (false, _) => Self::Fence,
+        }
+    }
+
+    /// A file or top-level code gets none: there, chatter that ignores the fence could pass for the code.
+    pub fn text(self, draft: &Draft, target: &Target) -> Option<Released> {
+        let header = || {
+            let (code, Target::Definition(anchor)) = (draft.code(), target) else { return None };
+            let id = anchor.id_in(code).filter(|_| self != Self::Fence)?;
+            let definition = &code.definitions[id];
+            let more = if self == Self::Bracket { bracket(code, definition).len() } else { 0 };
+            let header = code.text.get(definition.core_start()..definition.name_span.end + more)?;
+            // Tokenizers join a last `_` to the bracket after it, and a model goes astray when begun inside a token.
+            draft.show_definition(id)?.part(header).filter(|_| !header.ends_with('_'))
+        };
+        let tag = Released::fixed(draft.source().fence_tag());
+        matches!(target, Target::Definition(_) | Target::New(_) | Target::Imports)
+            .then(|| Released::fill("```{}\n{}", &[&tag, &header().unwrap_or_default()]))
+    }
+}
+
+fn definition_of<'c>(code: &'c Code, target: &Target) -> Option<&'c Definition> {
+    let Target::Definition(anchor) = target else { return None };
+    anchor.id_in(code).map(|id| &code.definitions[id])
+}
+
+/// `(self` in `def heal(self, amount)`; nothing where no bracket follows the name.
+fn bracket<'c>(code: &'c Code, definition: &Definition) -> &'c str {
+    let rest = &code.text[definition.name_span.end..];
+    let after = rest.strip_prefix('(').map_or(rest, |inside| inside.trim_start_matches(words::is_identifier_char));
+    &rest[..rest.len() - after.len()]
+}
