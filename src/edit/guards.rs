@@ -117,7 +117,9 @@ fn dropped_line<'a>(before: &'a str, after: &str, wish: &Wish) -> Option<&'a str
     }
     let (old, new) = (statements(before), statements(after));
     let all_new = tokens(after).concat();
-    let mut gone: Vec<&str> = old.iter().copied().filter(|line| !all_new.contains(&tokens(line).concat())).collect();
+    let is_there = |text: &str| all_new.contains(&tokens(text).concat());
+    let mut gone: Vec<&str> =
+        old.iter().copied().filter(|line| !is_there(line) && !local_value(line).is_some_and(is_there)).collect();
     let (successors, mut strangers): (Vec<&str>, Vec<&str>) = new
         .iter()
         .filter(|line| !old.contains(line))
@@ -135,8 +137,15 @@ fn dropped_line<'a>(before: &'a str, after: &str, wish: &Wish) -> Option<&'a str
     })
 }
 
+/// What a line computes for a plain variable. Where that still stands in the code, the variable was inlined.
+fn local_value(line: &str) -> Option<&str> {
+    let (variable, value) = line.split_once(" = ")?;
+    (!variable.contains(['.', '[', '>', '*']) && value.contains('(')).then(|| value.trim_end_matches(';'))
+}
+
 fn share_subject(a: &str, b: &str) -> bool {
-    subject(a).zip(subject(b)).is_some_and(|(a, b)| a.starts_with(b) || b.starts_with(a))
+    let both_return = [a, b].iter().all(|line| line.starts_with("return "));
+    both_return || subject(a).zip(subject(b)).is_some_and(|(a, b)| a.starts_with(b) || b.starts_with(a))
 }
 
 /// A doubt about text that has no definitions to go by.

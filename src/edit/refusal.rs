@@ -100,8 +100,9 @@ impl Refusal {
     /// How far to begin the next reply, so that it cannot go wrong in the same way.
     pub fn next_start(&self) -> Start {
         match self {
-            Self::Missing | Self::Elsewhere(_) => Start::Bracket,
-            Self::NoCode | Self::NeedsImport { .. } | Self::NeedsHelper { .. } => Start::Name,
+            Self::NoCode | Self::Missing | Self::Elsewhere(_) | Self::NeedsImport { .. } | Self::NeedsHelper { .. } => {
+                Start::Bracket
+            }
             _ => Start::Fence,
         }
     }

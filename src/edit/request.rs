@@ -65,7 +65,8 @@ impl Brief<'_> {
         let (present, order) = match target {
             Target::Definition(anchor) | Target::Removal(anchor) => (
                 if follows_its_path { fill("Code:\n{}", &[&code]) } else { fill("Code in {}:\n{}", &[&path, &code]) },
-                fill("Write the new version of `{}`.", &[&anchor.name()]),
+                // Asked for a "new version", a model tends to write one under a new name.
+                fill("Write the updated `{}`.", &[&anchor.name()]),
             ),
             Target::New(Some(name)) => {
                 (Released::default(), fill("Write only the code to add to {}: `{}`.", &[&path, name]))

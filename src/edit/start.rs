@@ -11,7 +11,7 @@ pub enum Start {
     Fence,
     /// Also the definition up to its name, which spares its doc comment.
     Name,
-    /// Also the bracket after the name and the word after that, so that the name cannot grow.
+    /// Also the bracket after the name, so that the name cannot grow.
     Bracket,
 }
 
@@ -24,11 +24,9 @@ impl Start {
         let is_kept = definition.kind.is_callable()
             && definition.leads.iter().all(|lead| lead.kind != LeadKind::Attribute)
             && opening.is_some_and(|opening| wish.keeps_opening(opening));
-        // A parameter's type may have to change, but its name stays unless the parameter goes.
-        let keeps_parameter = definition.params.iter().flatten().next().is_some_and(|first| {
-            bracket(code, definition).strip_prefix('(') == Some(&first.name)
-                && !(wish.names(&first.name) && wish.speaks_of_removal())
-        });
+        // Tokenizers join a bracket to the word after it, so unless it has to, the start does not end on one.
+        let keeps_parameter =
+            leading_parameter(code, definition).is_some_and(|name| !(wish.names(name) && wish.speaks_of_removal()));
         match (is_kept, keeps_parameter) {
             (true, true) => Self::Bracket,
             (true, false) => Self::Name,
@@ -42,7 +40,8 @@ impl Start {
             let (code, Target::Definition(anchor)) = (draft.code(), target) else { return None };
             let id = anchor.id_in(code).filter(|_| self != Self::Fence)?;
             let definition = &code.definitions[id];
-            let more = if self == Self::Bracket { bracket(code, definition).len() } else { 0 };
+            let has_bracket = self == Self::Bracket && code.text[definition.name_span.end..].starts_with('(');
+            let more = if has_bracket { 1 + leading_parameter(code, definition).map_or(0, str::len) } else { 0 };
             let header = code.text.get(definition.core_start()..definition.name_span.end + more)?;
             // Tokenizers join a last `_` to the bracket after it, and a model goes astray when begun inside a token.
             draft.show_definition(id)?.part(header).filter(|_| !header.ends_with('_'))
@@ -58,9 +57,9 @@ fn definition_of<'c>(code: &'c Code, target: &Target) -> Option<&'c Definition> 
     anchor.id_in(code).map(|id| &code.definitions[id])
 }
 
-/// `(self` in `def heal(self, amount)`; nothing where no bracket follows the name.
-fn bracket<'c>(code: &'c Code, definition: &Definition) -> &'c str {
-    let rest = &code.text[definition.name_span.end..];
-    let after = rest.strip_prefix('(').map_or(rest, |inside| inside.trim_start_matches(words::is_identifier_char));
-    &rest[..rest.len() - after.len()]
+/// `self` in `def heal(self)`, but nothing in `void heal(int amount)`, whose type may have to change.
+fn leading_parameter<'c>(code: &Code, definition: &'c Definition) -> Option<&'c str> {
+    let name = definition.params.as_ref()?.first()?.name.as_str();
+    let inside = code.text[definition.name_span.end..].strip_prefix('(')?;
+    (!name.is_empty() && words::occurrences(inside, name).next() == Some(0)).then_some(name)
 }

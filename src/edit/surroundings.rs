@@ -34,7 +34,11 @@ impl Brief<'_> {
         in_full.retain(|id| is_other(id) && draft.show_definition(*id).is_some_and(|text| budget.spend(text.tokens())));
         in_full.extend(draft.locked().iter().copied().filter(is_other));
         let texts: Vec<Released> = in_full.iter().filter_map(|&id| draft.show_definition(id)).collect();
-        let mut signatures = outlined(code, &draft.source().visible(&span), self.wish, own, class);
+        let mut signatures = named_by(code, &draft.source().visible(&span), self.wish);
+        // Where the whole file is granted, `related` has already picked what bears on the task.
+        if !draft.is_whole() {
+            signatures.extend(neighbours(code, own, class));
+        }
         signatures.retain(|id| is_other(id) && !in_full.contains(id));
         let outline = draft.outline(signatures.into_iter().take(MOST_SIGNATURES).chain(class));
         let path = draft.source().label();
@@ -86,15 +90,18 @@ fn related(draft: &Draft, target: &Target, class: Option<usize>, wish: &Wish) ->
     ids
 }
 
-/// The definitions whose signatures help most: those that the target or the prompt names, then its neighbours.
-fn outlined(code: &Code, text: &str, wish: &Wish, own: Option<usize>, class: Option<usize>) -> Vec<usize> {
+/// The definitions that the target's `text` or the prompt names.
+fn named_by(code: &Code, text: &str, wish: &Wish) -> Vec<usize> {
     let used: HashSet<&str> = words::identifiers(text).chain(words::identifiers(&wish.prompt)).collect();
     let is_used = |&id: &usize| {
         used.contains(code.definitions[id].name()) && code.definitions[id].kind != DefinitionKind::Constructor
     };
+    code.ids().filter(is_used).collect()
+}
+
+fn neighbours(code: &Code, own: Option<usize>, class: Option<usize>) -> Vec<usize> {
     let siblings: Vec<usize> =
         code.children(class).filter(|&id| code.definitions[id].kind != DefinitionKind::Rule).collect();
     let at = own.and_then(|own| siblings.iter().position(|&id| id == own)).unwrap_or(siblings.len());
-    let neighbours = &siblings[at.saturating_sub(NEAR)..siblings.len().min(at + NEAR + 1)];
-    code.ids().filter(is_used).chain(neighbours.iter().copied().filter(|id| !is_used(id))).collect()
+    siblings[at.saturating_sub(NEAR)..siblings.len().min(at + NEAR + 1)].to_vec()
 }

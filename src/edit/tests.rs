@@ -137,7 +137,7 @@ fn after_a_slip_of_name_the_reply_is_begun_past_the_name() {
     let sandbox = Sandbox::new(&[("a.c", "int sum(const int *values) { return 0; }\n")]);
     let draft = sandbox.draft("a.c", "x");
     let text = Refusal::Missing.next_start().text(&draft, &Target::definition(&draft, 0)).unwrap();
-    assert_eq!(text.as_str(), "```c\nint sum(const");
+    assert_eq!(text.as_str(), "```c\nint sum(");
 }
 
 #[test]
