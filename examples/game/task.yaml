@@ -1,4 +1,4 @@
-prompt: Health must never drop below 0
+prompt: After subtracting the amount, reset a negative health to 0
 access:
   write:
     - src/player.py:

@@ -18,9 +18,14 @@ pub fn looks_like_error(line: &str) -> bool {
     line.starts_with("E  ") || (!is_good_news && MARKS.iter().any(|mark| lower.contains(mark)))
 }
 
+/// A dividing line, or carets under the line above: a model reads them slowly and cannot count columns.
+fn is_ruler(line: &str) -> bool {
+    line.matches(['-', '=', '~', '^']).count() >= 4 && line.chars().all(|c| "-=~^| ".contains(c))
+}
+
 pub fn condense(output: &str) -> String {
     let output = anstream::adapter::strip_str(output).to_string();
-    let mut lines: Vec<&str> = output.lines().map(str::trim_end).collect();
+    let mut lines: Vec<&str> = output.lines().map(str::trim_end).filter(|line| !is_ruler(line)).collect();
     lines.dedup();
     let cost = |line: &str| line.len().min(MOST_PER_LINE) + 1;
     let mut kept = vec![false; lines.len()];
@@ -64,6 +69,12 @@ fn by_importance(lines: &[&str]) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn rulers_and_carets_go_but_a_diff_stays() {
+        let log = "=======\n  x = a / b\n      ~~^~~\n   |  ^^^^ no such x\n- 1\n+ 2\n-\n}";
+        assert_eq!(condense(log), "  x = a / b\n   |  ^^^^ no such x\n- 1\n+ 2\n-\n}");
+    }
 
     #[test]
     fn a_long_log_keeps_its_error_and_loses_its_noise() {

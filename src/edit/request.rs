@@ -57,6 +57,12 @@ impl Brief<'_> {
         Released::join([&error, &fill("Task: {}", &[self.task])], "\n\n")
     }
 
+    /// Whether `remark` holds a newer version of the error, as when the check is the command that gave it.
+    fn is_error_outdated_by(&self, remark: &Released) -> bool {
+        let lines = || self.error.as_str().lines().filter(|line| !line.is_empty());
+        lines().filter(|line| remark.as_str().lines().any(|newer| newer == *line)).count() * 2 >= lines().count()
+    }
+
     /// `remark` says what was wrong with the last attempt.
     pub fn edit(&self, draft: &Draft, target: &Target, remark: &Released) -> Prompt {
         let (path, code) = (draft.source().label(), fenced(draft, &shown(draft, target)));
@@ -83,7 +89,8 @@ impl Brief<'_> {
         let may_add: Vec<Released> =
             draft.names_to_add().filter(|_| matches!(target, Target::Definition(_))).cloned().collect();
         let may_add = fill("You may also add: {}.", &[&Released::join(&may_add, ", ")]);
-        let ending = Released::join([&self.task(), &may_add, remark, &order], "\n");
+        let task = if self.is_error_outdated_by(remark) { fill("Task: {}", &[self.task]) } else { self.task() };
+        let ending = Released::join([&task, &may_add, remark, &order], "\n");
         let begun = Start::first(draft, target, self.wish).text(draft, target);
         Prompt { begun, ..self.prompt(EDITOR, &[surroundings, earlier, present, ending]) }
     }

@@ -94,6 +94,10 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     for (path, name) in called.into_iter().flatten().take(MOST_TARGETS) {
         ProposedEntry::add(&mut proposal.write, path.as_str(), Some(name));
     }
+    // Told only of an error, a model tends to raise a tidier one instead of doing what the test expects.
+    if tests > 0 {
+        "Make the failing test pass".clone_into(&mut proposal.prompt);
+    }
     proposal.write.iter_mut().for_each(|entry| entry.imports = true);
     Ok(proposal)
 }

@@ -60,13 +60,13 @@ fn every_command_line_is_one_that_inlane_takes() {
 #[test]
 fn the_readme_shows_the_example_task_and_its_diff() {
     let readme = fs::read_to_string(in_repository("README.md")).unwrap();
-    let reply = "def take_damage(self, amount: int) -> None:\n    if self.health - amount < 0:\n        \
-                 self.health = 0\n    else:\n        self.health -= amount";
+    let reply = "def take_damage(self, amount: int) -> None:\n    self.health -= amount\n    if self.health < 0:\n        \
+                 self.health = 0";
     let project = example_project(vec![Reply::code(reply)]);
     assert!(readme.contains(&project.read("task.yaml")));
     let ran = project.run("run task.yaml --dry-run").exits(0);
     let changed: Vec<&str> = ran.out.lines().filter(|line| line.starts_with(['+', '-'])).collect();
-    assert!(changed.len() == 7 && changed.iter().all(|line| readme.contains(line)), "{changed:?}");
+    assert!(changed.len() == 4 && changed.iter().all(|line| readme.contains(line)), "{changed:?}");
 }
 
 #[test]
