@@ -81,7 +81,12 @@ fn propose(
     let request = Request { model: &model, prompt: &prompt, window, reply_cap: 300, temperature: 0.0, seed: None };
     let chosen = prompt.chosen(environment.server.complete(&request, &mut |_| Flow::Continue)?.reply.text());
     let mut proposal = Proposal { prompt: step.to_owned(), ..Proposal::default() };
-    for candidate in chosen.into_iter().map(|index| &candidates[index]) {
+    let mut chosen: Vec<&Candidate> = chosen.into_iter().map(|index| &candidates[index]).collect();
+    // A small model pads its list. Where the goal's words back its first choice, they must back the others too.
+    if chosen.first().is_some_and(|first| first.score > 0) {
+        chosen.retain(|candidate| candidate.score > 0);
+    }
+    for candidate in chosen {
         ProposedEntry::add(&mut proposal.write, candidate.path.as_str(), Some(candidate.name.clone()));
     }
     let Some(first) = proposal.write.first_mut() else {

@@ -119,6 +119,14 @@ fn draft_writes_valid_linked_tasks_from_unbanned_names_and_runs_nothing() {
     assert_eq!(project.read("oven.py"), OVEN);
 }
 
+#[test]
+fn draft_drops_the_choices_that_only_pad_the_list() {
+    let both = Reply { pick: vec!["oven.py: heat".to_owned(), "oven.py: timer".to_owned()], ..Reply::default() };
+    let project = Project::new(&[("oven.py", OVEN)], vec![both]);
+    project.run("draft 'More heat'").exits(0).says("func: [heat]");
+    project.run("draft 'Schneller backen'").exits(0).says("func: [heat, timer]");
+}
+
 #[cfg(unix)]
 #[test]
 fn fix_proposes_the_code_under_a_failing_test_and_runs_only_when_told() {
