@@ -95,11 +95,13 @@ impl Examination {
         self.setting("stall timeout", format!("{} s", options.stall_timeout.value), options.stall_timeout.origin);
         self.setting("default model", models.join(", "), origin);
         let version = self.note("server", server.version(), |_| "answers".to_owned())?;
+        // llama-server answers to any name with its one model.
+        let standing = if version.is_some() { "is installed" } else { "is a name that the server accepts" };
         if let Some(version) = version {
             self.note("version", check_version(&version), |()| format!("Ollama {version}"));
         }
         for name in models {
-            let Some(model) = self.note("model", server.model(&name), |_| format!("{name} is installed")) else {
+            let Some(model) = self.note("model", server.model(&name), |_| format!("{name} {standing}")) else {
                 continue;
             };
             let loaded = model.loaded_window.map_or(String::new(), |window| format!(", loaded with {window}"));

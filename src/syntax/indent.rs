@@ -10,7 +10,7 @@
 //! ```
 //!
 //! Lines that the reply repeats keep their old bytes, whatever was odd about them. Lines that begin inside
-//! a string are data, and are never moved.
+//! a string are data, and are never moved. Only a new docstring moves with its code, since its readers drop the margin.
 
 use similar::{Algorithm, DiffOp};
 
@@ -219,12 +219,28 @@ fn keep_reindented_strings<'a>(old: &Piece<'a>, old_lines: &[Line<'a>], new: &Pi
         strings(old).into_iter().map(|s| (s.clone(), content(old.code.slice(&s)))).collect();
     for string in strings(new) {
         let wanted = content(new.code.slice(&string));
-        let Some(at) = unused.iter().position(|(_, content)| *content == wanted) else { continue };
+        let Some(at) = unused.iter().position(|(_, content)| *content == wanted) else {
+            free_docstring(new.code, &string, new_lines);
+            continue;
+        };
         let (old_string, _) = unused.remove(at);
-        let is_inside = |line: &Line, string: &Span| string.start < line.start && line.start < string.end;
         let old_inside = old_lines.iter().filter(|line| is_inside(line, &old_string));
         for (line, old_line) in new_lines.iter_mut().filter(|line| is_inside(line, &string)).zip(old_inside) {
             line.indent = old_line.indent;
         }
+    }
+}
+
+fn is_inside(line: &Line, string: &Span) -> bool {
+    string.start < line.start && line.start < string.end
+}
+
+/// Lets the lines of `string` move, if it is a docstring whose text lines up with its opening quotes.
+fn free_docstring(code: &Code, string: &Span, all_lines: &mut [Line]) {
+    let is_docstring = code.definitions.iter().any(|definition| definition.docstring.as_ref() == Some(string));
+    let written = all_lines.iter().filter(|line| is_inside(line, string) && !line.body.is_empty());
+    let margin = written.map(|line| line.indent).min_by_key(|indent| indent.len());
+    if is_docstring && margin == Some(lines::indent_at(&code.text, string.start)) {
+        all_lines.iter_mut().filter(|line| is_inside(line, string)).for_each(|line| line.in_string = false);
     }
 }
