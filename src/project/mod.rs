@@ -59,7 +59,8 @@ impl Project {
     }
 
     pub fn absolute(&self, path: &RelPath) -> PathBuf {
-        self.root.join(path)
+        // A `.` on the end would keep patterns that start at the root from matching what lies under it.
+        if path.is_root() { self.root.clone() } else { self.root.join(path) }
     }
 
     pub fn is_set_up(&self) -> bool {
