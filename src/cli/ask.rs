@@ -58,8 +58,12 @@ pub fn one_of(question: &str, labels: &[impl AsRef<str>]) -> Result<Option<usize
 
 /// Ticking nothing gives an empty list.
 pub fn some_of(question: &str, labels: &[impl AsRef<str>], help: &str) -> Result<Option<Vec<usize>>> {
+    ticks(question, labels, help, "none")
+}
+
+fn ticks(question: &str, labels: &[impl AsRef<str>], help: &str, if_none: &str) -> Result<Option<Vec<usize>>> {
     let tally = |chosen: &[ListOption<&Row>]| match chosen {
-        [] => "none".to_owned(),
+        [] => words::headline(&words::printable(if_none), 24),
         [one] => words::headline(&one.value.to_string(), 24),
         several => format!("{} ticked", several.len()),
     };
@@ -70,8 +74,9 @@ pub fn some_of(question: &str, labels: &[impl AsRef<str>], help: &str) -> Result
 
 /// Like `some_of`, for a list where nothing ticked can only be a slip.
 pub fn at_least_one_of(question: &str, labels: &[impl AsRef<str>]) -> Result<Option<Vec<usize>>> {
+    let if_none = if let [only] = labels { only.as_ref() } else { "none" };
     loop {
-        match some_of(question, labels, "Space ticks, type to search, Enter, Esc")? {
+        match ticks(question, labels, "Space ticks, type to search, Enter, Esc", if_none)? {
             Some(chosen) if chosen.is_empty() && labels.len() == 1 => return Ok(Some(vec![0])),
             Some(chosen) if chosen.is_empty() => print::note("tick at least one with Space"),
             chosen => return Ok(chosen),

@@ -115,7 +115,14 @@ pub fn offer_help(app: &App, connection: &Connection, wanted: &[String]) -> Resu
         labels.extend(server.is_ollama().then(|| format!("Pull {name}")));
         let question = words::printable(&format!("{name} is not installed.")).into_owned();
         match if labels.is_empty() { None } else { ask::one_of(&question, &labels)? } {
-            Some(index) if index < others.len() => return Ok(Some(others.swap_remove(index).name)),
+            Some(index) if index < others.len() => {
+                let instead = others.swap_remove(index).name;
+                let is_default = default_models(&app.project, &connection.config).value[0] == *name;
+                if is_default && ask::yes_or_no("Make it the default?", true)? {
+                    set_default(app, &instead)?;
+                }
+                return Ok(Some(instead));
+            }
             Some(_) => pull_from(server, name)?,
             None => break,
         }

@@ -192,6 +192,15 @@ fn a_missing_model_is_replaced_and_a_review_is_answered_by_keys() {
 }
 
 #[test]
+fn a_model_that_stands_in_for_a_missing_default_can_become_the_default() {
+    let project = oven();
+    project.server.script.lock().unwrap().models = vec!["small".to_owned()];
+    let mut terminal = Terminal::open(&project, "run task.yaml");
+    terminal.on("Pull qwen", "small\r").on("Make it the default?", "\r").sees("restored, exit 0.");
+    assert!(project.read("../config/config.yaml").contains("small"));
+}
+
+#[test]
 fn a_terminal_gets_colour_unless_no_color_is_set() {
     for (variable, is_coloured) in [("", true), ("1", false)] {
         let project = oven();
