@@ -17,6 +17,8 @@ use crate::words;
 const MOST_FILES_PARSED: usize = 150;
 const MOST_CANDIDATES: usize = 20;
 const SEARCHED_BYTES: usize = 256 * 1024;
+/// The score for a definition that the goal names.
+const NAMED: usize = 6;
 
 struct Candidate {
     path: RelPath,
@@ -118,14 +120,16 @@ fn candidates(environment: Environment, gate: &Gate, goal: &str) -> Result<Vec<C
     for source in files.iter().filter_map(|path| gate.open_swept(path).ok()) {
         environment.cancel.check()?;
         let code = source.code();
-        for (id, name) in source
-            .names()
-            .into_iter()
-            .filter(|(id, _)| code.stands_alone(*id) && !code.definitions[*id].kind.is_container())
+        let names = source.names();
+        // Naming a component's handler names the component.
+        let is_in_goal = |id: &usize| words::mentions(goal, code.definitions[*id].name());
+        let named: HashSet<usize> =
+            names.iter().map(|(id, _)| *id).filter(is_in_goal).flat_map(|id| code.lineage(id)).collect();
+        for (id, name) in
+            names.into_iter().filter(|(id, _)| code.stands_alone(*id) && !code.definitions[*id].kind.is_container())
         {
             let (signature, own_name) = (source.signature(id), code.definitions[id].name());
-            let is_named = usize::from(words::mentions(goal, own_name));
-            let score = 6 * is_named
+            let score = NAMED * usize::from(named.contains(&id))
                 + 4 * shared(own_name)
                 + 2 * shared(signature.as_str())
                 + shared(&format!("{} {}", source.path, name.as_str()));
@@ -141,5 +145,8 @@ fn candidates(environment: Environment, gate: &Gate, goal: &str) -> Result<Vec<C
     }
     candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.score));
     candidates.truncate(MOST_CANDIDATES);
+    if candidates.first().is_some_and(|best| best.score >= NAMED) {
+        candidates.retain(|candidate| candidate.score > 0);
+    }
     Ok(candidates)
 }

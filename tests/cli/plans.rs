@@ -123,8 +123,19 @@ fn draft_writes_valid_linked_tasks_from_unbanned_names_and_runs_nothing() {
 fn draft_drops_the_choices_that_only_pad_the_list() {
     let both = Reply { pick: vec!["oven.py: heat".to_owned(), "oven.py: timer".to_owned()], ..Reply::default() };
     let project = Project::new(&[("oven.py", OVEN)], vec![both]);
-    project.run("draft 'More heat'").exits(0).says("func: [heat]");
+    project.run("draft 'More heating'").exits(0).says("func: [heat]");
     project.run("draft 'Schneller backen'").exits(0).says("func: [heat, timer]");
+}
+
+#[test]
+fn draft_offers_only_what_holds_a_function_that_the_goal_names() {
+    let view = "export function View() {\n  const decrease = () => 1;\n  return decrease;\n}\n";
+    let project = Project::new(&[("a.css", ".box { top: 0; }\n"), ("view.js", view)], vec![Reply::default()]);
+    project.run("draft 'decrease must stop at 0'");
+    assert_eq!(
+        project.server.chats()[0]["format"]["properties"]["answer"]["items"]["enum"],
+        serde_json::json!(["view.js: View"])
+    );
 }
 
 #[cfg(unix)]
