@@ -5,7 +5,8 @@ interpreters: [sh, bash]
 indent: "  "
 comment: "# {}"
 strings: [string, raw_string, ansi_c_string, heredoc_redirect]
-wrappers: [declaration_command]
+assignments: [variable_assignment]
+wrappers: [declaration_command, redirected_statement]
 imports_hide_names: true
 imports:
   - {node: command, matching: '^(source|\.)\s'}

@@ -3,7 +3,7 @@ parser: tree_sitter_go::LANGUAGE
 extensions: [go]
 indent: "\t"
 strings: [raw_string_literal, interpreted_string_literal]
-wrappers: [type_declaration, const_declaration, var_declaration]
+wrappers: [type_declaration, const_declaration, var_declaration, var_spec_list]
 import_form: import {}
 imports:
   - {node: import_spec}

@@ -4,6 +4,7 @@ extensions: [js, jsx, mjs, cjs]
 interpreters: [node]
 indent: "  "
 strings: [template_string, string]
+assignments: [assignment_expression, augmented_assignment_expression]
 wrappers: [export_statement, lexical_declaration, variable_declaration, expression_statement, ambient_declaration]
 attributes: [decorator]
 prefixes: [export, default]
@@ -40,6 +41,21 @@ definitions:
     if: right/=arrow_function,function_expression/^/^/=expression_statement
     params: right/parameters
     body: right/body
+  # A function handed to a wrapper such as `useCallback`, `asyncHandler` or `memo`.
+  - node: variable_declarator
+    kind: function
+    name: name/=identifier
+    if: &wrapped value/=call_expression/function/=identifier/^/arguments/0/=arrow_function,function_expression
+    params: &wrapped_parameters value/arguments/0/parameters
+    body: &wrapped_body value/arguments/0/body
+  - {node: pair, kind: method, name: key, if: *wrapped, params: *wrapped_parameters, body: *wrapped_body}
+  - node: assignment_expression
+    kind: function
+    name: left/=member_expression
+    if: right/=call_expression/function/=identifier/^/arguments/0/=arrow_function,function_expression/^/^/^/^/^/=program
+    params: right/arguments/0/parameters
+    body: right/arguments/0/body
+  - {node: function_expression, kind: function, if: ^/=arguments}
   - {node: arrow_function, kind: function, called: default, if: ^/=export_statement}
   - {node: function_expression, kind: function, called: default, if: ^/=export_statement}
   - {node: class, kind: class, called: default, if: ^/=export_statement}

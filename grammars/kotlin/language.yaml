@@ -2,7 +2,8 @@ title: Kotlin
 parser: tree_sitter_kotlin_ng::LANGUAGE
 extensions: [kt, kts]
 strings: [multiline_string_literal, string_literal]
-attributes: [annotation]
+# At the top level, the grammar reads `@Deprecated("x")` as an expression of its own.
+attributes: [annotation, annotated_expression]
 values: [value_arguments, property_delegate, getter, setter]
 imports:
   - {node: import}

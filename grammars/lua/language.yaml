@@ -5,6 +5,7 @@ interpreters: [lua]
 indent: "  "
 comment: "-- {}"
 strings: [string]
+assignments: [assignment_statement]
 wrappers: [variable_declaration]
 imports:
   - {node: variable_declaration, matching: '^local\s[^=]*=\s*require\b'}

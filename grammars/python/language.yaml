@@ -6,6 +6,7 @@ comment: "# {}"
 strings: [string]
 indented_blocks: [module, block]
 docstring: body/0/=expression_statement/0/=string
+assignments: [assignment, augmented_assignment]
 wrappers: [decorated_definition, expression_statement]
 attributes: [decorator]
 receivers: [self, cls, staticmethod]
@@ -18,4 +19,8 @@ preamble:
 definitions:
   - {node: function_definition, kind: function}
   - {node: class_definition, kind: class}
-  - {node: assignment, kind: variable, name: left/=identifier, body: right, if: ^/=expression_statement}
+  - node: assignment
+    kind: variable
+    name: left/=identifier|left/=pattern_list,tuple_pattern/identifier|right/=assignment/left/=identifier
+    body: right
+    if: ^/=expression_statement

@@ -5,6 +5,11 @@ interpreters: [ruby]
 indent: "  "
 comment: "# {}"
 strings: [string, heredoc_body]
+heredocs: [heredoc_body]
+assignments: [assignment, operator_assignment]
+# `private def open`
+wrappers: [argument_list, call]
+prefixes: [identifier]
 imports_hide_names: true
 imports:
   - {node: call, matching: '^require(_relative)?\b'}

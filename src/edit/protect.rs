@@ -45,7 +45,7 @@ pub fn restore(draft: &Draft, mut code: Code, notes: &mut Vec<String>) -> Result
             }
             None => {
                 let Some(place) = former_place(old, id, &now) else { continue };
-                insert::put(&code, place, old.definitions[id].kind.is_value(), |_| text.to_owned())?
+                put_back(&code, place, &Piece::new(old, extent(old, id)))?
             }
         };
     }
@@ -58,6 +58,19 @@ pub fn restore(draft: &Draft, mut code: Code, notes: &mut Vec<String>) -> Result
         code = insert::remove(&code, extra)?;
     }
     Ok(code)
+}
+
+/// With the blank lines that parted it from its neighbour.
+fn put_back(code: &Code, place: Place, lost: &Piece) -> Result<Code, Refusal> {
+    let (old, span) = (&lost.code.text, &lost.span);
+    let (at, with_gap) = match place {
+        Place::After(id) => (code.definitions[id].with_comments.end, old[..span.start].trim_end().len()..span.end),
+        Place::Before(id) => {
+            (code.definitions[id].with_comments.start, span.start..lines::trimmed(old, span.end..old.len()).start)
+        }
+        Place::Into(_) | Place::End => return insert::put(code, place, false, |_| lost.text().to_owned()),
+    };
+    replace(code, &(at..at), &old[with_gap])
 }
 
 /// Beside the nearest sibling that is still there. A function's own statements give no such hold.

@@ -3,7 +3,7 @@
 use super::fragment::{parse, syntax_error};
 use super::{Refusal, Wish, elision, leads};
 use crate::syntax::indent::{self, Piece, Steps};
-use crate::syntax::{Code, LeadKind, Span, contains, lines};
+use crate::syntax::{Code, Definition, LeadKind, Span, contains, lines};
 
 /// `code` with `span` replaced by `text`, parsed again.
 pub fn replace(code: &Code, span: &Span, text: &str) -> Result<Code, Refusal> {
@@ -29,7 +29,7 @@ pub fn definition(
     version: usize,
     wish: &Wish,
 ) -> Result<Option<(Code, usize)>, Refusal> {
-    let (old, new) = (Piece::definition(file, id), &reply.definitions[version]);
+    let (mut old, new) = (Piece::definition(file, id), &reply.definitions[version]);
     let mut body = Piece::definition(reply, version);
     // Comments that trail off after a body without a closing bracket are outside it, but may be what replaced its end.
     elision::check(old.text(), &Piece::new(reply, new.core_start()..new.with_comments.end))?;
@@ -43,14 +43,37 @@ pub fn definition(
     {
         body.span.start = label.span.end;
     }
+    keep_declaration(&file.definitions[id], &mut old, new, &mut body, wish)?;
     let Some((code, span)) = piece(&old, &body, wish)? else { return Ok(None) };
     let is_it = |other: &usize| {
         let found = &code.definitions[*other];
-        span.contains(&found.core_start()) && found.name() == new.name() && found.span.end + 1 >= span.end
+        span.contains(&found.bare.start) && found.name() == new.name() && found.span.end + 1 >= span.end
     };
     let spliced = code.ids().find(is_it).ok_or_else(|| new_fault(file, &code).unwrap_or(Refusal::Missing))?;
     let (code, spliced) = leads::restore(file, id, code, spliced, wish)?;
     Ok((code.text != file.text).then_some((code, spliced)))
+}
+
+/// Narrows the pieces so that the file keeps its `const` and `;` where the reply lacks them or they are shared.
+fn keep_declaration(
+    was: &Definition,
+    old: &mut Piece,
+    is: &Definition,
+    new: &mut Piece,
+    wish: &Wish,
+) -> Result<(), Refusal> {
+    let are_declarators = [was, is].iter().all(|definition| definition.bare.start == definition.name_span.start);
+    let keyword = old.code.text[was.core_start()..was.bare.start].trim();
+    let lost_keyword = !keyword.is_empty() && is.core_start() == is.bare.start && !wish.has_any(&[keyword, "global"]);
+    if are_declarators && (was.is_grouped != is.is_grouped || lost_keyword) {
+        (*old, *new) = (Piece::new(old.code, was.bare.clone()), Piece::new(new.code, is.bare.clone()));
+    } else if is.is_grouped && !are_declarators {
+        return Err(Refusal::Missing);
+    } else if was.bare.end < was.span.end && old.text().ends_with("};") && new.text().ends_with('}') && are_declarators
+    {
+        old.span.end -= 1;
+    }
+    Ok(())
 }
 
 /// The first syntax error that `new` has and `old` had not. Grammars flag some valid code, so none is too much to ask.

@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use super::Surroundings;
 use super::mask::SECRETS;
 use super::pattern::{Patterns, literal};
+use super::placing::{name_problem, place_ban};
 use crate::error::{Findings, Problem};
 use crate::project::form::Placed;
 use crate::project::{Ban, Project, RelPath, Walked};
-use crate::syntax::{Code, Name, NameError, lines};
+use crate::syntax::{Code, Name};
 use crate::words;
 
 struct PathBan {
@@ -96,7 +97,7 @@ impl<'p> Bans<'p> {
             };
             for (index, written) in names.iter().enumerate() {
                 let name = Name::parse(&written.value, &code);
-                match findings.keep(place(path, &code, written)).map(|ids| ids.is_empty()) {
+                match findings.keep(place_ban(path, &code, written)).map(|ids| ids.is_empty()) {
                     Some(true) if !around.expects(path, name.last()) => {
                         unknown[index].get_or_insert_with(|| name_problem(path, &code, written, code.unknown(&name)));
                     }
@@ -169,60 +170,4 @@ impl<'p> Bans<'p> {
     pub fn patterns(&self) -> impl Iterator<Item = &str> {
         self.paths.iter().map(|ban| ban.written.as_str())
     }
-}
-
-/// The definitions that a ban or lock covers. It is refused where some of that text might lie outside them.
-pub fn place(path: &RelPath, code: &Code, written: &Placed<String>) -> Result<Vec<usize>, Problem> {
-    let name = Name::parse(&written.value, code);
-    let unsure = |why: String| {
-        let problem = Problem::new(format!("cannot tell where `{}` ends in {path}: {why}", written.value));
-        Err(problem.cure("Mend the file, or ban all of it.").at(&written.place))
-    };
-    if code.language.is_none_or(|language| language.rules.definitions.is_empty()) {
-        let is_there = words::mentions(&code.text, name.last());
-        return if is_there { unsure("inlane knows no definitions in such files".to_owned()) } else { Ok(Vec::new()) };
-    }
-    let ids = code.covered_by(&name);
-    let hides_name = |fault: &&crate::syntax::Span| {
-        words::mentions(
-            &code.text[lines::start(&code.text, fault.start)..lines::end(&code.text, fault.end)],
-            name.last(),
-        )
-    };
-    let fault = code.faults.iter().find(hides_name).or_else(|| ids.iter().find_map(|&id| blurring_fault(code, id)));
-    match fault {
-        Some(fault) => unsure(format!("line {} does not parse", lines::number(&code.text, fault.start))),
-        None => Ok(ids),
-    }
-}
-
-/// A fault in the definition or just after it, or any later one when its body seems to go on.
-fn blurring_fault(code: &Code, id: usize) -> Option<&crate::syntax::Span> {
-    let span = &code.definitions[id].span;
-    let rest = lines::next(&code.text, code.definitions[id].with_comments.end);
-    let next_text = lines::trimmed(&code.text, rest..code.text.len()).start;
-    let goes_on = lines::indent_at(&code.text, next_text).len() > lines::indent_at(&code.text, span.start).len();
-    let next_definition = code.definitions[id..].iter().map(|next| next.span.start).find(|&start| start >= span.end);
-    let reach = next_definition.filter(|_| !goes_on).unwrap_or(code.text.len() + 1);
-    code.faults.iter().find(|fault| fault.end >= span.start && fault.start < reach)
-}
-
-pub fn name_problem(path: &RelPath, code: &Code, written: &Placed<String>, error: NameError) -> Problem {
-    let name = &written.value;
-    let problem = match error {
-        _ if code.language.is_none_or(|language| language.rules.definitions.is_empty()) => {
-            Problem::new(format!("inlane knows no definitions in files like {path}, so it cannot find `{name}`"))
-                .cure("Name the whole file instead.")
-        }
-        NameError::Unknown { advice } => {
-            let fault = code.faults.first().map(|fault| lines::number(&code.text, fault.start));
-            let note = fault.map_or(String::new(), |line| format!(" Line {line} of it does not parse."));
-            Problem::new(format!("{path} has no definition `{name}`")).cure(advice + &note)
-        }
-        NameError::Ambiguous { choices } => {
-            Problem::new(format!("`{name}` names {} definitions in {path}", choices.len()))
-                .cure(format!("Write one of: {}", words::listing(&choices, 20)))
-        }
-    };
-    problem.at(&written.place)
 }

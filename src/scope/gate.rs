@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::bans::{self, Bans};
+use super::bans::Bans;
 use super::mask::Masks;
 use super::pattern::{Glob, fixed_start, has_wildcard};
+use super::placing::place_ban;
 use super::{Released, Source, Withheld};
 use crate::error::{Findings, Problem, Result};
 
@@ -138,7 +139,7 @@ impl<'p> Gate<'p> {
         let code = Code::of_file(real, text.text.clone())?;
         let banned = self.bans.functions_in(real);
         for name in &banned {
-            bans::place(real, &code, name)?;
+            place_ban(real, &code, name)?;
         }
         Ok(Source::new(real.clone(), code, &banned, Rc::clone(&self.masks)))
     }

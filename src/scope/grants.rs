@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::bans::{name_problem, place};
 use super::draft::Grant;
+use super::placing::{name_problem, place};
 use super::resolve::{Expanded, Resolver};
 use super::source::covered;
 use super::{Draft, Source};

@@ -13,6 +13,7 @@ mod mask;
 mod outline;
 mod output;
 mod pattern;
+mod placing;
 mod rank;
 mod released;
 mod resolve;

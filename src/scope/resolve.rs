@@ -1,8 +1,8 @@
 //! Checks a task against the project, once, and builds its scope.
 
-use super::bans::name_problem;
 use super::context::{Listed, Purpose};
 use super::gate::Expansion;
+use super::placing::name_problem;
 use super::{Gate, Released, Scope, Source, Surroundings, Withheld};
 use crate::error::{Findings, Place, Problem};
 use crate::project::form::Placed;

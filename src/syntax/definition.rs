@@ -76,6 +76,8 @@ pub struct Definition {
     pub path: Vec<String>,
     /// `path` without namespaces.
     pub short_path: Vec<String>,
+    /// The other names that it declares, as `int a, b;` does `b`.
+    pub further_names: Vec<String>,
     pub params: Option<Vec<Param>>,
     /// Its header on one line, without values or comments.
     pub signature: String,
@@ -84,6 +86,10 @@ pub struct Definition {
     pub span: Span,
     /// What a ban covers: `span` and the comments that touch it.
     pub with_comments: Span,
+    /// Without leads, and without the `const` and `;` of a declaration around it.
+    pub bare: Span,
+    /// It shares such a declaration with others, so `span` has no `const` either.
+    pub is_grouped: bool,
     pub leads: Vec<Lead>,
     pub name_span: Span,
     pub body: Option<Span>,
@@ -122,9 +128,9 @@ pub fn at(
     if own.is_empty() {
         return None;
     }
-    let outer = outermost(node, ancestors, language);
-    let (span, with_comments, mut leads) = extent(outer, rule, language, text);
-    leads.extend(inner_leads(outer, language, text));
+    let (outer, is_grouped) = outermost(node, ancestors, language);
+    let (span, with_comments, mut leads) = extent(outer, ancestors, rule, language, text);
+    leads.extend(inner_leads(outer, node, language, text));
     let core_start = leads.last().map_or(span.start, |lead| lead.span.end);
     let body = rule.body.follow(node);
     let params = rule.params.follow(node);
@@ -143,16 +149,25 @@ pub fn at(
         },
         path: [path, own.clone()].concat(),
         short_path: [short_path, own].concat(),
+        further_names: further_names(node, rule, &name_span, text),
         params: params.map(|list| signature::params(list, rule.param.as_deref(), text)),
         signature: signature::header(outer, core_start, body, language, text),
         parent: parent.map(|(id, _)| id),
         body: body.map(|body| span_of(body, text)).map(|body| body.start.min(span.end)..body.end.min(span.end)),
         docstring: rules.docstring.as_ref().and_then(|route| route.follow(node)).map(|string| span_of(string, text)),
+        bare: span_of(node, text).start.max(core_start)..span_of(node, text).end.min(span.end),
+        is_grouped,
         span,
         with_comments,
         leads,
         name_span,
     })
+}
+
+fn further_names(node: Node, rule: &DefinitionRule, first: &Span, text: &str) -> Vec<String> {
+    let declared = if rule.kind.is_value() { rule.name.follow_all(node) } else { Vec::new() };
+    let others = declared.into_iter().map(|name| span_of(name, text)).filter(|span| span != first);
+    others.filter_map(|span| naming::segments(&text[span]).pop()).collect()
 }
 
 fn name_of(node: Node, rule: &DefinitionRule, text: &str) -> Option<(String, Span)> {

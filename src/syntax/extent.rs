@@ -7,19 +7,25 @@ use super::route::is_comment;
 use super::scan::span_of;
 use super::{Language, Lead, LeadKind, Span, lines};
 
-/// Climbs to `export`, a decorated definition or a template, as long as that holds nothing else.
-pub fn outermost<'t>(mut node: Node<'t>, ancestors: &[Node<'t>], language: &Language) -> Node<'t> {
+/// Climbs to `export`, a decorated definition or a template, and tells whether it stopped at one that holds others.
+pub fn outermost<'t>(mut node: Node<'t>, ancestors: &[Node<'t>], language: &Language) -> (Node<'t>, bool) {
     for &parent in ancestors.iter().rev().take_while(|parent| is_one_of(**parent, &language.rules.wrappers)) {
         if parent.named_children(&mut parent.walk()).filter(|child| child.kind() == node.kind()).nth(1).is_some() {
-            break;
+            return (node, true);
         }
         node = parent;
     }
-    node
+    (node, false)
 }
 
 /// The span, the span with the comments that touch it, and the leads that stand before the node.
-pub fn extent(outer: Node, rule: &DefinitionRule, language: &Language, text: &str) -> (Span, Span, Vec<Lead>) {
+pub fn extent(
+    outer: Node,
+    ancestors: &[Node],
+    rule: &DefinitionRule,
+    language: &Language,
+    text: &str,
+) -> (Span, Span, Vec<Lead>) {
     let whole = span_of(outer, text);
     let mut end = whole.start.max(last_token_end(outer, text));
     if let Some(semicolon) = outer.next_sibling().filter(|next| next.kind() == ";" && !next.is_missing())
@@ -34,13 +40,27 @@ pub fn extent(outer: Node, rule: &DefinitionRule, language: &Language, text: &st
     if language.is_offside() && !rule.kind.is_value() {
         end = remark_end;
     }
+    end = ancestors.first().and_then(|root| heredocs_end(*root, &(whole.start..end), language, text)).unwrap_or(end);
     let mut leads = leads_before(outer, language, text);
     let comments_start = leads.first().map_or(whole.start, |lead| lead.span.start);
     if language.rules.docstring.is_some() {
         leads.retain(|lead| lead.kind != LeadKind::Comment);
     }
     let start = leads.first().map_or(whole.start, |lead| lead.span.start);
-    (start..end, comments_start..whole.end.max(remark_end), leads)
+    (start..end, comments_start..whole.end.max(remark_end).max(end), leads)
+}
+
+/// The text of a heredoc that opens on a definition's last line follows that line, outside the definition's node.
+fn heredocs_end(root: Node, span: &Span, language: &Language, text: &str) -> Option<usize> {
+    let after = |end: &usize| {
+        let next_line = lines::next(text, *end);
+        let innermost = root.descendant_for_byte_range(next_line, next_line + 1);
+        let body =
+            std::iter::successors(innermost, Node::parent).find(|node| is_one_of(*node, &language.rules.heredocs));
+        body.filter(|body| body.start_byte() >= *end).map(|body| span_of(body, text).end).filter(|later| later > end)
+    };
+    let opens_one = text[span.start.max(lines::start(text, span.end))..span.end].contains("<<");
+    std::iter::successors(opens_one.then_some(span.end), after).skip(1).last()
 }
 
 /// Grammars without closing brackets put the comments that follow a body inside it.
@@ -91,8 +111,8 @@ fn leads_before(outer: Node, language: &Language, text: &str) -> Vec<Lead> {
     leads
 }
 
-/// The leads that the grammar puts inside the node.
-pub fn inner_leads(outer: Node, language: &Language, text: &str) -> Vec<Lead> {
+/// The leads that the grammar puts inside `outer`, which is `own` or a wrapper around it.
+pub fn inner_leads(outer: Node, own: Node, language: &Language, text: &str) -> Vec<Lead> {
     let (rules, whole) = (&language.rules, span_of(outer, text));
     let mut leads = Vec::new();
     let mut at = whole.start;
@@ -107,7 +127,7 @@ pub fn inner_leads(outer: Node, language: &Language, text: &str) -> Vec<Lead> {
             LeadKind::Attribute
         } else if is_comment(node) {
             LeadKind::Comment
-        } else if !node.is_named() && is_one_of(node, &rules.prefixes) {
+        } else if node.end_byte() <= own.start_byte() && is_one_of(node, &rules.prefixes) {
             LeadKind::Prefix
         } else {
             continue;

@@ -10,7 +10,7 @@
 //! ```
 //!
 //! Lines that the reply repeats keep their old bytes, whatever was odd about them. Lines that begin inside
-//! a string are data, and are never moved. Only a new docstring moves with its code, since its readers drop the margin.
+//! a string are data, and are never moved. Only a new docstring moves, since its readers drop the margin.
 
 use similar::{Algorithm, DiffOp};
 

@@ -103,6 +103,8 @@ pub struct Rules {
     pub free_form_names: bool,
     pub(super) docstring: Option<Route>,
     pub(super) strings: Vec<String>,
+    pub(super) heredocs: Vec<String>,
+    pub(super) assignments: Vec<String>,
     pub(super) errors: Vec<String>,
     pub(super) indented_blocks: Vec<String>,
     pub(super) wrappers: Vec<String>,
@@ -126,6 +128,8 @@ impl Rules {
         self.free_form_names |= base.free_form_names;
         self.receivers.extend(base.receivers);
         self.strings.extend(base.strings);
+        self.heredocs.extend(base.heredocs);
+        self.assignments.extend(base.assignments);
         self.errors.extend(base.errors);
         self.indented_blocks.extend(base.indented_blocks);
         self.wrappers.extend(base.wrappers);

@@ -47,6 +47,8 @@ pub struct Code {
     pub imports: Vec<Import>,
     /// Top-level statements that are neither definitions nor imports.
     pub statements: Vec<Span>,
+    /// Assignments outside functions that define nothing, such as `KEYS["a"] = 1`.
+    pub assignments: Vec<Span>,
     /// Where the package line, the file's docstring and the like end.
     pub preamble_end: usize,
     pub comments: Vec<Span>,

@@ -76,9 +76,14 @@ impl Name {
         let params = definition.params.as_deref().unwrap_or_default();
         let skips_receiver = params.first().is_some_and(|first| first.name == "self" || first.name == "cls");
         let spellings: [fn(&Param) -> &str; 4] = [|p| &p.kind, |p| &p.bare_kind, |p| &p.written, |p| &p.name];
-        [params, &params[usize::from(skips_receiver)..]].iter().any(|params| {
-            spellings.iter().any(|spell| *wanted == squeeze(&params.iter().map(spell).collect::<Vec<_>>().join(",")))
-        })
+        // Swift names an overload by its labels: `move(from:to:)`.
+        let labels = params.iter().filter_map(|param| words::identifiers(&param.written).next());
+        labels.map(|label| format!("{label}:")).collect::<String>() == *wanted
+            || [params, &params[usize::from(skips_receiver)..]].iter().any(|params| {
+                spellings
+                    .iter()
+                    .any(|spell| *wanted == squeeze(&params.iter().map(spell).collect::<Vec<_>>().join(",")))
+            })
     }
 }
 
@@ -99,7 +104,11 @@ impl Code {
         let in_selector_list = |d: &Definition| {
             d.kind == DefinitionKind::Rule && d.name().split(',').any(|selector| selector.trim() == name.last())
         };
-        let is_covered = |d: &Definition| name.matches(d) || is_member(d) || in_selector_list(d);
+        let declares_it = |d: &Definition| {
+            d.further_names.iter().any(|further| further == name.last())
+                && [&d.path, &d.short_path].iter().any(|path| path[..path.len() - 1].ends_with(name.qualifiers()))
+        };
+        let is_covered = |d: &Definition| name.matches(d) || is_member(d) || in_selector_list(d) || declares_it(d);
         self.ids().filter(|&id| is_covered(&self.definitions[id])).collect()
     }
 
@@ -120,7 +129,12 @@ impl Code {
         let same_own_name =
             self.ids().find(|&id| Some(self.definitions[id].name()) == words::nearest(name.last(), own_names.clone()));
         let near = words::nearest(&name.written, names.iter().map(String::as_str)).filter(|_| name.path.len() > 1);
+        let declarer =
+            self.ids().find(|&id| self.definitions[id].further_names.iter().any(|other| other == name.last()));
         let advice = match near.map(str::to_owned).or(same_own_name.map(|id| self.name_of(id))) {
+            _ if let Some(id) = declarer => {
+                format!("It is declared with `{}`, which stands for both.", self.name_of(id))
+            }
             Some(near) => format!("Did you mean `{near}`?"),
             None => format!("It has: {}.", words::listing(&names, 12)),
         };

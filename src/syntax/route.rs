@@ -34,6 +34,12 @@ impl Route {
         self.0.split('|').find_map(|route| route.split('/').try_fold(from, step))
     }
 
+    /// Where it leads by every alternative, and through every child that a step fits.
+    pub fn follow_all<'t>(&self, from: Node<'t>) -> Vec<Node<'t>> {
+        let widen = |nodes: Vec<Node<'t>>, word| nodes.into_iter().flat_map(|node| steps(node, word)).collect();
+        self.0.split('|').flat_map(|route| route.split('/').fold(vec![from], widen)).collect()
+    }
+
     /// The fields and node kinds that the route names.
     #[cfg(test)]
     pub fn words(&self) -> impl Iterator<Item = &str> {
@@ -57,6 +63,12 @@ fn step<'t>(node: Node<'t>, step: &str) -> Option<Node<'t>> {
             .child_by_field_name(name)
             .or_else(|| node.named_children(&mut node.walk()).find(|child| child.kind() == name)),
     }
+}
+
+fn steps<'t>(node: Node<'t>, word: &str) -> Vec<Node<'t>> {
+    let mut found: Vec<Node> = node.children_by_field_name(word, &mut node.walk()).filter(Node::is_named).collect();
+    found.extend(node.named_children(&mut node.walk()).filter(|child| child.kind() == word));
+    if found.is_empty() { step(node, word).into_iter().collect() } else { found }
 }
 
 pub fn is_comment(node: Node) -> bool {

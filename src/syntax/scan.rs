@@ -6,7 +6,7 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::language::is_one_of;
 use super::route::is_comment;
-use super::{Code, Import, Language, Span, contains, definition, lines};
+use super::{Code, Definition, Import, Language, Span, contains, definition, lines};
 use crate::limits;
 
 /// Some grammars take quadratic time to recover from text that is not in their language.
@@ -138,11 +138,18 @@ impl Scanner<'_> {
         }
         let parent = self.open.last().map(|&(id, _)| (id, &self.found.definitions[id]));
         let is_local = || enclosing().any(|outer| outer.kind.is_callable() || outer.kind.is_value());
+        // `const Card = memo(function Card() {})` is one definition.
+        let repeats_parent = |found: &Definition| {
+            parent.is_some_and(|(_, parent)| parent.kind.is_value() && parent.name() == found.name())
+        };
         if let Some(found) = definition::at(node, ancestors, self.language, self.text, parent)
             && !((found.kind.is_value() || found.kind.is_secondary()) && is_local())
+            && !repeats_parent(&found)
         {
             self.open.push((self.found.definitions.len(), node.end_byte()));
             self.found.definitions.push(found);
+        } else if is_one_of(node, &rules.assignments) && enclosing().all(|outer| !outer.kind.is_callable()) {
+            self.found.assignments.push(span_of(node, self.text));
         }
         true
     }

@@ -44,7 +44,8 @@ fn param(node: Node, text: &str) -> Param {
         .filter(|name| super::contains(&span, name))
         .unwrap_or(span.start..span.start);
     let written = lines::one_line(&text[span.clone()]);
-    let kind = lines::one_line(&format!("{}{}", &text[span.start..name.start], &text[name.end..span.end]));
+    let kind = lines::one_line(&format!("{}{}", &text[span.start..name.start], &text[name.end..span.end]))
+        .replace(" : ", ": ");
     let kind = Some(kind.trim_start_matches([':', '?', ' '])).filter(|kind| kind.contains(char::is_alphabetic));
     let kind = kind.unwrap_or(&written).to_owned();
     let bare_kind = kind_node.map(|kind| text[span_of(kind, text)].trim_start_matches([':', ' ']).to_owned());

@@ -37,15 +37,15 @@ fn every_description_names_only_what_its_grammar_has() {
         let rules = &language.rules;
         let patterns = || rules.imports.iter().chain(&rules.preamble);
         patterns().for_each(|pattern| _ = pattern.regex());
-        let kinds =
-            [&rules.strings, &rules.errors, &rules.indented_blocks, &rules.wrappers, &rules.attributes, &rules.values];
+        let kinds = [&rules.strings, &rules.heredocs, &rules.assignments, &rules.errors, &rules.indented_blocks];
+        let kinds = kinds.into_iter().chain([&rules.wrappers, &rules.prefixes, &rules.attributes, &rules.values]);
         let routes = rules
             .definitions
             .iter()
             .flat_map(|rule| rule.condition.iter().chain(&rule.owner))
             .flat_map(|route| route.words());
         let nodes = rules.definitions.iter().map(|rule| &rule.node).chain(patterns().map(|pattern| &pattern.node));
-        for word in kinds.into_iter().flatten().chain(nodes).map(String::as_str).chain(routes) {
+        for word in kinds.flatten().chain(nodes).map(String::as_str).chain(routes) {
             // A description may serve the languages that extend it, and inherit what its own grammar lacks.
             let mut family = Language::all().filter(|other| other.ancestor() == language.ancestor());
             assert!(family.any(|other| is_known(other, word)), "{}: {word}", language.name);
@@ -89,6 +89,36 @@ fn overloads_are_told_apart_by_types_names_or_both() {
 fn a_ban_on_a_type_covers_its_methods_elsewhere() {
     let go = code("a.go", "package a\n\ntype Safe struct{}\n\nfunc (s Safe) Open() {}\n\nfunc Other() {}\n");
     assert_eq!(go.covered_by(&Name::parse("Safe", &go)), [0, 1]);
+}
+
+#[test]
+fn a_ban_covers_all_of_a_definition_however_it_is_written() {
+    for (file, text) in [
+        ("a.rb", "Key = [<<~A, <<~B].freeze # note\n  HIDDEN\nA\n  HIDDEN\nB\nSHOWN\n"),
+        ("a.rb", "class A\n  def Key = <<~T\n    HIDDEN\n  T\n  SHOWN = <<~T\n    x\n  T\nend\n"),
+        ("a.rb", "# HIDDEN\nprivate def Key\n  1\nend\nSHOWN\n"),
+        ("a.sh", "Key() { cat; } <<E\nHIDDEN\nE\nSHOWN\n"),
+        ("a.py", "a, Key = 1, 'HIDDEN'\nb = Key = 'HIDDEN'\nSHOWN = Key\n"),
+        ("a.js", "wrap(function Key() { HIDDEN });\nexports.Key = wrap(() => HIDDEN);\nSHOWN(Key);\n"),
+        (
+            "a.js",
+            "function f() {\n  const Key = wrap(() => HIDDEN);\n  return { Key: wrap(() => HIDDEN), SHOWN };\n}\n",
+        ),
+        ("a.kt", "@Tag(\"HIDDEN\")\nfun Key() = 1\n\nfun SHOWN() {}\n"),
+        ("a.cs", "class A { const int B = 1, Key = HIDDEN; int SHOWN; }\n"),
+        ("a.java", "class A { int b, Key = HIDDEN; int SHOWN; }\n"),
+        ("a.go", "package a\nvar b, Key = 1, HIDDEN\nvar SHOWN int\n"),
+        ("a.c", "char *b = 0, *Key = HIDDEN;\nint SHOWN;\n"),
+        ("a.swift", "let b = 1, Key = HIDDEN\nlet SHOWN = 1\n"),
+        ("a.php", "<?php\nconst B = 1, Key = HIDDEN;\nconst SHOWN = 1;\n"),
+        ("a.lua", "local b, Key = 1, HIDDEN\nlocal SHOWN = 1\n"),
+    ] {
+        let code = code(file, text);
+        let ids = code.covered_by(&Name::parse("Key", &code));
+        let covered: String = ids.iter().map(|&id| code.slice(&code.definitions[id].with_comments)).collect();
+        assert_eq!(covered.matches("HIDDEN").count(), text.matches("HIDDEN").count(), "{text}");
+        assert!(!covered.contains("SHOWN"), "{text}");
+    }
 }
 
 #[test]
