@@ -4,6 +4,7 @@ extensions: [c]
 shared_extensions: [h]
 strings: [string_literal, raw_string_literal]
 attributes: [attribute_declaration]
+defines_before_use: true
 imports_hide_names: true
 imports:
   - {node: preproc_include}

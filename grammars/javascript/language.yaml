@@ -6,6 +6,7 @@ indent: "  "
 strings: [template_string, string]
 assignments: [assignment_expression, augmented_assignment_expression]
 wrappers: [export_statement, lexical_declaration, variable_declaration, expression_statement, ambient_declaration]
+lists: [object, lexical_declaration, variable_declaration]
 attributes: [decorator]
 prefixes: [export, default]
 imports_hide_names: true

@@ -7,6 +7,8 @@ comment: "-- {}"
 strings: [string]
 assignments: [assignment_statement]
 wrappers: [variable_declaration]
+lists: [table_constructor]
+defines_before_use: true
 imports:
   - {node: variable_declaration, matching: '^local\s[^=]*=\s*require\b'}
   - {node: function_call, matching: '^require\b'}

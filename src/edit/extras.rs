@@ -1,7 +1,8 @@
 //! What a reply holds beside its target: helpers to add, hints of other targets, and things to drop.
 
 use super::fragment::Fragment;
-use super::insert::{self, Neighbour};
+use super::insert;
+use super::place::Neighbour;
 use super::splicer::Splicer;
 use super::{Refusal, Target, assigns, imports, likeness, tokens};
 use crate::scope::Right;
@@ -84,7 +85,10 @@ impl Splicer<'_> {
         wanted.sort_by_key(|&id| if id < taken.version { id } else { usize::MAX - id });
         let mut spliced = taken.spliced;
         for helper in wanted {
-            let near = spliced.map(|id| Neighbour { id, comes_later: helper < taken.version });
+            let must_precede = |id: usize| {
+                code.definitions[id].short_path.len() == 1 && code.language.is_some_and(|l| l.rules.defines_before_use)
+            };
+            let near = spliced.map(|id| Neighbour { id, comes_later: helper < taken.version || must_precede(id) });
             let added = self.add(&code, fragment, helper, near)?;
             spliced = spliced.and_then(|id| code.counterparts_in(&added)[id]);
             code = added;

@@ -59,7 +59,8 @@ impl Fragment {
             start = lines::next(&self.code.text, import.span.end);
             imports.push(text.clone());
         }
-        let before = format!("{}\n\n", &file.text[..host.start]);
+        let follows_item = file.definitions.iter().any(|d| d.is_list_item && d.span.end == host.start);
+        let before = format!("{}{}\n\n", &file.text[..host.start], if follows_item { "," } else { "" });
         let block = self.code.text[start..].trim_end();
         // What follows on the same line, such as a comma, must stay there unless a comment would swallow it.
         let ends_in_comment = self.code.is_in_comment((start + block.len()).saturating_sub(1));

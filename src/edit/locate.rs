@@ -41,6 +41,9 @@ pub fn locate(draft: &Draft, wish: &Wish, release: &dyn Fn(&str) -> Option<Relea
     let mut targets: Vec<Target> = listed.collect();
     targets.extend(additions(draft, wish).into_iter().map(|name| Target::New(name.and_then(release))));
     let named = named(draft, wish, !targets.is_empty());
+    if !targets.is_empty() && wish.has_any(&["export"]) {
+        targets.extend(export_lists(draft));
+    }
     if named.is_empty() && wish.is_about_everything() {
         return Located::Known(vec![Target::File]);
     }
@@ -77,6 +80,13 @@ fn additions<'w>(draft: &Draft, wish: &'w Wish) -> Vec<Option<&'w str>> {
         additions.iter_mut().flatten().for_each(|name| *name = wish.whole_word(name));
     }
     additions
+}
+
+/// Top-level code such as `module.exports = { a, b }`.
+fn export_lists(draft: &Draft) -> impl Iterator<Item = Target> {
+    let code = draft.code();
+    let is_list = |run: &Span| ["exports = {", "export {"].iter().any(|opening| code.slice(run).contains(opening));
+    statement_runs(code).into_iter().filter(is_list).map(|run| Target::statements(draft, &run))
 }
 
 fn target_for(draft: &Draft, id: usize, wish: &Wish) -> Target {

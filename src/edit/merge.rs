@@ -1,7 +1,8 @@
 //! Applies a reply to a whole file or class: outright if it is complete, else definition by definition.
 
 use super::fragment::Fragment;
-use super::insert::{self, Neighbour};
+use super::insert;
+use super::place::Neighbour;
 use super::rename::Rename;
 use super::splicer::Splicer;
 use super::target::statement_runs;

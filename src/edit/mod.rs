@@ -14,6 +14,7 @@ mod leads;
 pub mod locate;
 mod mention;
 mod merge;
+mod place;
 mod protect;
 mod rebase;
 mod refusal;

@@ -1,7 +1,8 @@
 //! Brings banned and locked definitions back untouched, whatever the reply did with them.
 
 use super::Refusal;
-use super::insert::{self, Place};
+use super::insert;
+use super::place::Place;
 use super::splice::replace;
 use crate::scope::{Draft, Right};
 use crate::syntax::indent::Piece;

@@ -65,9 +65,9 @@ fn keep_declaration(
     let are_declarators = [was, is].iter().all(|definition| definition.bare.start == definition.name_span.start);
     let keyword = old.code.text[was.core_start()..was.bare.start].trim();
     let lost_keyword = !keyword.is_empty() && is.core_start() == is.bare.start && !wish.has_any(&[keyword, "global"]);
-    if are_declarators && (was.is_grouped != is.is_grouped || lost_keyword) {
+    if are_declarators && (was.group.is_some() != is.group.is_some() || lost_keyword) {
         (*old, *new) = (Piece::new(old.code, was.bare.clone()), Piece::new(new.code, is.bare.clone()));
-    } else if is.is_grouped && !are_declarators {
+    } else if is.group.is_some() && !are_declarators {
         return Err(Refusal::Missing);
     } else if was.bare.end < was.span.end && old.text().ends_with("};") && new.text().ends_with('}') && are_declarators
     {

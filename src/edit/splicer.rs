@@ -2,8 +2,9 @@
 
 use super::extras::Taken;
 use super::fragment::{self, Fragment};
-use super::insert::{self, likely_class};
+use super::insert;
 use super::merge::most_alike;
+use super::place::{Neighbour, likely_class, named_object};
 use super::rename::Rename;
 use super::target::statement_runs;
 use super::{Refusal, Target, Wish, imports, splice, tokens};
@@ -37,7 +38,7 @@ impl Splicer<'_> {
         let fragment = Fragment::read(block, file, Some(&old.span), holds_it)?;
         let Some(version) = pick_version(&fragment, file, id).or_else(|| renamed(&fragment)) else {
             if let Some(variant) = self.variant_of(id, &fragment) {
-                let code = self.add(file, &fragment, variant, Some(insert::Neighbour { id, comes_later: false }))?;
+                let code = self.add(file, &fragment, variant, Some(Neighbour { id, comes_later: false }))?;
                 return self.take_extras(code, &fragment, Taken { version: variant, spliced: None }, &[]).map(Some);
             }
             let is_removal = self.wish.names(old.name()) && self.may_vanish(id, self.inventions(&fragment).is_empty());
@@ -93,6 +94,7 @@ impl Splicer<'_> {
             .granted()
             .first()
             .and_then(|&id| file.definitions[id].parent)
+            .or_else(|| named_object(file, self.wish))
             .or_else(|| likely_class(file, self.wish))?;
         let after_last = file.children(Some(class)).next_back().map(|last| file.definitions[last].with_comments.end);
         after_last
@@ -135,7 +137,7 @@ impl Splicer<'_> {
         let Some(version) = newcomer(&fragment) else {
             return Err(self.absent_from(&fragment));
         };
-        let near = self.draft.granted().last().map(|&id| insert::Neighbour { id, comes_later: false });
+        let near = self.draft.granted().last().map(|&id| Neighbour { id, comes_later: false });
         let code = self.add(file, &fragment, version, near)?;
         let origins = code.counterparts_in(file);
         let spliced = code.ids().find(|&id| origins[id].is_none());

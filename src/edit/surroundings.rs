@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::insert::likely_class;
+use super::place::likely_class;
 use super::request::{Brief, fenced, fill};
 use super::{Target, Wish, clues, locate};
 use crate::scope::{Draft, Released};

@@ -92,8 +92,7 @@ impl Draft {
         let old = self.original();
         let mut openings: Vec<Span> = Vec::new();
         for &id in granted {
-            let definition = &old.definitions[id];
-            let around = &definition.with_comments;
+            let (definition, around) = (&old.definitions[id], old.removable_span(id));
             // A definition that is removed takes its comments and blank lines with it.
             let with_space =
                 old.text[..around.start].trim_end().len()..lines::trimmed(&old.text, around.end..old.text.len()).start;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
 
-use super::extent::{extent, inner_leads, outermost};
-use super::language::DefinitionRule;
+use super::extent::{extent, group, inner_leads, outermost};
+use super::language::{DefinitionRule, is_one_of};
 use super::scan::span_of;
 use super::signature::{self, Param};
 use super::{Language, Span, lines, naming};
@@ -88,8 +88,12 @@ pub struct Definition {
     pub with_comments: Span,
     /// Without leads, and without the `const` and `;` of a declaration around it.
     pub bare: Span,
-    /// It shares such a declaration with others, so `span` has no `const` either.
-    pub is_grouped: bool,
+    /// Such a declaration, when others share it. Then `span` has no `const` either.
+    pub group: Option<Span>,
+    /// Commas part it from its neighbours, as in an object literal.
+    pub is_list_item: bool,
+    /// How deep in the syntax tree it stands. One under an `if` is deeper than its siblings.
+    pub depth: usize,
     pub leads: Vec<Lead>,
     pub name_span: Span,
     pub body: Option<Span>,
@@ -128,7 +132,7 @@ pub fn at(
     if own.is_empty() {
         return None;
     }
-    let (outer, is_grouped) = outermost(node, ancestors, language);
+    let (outer, ancestors) = outermost(node, ancestors, language);
     let (span, with_comments, mut leads) = extent(outer, ancestors, rule, language, text);
     leads.extend(inner_leads(outer, node, language, text));
     let core_start = leads.last().map_or(span.start, |lead| lead.span.end);
@@ -156,7 +160,9 @@ pub fn at(
         body: body.map(|body| span_of(body, text)).map(|body| body.start.min(span.end)..body.end.min(span.end)),
         docstring: rules.docstring.as_ref().and_then(|route| route.follow(node)).map(|string| span_of(string, text)),
         bare: span_of(node, text).start.max(core_start)..span_of(node, text).end.min(span.end),
-        is_grouped,
+        group: group(ancestors, language, text),
+        is_list_item: ancestors.last().is_some_and(|holder| is_one_of(*holder, &rules.lists)),
+        depth: ancestors.len(),
         span,
         with_comments,
         leads,

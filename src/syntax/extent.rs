@@ -7,15 +7,26 @@ use super::route::is_comment;
 use super::scan::span_of;
 use super::{Language, Lead, LeadKind, Span, lines};
 
-/// Climbs to `export`, a decorated definition or a template, and tells whether it stopped at one that holds others.
-pub fn outermost<'t>(mut node: Node<'t>, ancestors: &[Node<'t>], language: &Language) -> (Node<'t>, bool) {
-    for &parent in ancestors.iter().rev().take_while(|parent| is_one_of(**parent, &language.rules.wrappers)) {
-        if parent.named_children(&mut parent.walk()).filter(|child| child.kind() == node.kind()).nth(1).is_some() {
-            return (node, true);
-        }
-        node = parent;
+/// Climbs to `export`, a decorated definition or a template, as long as that holds nothing else.
+/// Also gives the ancestors that are left.
+pub fn outermost<'a, 't>(
+    mut node: Node<'t>,
+    mut ancestors: &'a [Node<'t>],
+    language: &Language,
+) -> (Node<'t>, &'a [Node<'t>]) {
+    while let Some((&parent, above)) = ancestors.split_last()
+        && is_one_of(parent, &language.rules.wrappers)
+        && parent.named_children(&mut parent.walk()).filter(|child| child.kind() == node.kind()).nth(1).is_none()
+    {
+        (node, ancestors) = (parent, above);
     }
-    (node, false)
+    (node, ancestors)
+}
+
+/// The wrapper that `outermost` did not climb to, since it is shared.
+pub fn group(ancestors: &[Node], language: &Language, text: &str) -> Option<Span> {
+    let wrappers = ancestors.iter().rev().take_while(|node| is_one_of(**node, &language.rules.wrappers));
+    wrappers.last().map(|node| span_of(*node, text))
 }
 
 /// The span, the span with the comments that touch it, and the leads that stand before the node.
@@ -29,6 +40,7 @@ pub fn extent(
     let whole = span_of(outer, text);
     let mut end = whole.start.max(last_token_end(outer, text));
     if let Some(semicolon) = outer.next_sibling().filter(|next| next.kind() == ";" && !next.is_missing())
+        && group(ancestors, language, text).is_none()
         && text[end..semicolon.start_byte().max(end)].chars().all(|c| c == ' ')
     {
         end = semicolon.end_byte();

@@ -101,6 +101,7 @@ pub struct Rules {
     pub members_only: bool,
     pub imports_hide_names: bool,
     pub free_form_names: bool,
+    pub defines_before_use: bool,
     pub(super) docstring: Option<Route>,
     pub(super) strings: Vec<String>,
     pub(super) heredocs: Vec<String>,
@@ -108,6 +109,7 @@ pub struct Rules {
     pub(super) errors: Vec<String>,
     pub(super) indented_blocks: Vec<String>,
     pub(super) wrappers: Vec<String>,
+    pub(super) lists: Vec<String>,
     pub(super) attributes: Vec<String>,
     pub(super) prefixes: Vec<String>,
     pub(super) values: Vec<String>,
@@ -126,6 +128,7 @@ impl Rules {
         self.members_only |= base.members_only;
         self.imports_hide_names |= base.imports_hide_names;
         self.free_form_names |= base.free_form_names;
+        self.defines_before_use |= base.defines_before_use;
         self.receivers.extend(base.receivers);
         self.strings.extend(base.strings);
         self.heredocs.extend(base.heredocs);
@@ -133,6 +136,7 @@ impl Rules {
         self.errors.extend(base.errors);
         self.indented_blocks.extend(base.indented_blocks);
         self.wrappers.extend(base.wrappers);
+        self.lists.extend(base.lists);
         self.attributes.extend(base.attributes);
         self.prefixes.extend(base.prefixes);
         self.values.extend(base.values);

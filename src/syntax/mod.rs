@@ -113,6 +113,18 @@ impl Code {
         self.ids().rev().find(|&id| overlaps(&self.definitions[id].span, &line) && self.stands_alone(id))
     }
 
+    /// What goes when a definition is removed: it, its comments, and a comma that parts it from its neighbours.
+    pub fn removable_span(&self, id: usize) -> Span {
+        let Definition { span, with_comments, is_list_item, .. } = &self.definitions[id];
+        let after = self.text[span.end..].trim_start().strip_prefix(',').map(|rest| self.text.len() - rest.len());
+        let before = self.text[..with_comments.start].trim_end().strip_suffix(',').map(str::len);
+        match (after, before) {
+            (Some(end), _) if *is_list_item => with_comments.start..with_comments.end.max(end),
+            (_, Some(start)) if *is_list_item && !self.is_in_comment(start) => start..with_comments.end,
+            _ => with_comments.clone(),
+        }
+    }
+
     pub fn is_in_string(&self, at: usize) -> bool {
         let after = self.multiline_strings.partition_point(|string| string.start < at);
         after > 0 && at < self.multiline_strings[after - 1].end

@@ -179,7 +179,12 @@ impl Scanner<'_> {
 
     fn top_level(&mut self, root: Node) {
         let found = &mut self.found;
-        let mut taken: Vec<&Span> = found.definitions.iter().filter(|d| d.parent.is_none()).map(|d| &d.span).collect();
+        let mut taken: Vec<&Span> = found
+            .definitions
+            .iter()
+            .filter(|d| d.parent.is_none())
+            .map(|d| d.group.as_ref().unwrap_or(&d.span))
+            .collect();
         taken.extend(found.imports.iter().map(|import| &import.span));
         taken.sort_by_key(|span| span.start);
         let mut in_preamble = true;

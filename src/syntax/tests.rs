@@ -38,7 +38,8 @@ fn every_description_names_only_what_its_grammar_has() {
         let patterns = || rules.imports.iter().chain(&rules.preamble);
         patterns().for_each(|pattern| _ = pattern.regex());
         let kinds = [&rules.strings, &rules.heredocs, &rules.assignments, &rules.errors, &rules.indented_blocks];
-        let kinds = kinds.into_iter().chain([&rules.wrappers, &rules.prefixes, &rules.attributes, &rules.values]);
+        let kinds =
+            kinds.into_iter().chain([&rules.wrappers, &rules.lists, &rules.prefixes, &rules.attributes, &rules.values]);
         let routes = rules
             .definitions
             .iter()

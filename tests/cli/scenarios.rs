@@ -197,4 +197,4 @@ macro_rules! sets {
     ($($name:ident),*) => { $(#[test] fn $name() { play_set(stringify!($name)); })* };
 }
 
-sets!(replies, definitions, declarations, additions, boundary, files, locating, verify);
+sets!(replies, definitions, declarations, additions, placement, boundary, files, locating, verify);
