@@ -7,6 +7,8 @@ attributes: [attribute_list]
 values: [constructor_initializer, argument_list]
 members_only: true
 imports_hide_names: true
+required:
+  - {node: try_statement, if: catch_clause|finally_clause}
 imports:
   - {node: using_directive}
 definitions:

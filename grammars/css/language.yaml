@@ -5,6 +5,7 @@ indent: "  "
 comment: "/* {} */"
 free_form_names: true
 imports_hide_names: true
+errors: [js_comment]
 imports:
   - {node: import_statement}
 preamble:

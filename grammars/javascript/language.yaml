@@ -10,6 +10,8 @@ lists: [object, lexical_declaration, variable_declaration]
 attributes: [decorator]
 prefixes: [export, default]
 imports_hide_names: true
+required:
+  - {node: try_statement, if: handler|finalizer}
 imports:
   - {node: import_statement}
   - {node: lexical_declaration, matching: '^(const|let)\s[^=]*=\s*require\('}

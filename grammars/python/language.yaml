@@ -10,6 +10,8 @@ assignments: [assignment, augmented_assignment]
 wrappers: [decorated_definition, expression_statement]
 attributes: [decorator]
 receivers: [self, cls, staticmethod]
+required:
+  - {node: try_statement, if: except_clause|finally_clause}
 imports:
   - {node: import_statement}
   - {node: import_from_statement}

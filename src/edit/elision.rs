@@ -5,20 +5,11 @@ use std::collections::HashSet;
 use super::{Refusal, likeness};
 use crate::syntax::indent::Piece;
 use crate::syntax::lines;
+use crate::words;
 
 const MARKS: &[&str] = &["<!--", "{/*", "//", "/*", "--", "#", ";", "%", "[", "(", "<"];
 const STAND_INS: &[&str] = &[
     "rest of",
-    "remaining code",
-    "existing code",
-    "existing logic",
-    "existing implementation",
-    "existing methods",
-    "previous code",
-    "original code",
-    "other methods",
-    "other functions",
-    "other code",
     "unchanged",
     "the same",
     "same as",
@@ -33,7 +24,25 @@ const STAND_INS: &[&str] = &[
     "no change",
     "keep existing",
     "keep the rest",
+    // Models comment in the prompt's language.
+    "不变",
+    "省略",
+    "其余",
+    "変更なし",
+    "без изменений",
+    "остальной код",
+    "sin cambios",
+    "resto del",
+    "restante do",
+    "inchangé",
+    "reste du",
+    "unverändert",
+    "restliche",
 ];
+/// One of these before one of the next is a stand-in too.
+const EARLIER: &[&str] = &["existing", "previous", "original", "remaining", "other"];
+const CODE: &[&str] =
+    &["code", "logic", "implementation", "methods", "functions", "content", "markup", "styles", "rules"];
 /// These say that code is missing even where none was before.
 const ADMISSIONS: &[&str] =
     &["rest of the", "goes here", "code here", "logic here", "implementation here", "for brevity", "existing code"];
@@ -74,13 +83,16 @@ impl<'a> Loss<'a> {
     /// The plainer a comment says that code is missing, the less must be missing for it to be believed.
     fn is_explained_by(&self, said: &str) -> bool {
         let has = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
+        let words: Vec<&str> = words::identifiers(said).collect();
+        let stands_in =
+            has(STAND_INS) || words.windows(2).any(|pair| EARLIER.contains(&pair[0]) && CODE.contains(&pair[1]));
         let is_reworded = |line: &&str| self.added.iter().any(|other| likeness(line, other) >= 0.45);
         if said.starts_with("...") || (has(ADMISSIONS) && said.len() < 60) {
             self.is_from_nothing || !self.lost.is_empty()
-        } else if has(STAND_INS) && said.ends_with("...") {
+        } else if stands_in && said.ends_with("...") {
             self.is_from_nothing || !self.lost.iter().all(is_reworded)
         } else {
-            has(STAND_INS) && self.lost.len() > 1 && self.added.len() <= self.lost.len()
+            stands_in && self.lost.len() > 1 && self.added.len() <= self.lost.len()
         }
     }
 }

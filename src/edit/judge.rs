@@ -4,7 +4,7 @@ use super::fences::{self, Block};
 use super::merge::most_alike;
 use super::rename::Rename;
 use super::splicer::{Remarks, Splicer};
-use super::{Doubt, Refusal, Target, Wish, guards, insert, likeness, protect, splice, tokens};
+use super::{Doubt, Refusal, Target, Wish, guards, insert, likeness, notation, protect, splice, tokens};
 use crate::project::is_raw_byte;
 use crate::scope::{Draft, Released};
 use crate::syntax::Code;
@@ -171,6 +171,8 @@ impl<'a> Job<'a> {
             Err(stand_in) => Err(Refusal::MovesSecret { stand_in }),
         };
         let (file, block) = (self.draft.code(), prepare(block)?);
+        let old = self.target.span_in(file).map_or("", |span| file.slice(&span));
+        notation::refuse_diff(old, &block, self.wish)?;
         let with_earlier = format!("{}{block}", prepare(earlier)?);
         let code = match self.target {
             Target::Definition(anchor) | Target::Removal(anchor) => {
@@ -184,7 +186,7 @@ impl<'a> Job<'a> {
             Target::New(name) => splicer.addition(name.as_ref(), &with_earlier).map(Some),
             Target::Imports => splicer.imports(&block).map(Some),
             Target::Statements(_) => splicer.statements(self.target.span_in(file).ok_or(Refusal::Missing)?, &block),
-            Target::File => splicer.file(&block),
+            Target::File => splicer.file(notation::without_label(&block, self.draft.path(), old, self.wish)),
         }?;
         self.finish(splicer, code)
     }
@@ -196,6 +198,7 @@ impl<'a> Job<'a> {
         let is_change = code.as_ref().is_some_and(|code| code.text != old.text);
         if let Some(code) = code.filter(|_| is_change) {
             splice::new_fault(old, &code).map_or(Ok(()), Err)?;
+            notation::refuse_first_comment(old, &code, self.wish)?;
             let is_lost = |header: &&str| !code.text.contains(header);
             if let Some(header) = old.ids().flat_map(|id| old.swallowed_by(id)).find(is_lost) {
                 return Err(Refusal::Dropped { name: header.to_owned() });

@@ -14,6 +14,7 @@ mod leads;
 pub mod locate;
 mod mention;
 mod merge;
+mod notation;
 mod place;
 mod protect;
 mod rebase;

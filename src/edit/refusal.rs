@@ -8,6 +8,7 @@ pub enum Refusal {
     NoCode,
     CutOff,
     Loop,
+    Diff,
     /// The target is not in the reply, or has another name there.
     Missing,
     /// The reply changes these in place of the target, and they may be changed.
@@ -40,6 +41,7 @@ impl Refusal {
             Self::NoCode => "the reply holds no code".to_owned(),
             Self::CutOff => "the reply was cut off".to_owned(),
             Self::Loop => "the reply repeats itself without end".to_owned(),
+            Self::Diff => "the reply is a diff, not the code itself".to_owned(),
             Self::Missing => "the reply does not hold the target under its name".to_owned(),
             Self::Elsewhere(_) => "the reply is about another definition".to_owned(),
             Self::Syntax { line } => format!("the reply has a syntax error at `{line}`"),
@@ -77,6 +79,7 @@ impl Refusal {
             Self::NoCode => Released::fixed("Your last answer had no code block. Answer with the code in one."),
             Self::CutOff => Released::fixed("Your last answer was cut off. Write only the code, and close the block."),
             Self::Loop => Released::fixed("Your last answer repeated itself. Write each line once."),
+            Self::Diff => Released::fixed("Your last answer was a diff. Write the plain code in full."),
             Self::Missing | Self::Elsewhere(_) => Released::fixed("Your last answer had another name. Keep the name."),
             Self::Syntax { line } => {
                 about("Your last answer had a syntax error at: {}", line, "Your last answer had a syntax error.")

@@ -102,6 +102,7 @@ pub struct Rules {
     pub imports_hide_names: bool,
     pub free_form_names: bool,
     pub defines_before_use: bool,
+    pub comments_need_precedent: bool,
     pub(super) docstring: Option<Route>,
     pub(super) strings: Vec<String>,
     pub(super) heredocs: Vec<String>,
@@ -113,6 +114,7 @@ pub struct Rules {
     pub(super) attributes: Vec<String>,
     pub(super) prefixes: Vec<String>,
     pub(super) values: Vec<String>,
+    pub(super) required: Vec<Pattern>,
     pub(super) imports: Vec<Pattern>,
     pub(super) preamble: Vec<Pattern>,
     pub definitions: Vec<DefinitionRule>,
@@ -129,6 +131,7 @@ impl Rules {
         self.imports_hide_names |= base.imports_hide_names;
         self.free_form_names |= base.free_form_names;
         self.defines_before_use |= base.defines_before_use;
+        self.comments_need_precedent |= base.comments_need_precedent;
         self.receivers.extend(base.receivers);
         self.strings.extend(base.strings);
         self.heredocs.extend(base.heredocs);
@@ -140,6 +143,7 @@ impl Rules {
         self.attributes.extend(base.attributes);
         self.prefixes.extend(base.prefixes);
         self.values.extend(base.values);
+        self.required.extend(base.required);
         self.imports.extend(base.imports);
         self.preamble.extend(base.preamble);
         self.definitions.extend(base.definitions);

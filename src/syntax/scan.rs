@@ -113,6 +113,10 @@ impl Scanner<'_> {
         if node.is_error() || node.is_missing() || is_one_of(node, &rules.errors) {
             self.found.faults.push(span_of(node, self.text));
         }
+        if rules.required.iter().any(|pattern| pattern.node == node.kind() && !pattern.matches(node, self.text)) {
+            let start = span_of(node, self.text).start;
+            self.found.faults.push(start..lines::end(self.text, start));
+        }
         if !node.is_named() {
             return false;
         }
@@ -124,7 +128,7 @@ impl Scanner<'_> {
             self.string(node);
         }
         if is_one_of(node, &rules.indented_blocks) {
-            self.check_indentation(node, ancestors.is_empty());
+            self.check_indentation(node, ancestors.last());
         }
         while self.open.last().is_some_and(|&(_, end)| end <= node.start_byte()) {
             self.open.pop();
@@ -162,17 +166,19 @@ impl Scanner<'_> {
         }
     }
 
-    /// The grammars accept an empty block and uneven indentation; the languages do not.
-    fn check_indentation(&mut self, block: Node, is_root: bool) {
+    /// The grammars accept an empty block, uneven indentation and tabs under spaces; the languages do not.
+    fn check_indentation(&mut self, block: Node, owner: Option<&Node>) {
         let mut cursor = block.walk();
         let statements = block.named_children(&mut cursor).filter(|child| !child.is_extra());
         let starts: Vec<usize> = statements.map(|statement| span_of(statement, self.text).start).collect();
-        if starts.is_empty() && !is_root {
+        if starts.is_empty() && owner.is_some() {
             let at = self.text[..self.text.floor_char_boundary(block.start_byte())].trim_end().len();
             self.found.faults.push(at..at);
         }
-        let mut on_own_line = starts.into_iter().filter(|&at| lines::begins_line(self.text, at));
-        let expected = on_own_line.next().map(|at| lines::indent_at(self.text, at));
+        let mut on_own_line = starts.into_iter().filter(|&at| lines::begins_line(self.text, at)).peekable();
+        let outer = owner.map_or("", |owner| lines::indent_at(self.text, span_of(*owner, self.text).start));
+        let expected =
+            on_own_line.peek().map(|&at| lines::indent_at(self.text, at)).filter(|own| own.starts_with(outer));
         let uneven = on_own_line.filter(|&at| Some(lines::indent_at(self.text, at)) != expected);
         self.found.faults.extend(uneven.map(|at| at..lines::end(self.text, at)));
     }

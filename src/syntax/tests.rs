@@ -35,7 +35,7 @@ fn every_description_names_only_what_its_grammar_has() {
     };
     for language in Language::all() {
         let rules = &language.rules;
-        let patterns = || rules.imports.iter().chain(&rules.preamble);
+        let patterns = || rules.imports.iter().chain(&rules.preamble).chain(&rules.required);
         patterns().for_each(|pattern| _ = pattern.regex());
         let kinds = [&rules.strings, &rules.heredocs, &rules.assignments, &rules.errors, &rules.indented_blocks];
         let kinds =
@@ -128,6 +128,11 @@ fn broken_text_has_faults_in_every_language() {
         ("a.py", "def f():\nreturn 1\n"),
         ("a.py", "def f():\n    a = 1\n  return a\n"),
         ("a.py", "def f():\n    a = 1\n      return a\n"),
+        ("a.py", "def f():\n    if a:\n\tb = 1\n"),
+        ("a.py", "try:\n    a = 1\nb = 2\n"),
+        ("a.ts", "try { a(); }\nb();\n"),
+        ("a.cs", "class A { void F() { try { G(); } } }\n"),
+        ("a.css", "a {\n  top: 0; // why\n}\n"),
         ("a.gd", "func f():\nreturn 1\n"),
         ("a.json", "{\"a\": 1,\n"),
         ("a.yaml", "a: [1, 2\nb: 3\n"),
@@ -137,6 +142,17 @@ fn broken_text_has_faults_in_every_language() {
         ("a.sh", "f() {\n  if x; then\n}\n"),
     ] {
         assert!(!code(name, text).faults.is_empty(), "{name}: {text}");
+    }
+}
+
+#[test]
+fn the_added_checks_pass_what_is_valid() {
+    for (name, text) in [
+        ("a.py", "try:\n\ta = 1\nfinally:\n\tif a:\n\t    b = 2\ntry: pass\nexcept* E: pass\n"),
+        ("a.js", "try { a(); } catch { b(); }\ntry { a(); } finally { b(); }\n"),
+        ("a.css", "@import url(//a.test/b.css);\na { background: url(https://a.test/b.png), url(//a.test/c.png); }\n"),
+    ] {
+        assert!(code(name, text).faults.is_empty(), "{name}");
     }
 }
 
