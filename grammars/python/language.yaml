@@ -9,6 +9,7 @@ docstring: body/0/=expression_statement/0/=string
 assignments: [assignment, augmented_assignment]
 wrappers: [decorated_definition, expression_statement]
 attributes: [decorator]
+method_start: def {}(self
 receivers: [self, cls, staticmethod]
 required:
   - {node: try_statement, if: except_clause|finally_clause}

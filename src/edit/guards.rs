@@ -26,7 +26,26 @@ pub fn inspect(draft: &Draft, new: &Code, wish: &Wish) -> Option<Doubt> {
         .ids()
         .filter(is_guarded)
         .filter_map(|id| Some((id, now[id].filter(|&new_id| new.text_of(new_id) != old.text_of(id))?)));
-    changed.into_iter().find_map(|(id, new_id)| about_definition(draft, id, new, new_id, wish))
+    changed
+        .into_iter()
+        .find_map(|(id, new_id)| about_definition(draft, id, new, new_id, wish))
+        .or_else(|| about_receiver(old, new))
+}
+
+/// A new function that uses `self` without taking it was meant to be a method.
+fn about_receiver(old: &Code, new: &Code) -> Option<Doubt> {
+    let receiver = new.language?.rules.receivers.first()?;
+    let origins = new.counterparts_in(old);
+    let lacks_it = |&id: &usize| {
+        let (definition, text) = (&new.definitions[id], new.without_comments(&new.definitions[id].span));
+        let first_use = words::occurrences(&text, receiver).next();
+        definition.kind.is_callable() && first_use.is_some_and(|at| text[at + receiver.len()..].starts_with('.'))
+    };
+    let id = new.ids().filter(|&id| origins[id].is_none() && new.stands_alone(id)).find(lacks_it)?;
+    Some(Doubt {
+        warning: format!("`{}` uses `{receiver}` without taking it", new.name_of(id)),
+        remark: Released::fill("It is a method, so its first parameter is `{}`.", &[&Released::fixed(receiver)]),
+    })
 }
 
 fn about_definition(draft: &Draft, id: usize, new: &Code, new_id: usize, wish: &Wish) -> Option<Doubt> {

@@ -1,5 +1,6 @@
 //! How much of a reply is written for the model. Reading is quicker than writing, and what is begun cannot go wrong.
 
+use super::place::likely_class;
 use super::{Target, Wish};
 use crate::scope::{Draft, Released};
 use crate::syntax::{Code, Definition, LeadKind};
@@ -13,13 +14,17 @@ pub enum Start {
     Name,
     /// Also the bracket after the name, so that the name cannot grow.
     Bracket,
+    /// The opening of a new method, which a model shown no class tends to write without its `self`.
+    Method,
 }
 
 impl Start {
     /// As much as the prompt surely leaves as it is.
     pub fn first(draft: &Draft, target: &Target, wish: &Wish) -> Self {
         let code = draft.code();
-        let Some(definition) = definition_of(code, target) else { return Self::Fence };
+        let Some(definition) = definition_of(code, target) else {
+            return if is_new_method(code, target, wish) { Self::Method } else { Self::Fence };
+        };
         let opening = code.text.get(definition.core_start()..definition.name_span.start);
         let is_kept = definition.kind.is_callable()
             && definition.leads.iter().all(|lead| lead.kind != LeadKind::Attribute)
@@ -46,10 +51,20 @@ impl Start {
             // Tokenizers join a last `_` to the bracket after it, and a model goes astray when begun inside a token.
             draft.show_definition(id)?.part(header).filter(|_| !header.ends_with('_'))
         };
+        let method = || {
+            let (Self::Method, Target::New(Some(name))) = (self, target) else { return None };
+            let own_name = name.part(name.as_str().rsplit('.').next()?)?;
+            Some(Released::fill(draft.code().language?.rules.method_start.as_deref()?, &[&own_name]))
+        };
         let tag = Released::fixed(draft.source().fence_tag());
         matches!(target, Target::Definition(_) | Target::New(_) | Target::Imports)
-            .then(|| Released::fill("```{}\n{}", &[&tag, &header().unwrap_or_default()]))
+            .then(|| Released::fill("```{}\n{}", &[&tag, &header().or_else(method).unwrap_or_default()]))
     }
+}
+
+fn is_new_method(code: &Code, target: &Target, wish: &Wish) -> bool {
+    let is_plain_name = matches!(target, Target::New(Some(name)) if !name.as_str().contains('('));
+    is_plain_name && likely_class(code, wish).is_some() && wish.asks_for_one_plain_method()
 }
 
 fn definition_of<'c>(code: &'c Code, target: &Target) -> Option<&'c Definition> {

@@ -84,8 +84,11 @@ fn related(draft: &Draft, target: &Target, class: Option<usize>, wish: &Wish) ->
     }
     if draft.may_outline() && matches!(target, Target::New(_)) {
         let constructor = code.children(class).find(|&id| clues::is_constructor(&code.definitions[id]));
+        let is_data_class = class.is_some() && code.children(class).all(|id| code.definitions[id].kind.is_value());
         let example = constructor.or_else(|| Some(clues::ranked(draft, wish).first()?.0));
-        ids.extend(example.filter(|id| !ids.contains(id)));
+        let examples: Vec<usize> = if is_data_class { code.children(class).collect() } else { Vec::from_iter(example) };
+        ids.retain(|id| !examples.contains(id));
+        ids.extend(examples);
     }
     ids
 }

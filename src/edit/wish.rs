@@ -160,6 +160,18 @@ impl Wish {
         self.is_english() && self.error.is_empty() && !changes_return && !names_a_part && !may_change
     }
 
+    /// Whether all that it adds is an ordinary method, with nothing before its `def`.
+    pub fn asks_for_one_plain_method(&self) -> bool {
+        let others = ["function", "helper", "constant", "field", "property", "static", "staticmethod", "classmethod"];
+        let is_special =
+            self.has_any(&["async", "abstract", "decorator", "cache"]) || self.has_pair(&["class"], &["method"]);
+        self.has_any(&["method"])
+            && self.additions(|_| false).len() == 1
+            && !self.has_any(&others)
+            && !is_special
+            && !self.prompt.contains('@')
+    }
+
     pub fn is_about_everything(&self) -> bool {
         let files = ["file", "module", "script", "stylesheet"];
         let parts = ["function", "method", "class", "rule", "definition", "comment", "docstring", "public"];

@@ -153,6 +153,9 @@ pub fn refit(old: &Piece, new: &Piece, steps: Steps) -> String {
             && !is_plain_text
     });
     let usual_end = lines::usual_end(old.text()).or_else(|| lines::usual_end(&old.code.text)).unwrap_or("\n");
+    // Shown at the margin, an `#if` at the left edge looks like any other line.
+    let is_directive = |line: &Line| line.is_code && line.indent.is_empty() && line.body.starts_with('#');
+    let has_flush_directives = old_lines.iter().any(is_directive);
     let mut fitted = String::new();
     for (number, line) in new_lines.iter().enumerate() {
         let old_line = repeats[number].map(|at| &old_lines[at]);
@@ -173,7 +176,7 @@ pub fn refit(old: &Piece, new: &Piece, steps: Steps) -> String {
         match kept {
             Some(old_line) => fitted += old_line.indent,
             None if number == 0 || line.in_string => fitted += line.indent,
-            None if line.body.is_empty() => {}
+            None if line.body.is_empty() || (has_flush_directives && is_directive(line)) => {}
             None => fitted.extend([margin(old.base, new.base, line.indent), &relative]),
         }
         fitted += line.body;

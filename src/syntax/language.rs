@@ -97,6 +97,7 @@ pub struct Rules {
     pub indent: Option<String>,
     pub opening: Option<String>,
     pub import_form: Option<String>,
+    pub method_start: Option<String>,
     pub receivers: Vec<String>,
     pub members_only: bool,
     pub imports_hide_names: bool,
@@ -126,6 +127,7 @@ impl Rules {
         self.indent = self.indent.or(base.indent);
         self.opening = self.opening.or(base.opening);
         self.import_form = self.import_form.or(base.import_form);
+        self.method_start = self.method_start.or(base.method_start);
         self.docstring = self.docstring.or(base.docstring);
         self.members_only |= base.members_only;
         self.imports_hide_names |= base.imports_hide_names;
