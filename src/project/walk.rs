@@ -9,6 +9,8 @@ use crate::error::{Error, Result};
 /// Skipped whatever the profile is.
 const ALWAYS_SKIPPED: &[&str] =
     &["node_modules/", "__pycache__/", ".venv/", ".hg/", ".svn/", ".idea/", ".vs/", ".history/", ".DS_Store"];
+/// What editors and merge tools leave beside a file holds its banned definitions too.
+const BACKUPS: &[&str] = &["*~", "*.bak", "*.orig", "*.rej", "*.old", "*.save", r"\#*#"];
 
 #[derive(Clone, Debug)]
 pub struct Walked {
@@ -23,7 +25,7 @@ impl Project {
         let profiles = self.profiles()?;
         let of_profiles = profiles.iter().flat_map(|profile| &profile.skip).map(String::as_str);
         let invalid = |cause| Error::usage(format!("a profile's `skip` list is not valid: {cause}"));
-        for pattern in ALWAYS_SKIPPED.iter().copied().chain(of_profiles) {
+        for pattern in ALWAYS_SKIPPED.iter().chain(BACKUPS).copied().chain(of_profiles) {
             skipped.add_line(None, pattern).map_err(invalid)?;
         }
         let skipped = skipped.build().map_err(invalid)?;
