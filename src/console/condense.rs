@@ -1,6 +1,7 @@
 //! Cuts a long log down to its errors and their surroundings.
 
 use crate::locations::Location;
+use crate::scope::CUT;
 
 /// About 1,200 tokens.
 const BUDGET: usize = 4000;
@@ -37,7 +38,7 @@ pub fn condense(output: &str) -> String {
         }
     }
     let mut condensed: Vec<&str> =
-        lines.iter().zip(&kept).map(|(line, kept)| if *kept { *line } else { "[...]" }).collect();
+        lines.iter().zip(&kept).map(|(line, kept)| if *kept { *line } else { CUT }).collect();
     condensed.dedup();
     condensed.join("\n").trim_matches('\n').to_owned()
 }

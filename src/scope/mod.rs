@@ -6,6 +6,7 @@
 mod admit;
 mod bans;
 mod context;
+mod diffs;
 mod draft;
 mod gate;
 mod grants;
@@ -25,6 +26,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::admit::{Admitted, Breach};
 pub use self::context::{Context, Sent};
+pub use self::diffs::CUT;
 pub use self::draft::{Draft, Right};
 pub use self::gate::Gate;
 pub use self::released::{Released, Reply};

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 
-use super::{Gate, Released};
+use super::{Gate, Released, diffs};
 use crate::limits;
 use crate::locations::Location;
 use crate::project::{RelPath, is_raw_byte};
@@ -15,13 +15,13 @@ const REMOVED: &str = "[a line of banned text]";
 const TELLING_LENGTH: usize = 10;
 const LONGEST_LINE: usize = 400;
 
-struct OutputLine<'a> {
-    text: &'a str,
+pub(super) struct OutputLine<'a> {
+    pub text: &'a str,
     /// With single spaces, since tools expand tabs.
     spaced: String,
     /// Without the line number, arrow or `E` that tools put before a quotation.
     quoted: String,
-    is_banned: bool,
+    pub is_banned: bool,
 }
 
 impl<'a> OutputLine<'a> {
@@ -74,10 +74,15 @@ impl Gate<'_> {
                 stretches.push((path, lines::number(&code.text, span.start)..=lines::number(&code.text, span.end)));
             }
         }
-        mark_after_places(&mut output, |at| {
+        let is_banned_place = |at: &Location| {
             files.iter().any(|path| at.is_in(path))
                 || stretches.iter().any(|(path, lines)| at.is_in(path) && lines.contains(&at.line))
-        });
+        };
+        mark_after_places(&mut output, is_banned_place);
+        let is_hiding = !files.is_empty() || !stretches.is_empty();
+        // A diff can show a banned file that has been deleted.
+        let has_banned_name = |at: &Location| RelPath::parse(&at.path).is_some_and(|path| is_banned(&path));
+        diffs::mark_changes(&mut output, is_hiding, |at| is_banned_place(at) || has_banned_name(at));
         let mut kept: Vec<&str> = output.iter().map(|line| if line.is_banned { REMOVED } else { line.text }).collect();
         kept.dedup_by(|a, b| *a == REMOVED && *b == REMOVED);
         // Lines are clipped last, so that neither a banned line nor a token is missed for being cut.
