@@ -1,4 +1,4 @@
-//! Finds banned text in the diffs that git and formatters print.
+//! Finds banned text in the diffs that git, `diff` and formatters print.
 //!
 //! One side of a diff is not on disk, so no banned line matches it. It is known by where it stands instead.
 
@@ -15,8 +15,8 @@ pub const CUT: &str = "[...]";
 static HUNK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^@@ -[0-9,]+ \+([0-9]+)[0-9,]* @@").expect("the pattern is fixed"));
 
-/// Marks each run of added and removed lines that holds or touches banned text. In a project that `is_hiding` anything,
-/// so is a run that a cut has parted from its place.
+/// Marks each run of added and removed lines that holds or touches banned text. A run beside a cut could be from
+/// anywhere, so it is marked too when the project `is_hiding` anything.
 pub(super) fn mark_changes(output: &mut [OutputLine], is_hiding: bool, is_banned: impl Fn(&Location) -> bool) {
     mark_hunks(output, is_banned);
     let mut start = 0;
@@ -56,7 +56,8 @@ fn mark_hunks(output: &mut [OutputLine], is_banned: impl Fn(&Location) -> bool) 
 
 fn is_change(line: &str) -> bool {
     let after_gutter = line.trim_start_matches(|c: char| c.is_ascii_digit() || " |│".contains(c));
-    let is_signed = after_gutter.starts_with(['+', '-']);
+    let is_signed =
+        after_gutter.starts_with(['+', '-']) || ["< ", "> ", "! "].iter().any(|sign| line.starts_with(sign));
     let is_word_diff =
         [("[-", "-]"), ("{+", "+}")].iter().any(|(open, close)| line.contains(open) && line.contains(close));
     is_word_diff || (is_signed && !["--> ", "--- FAIL: "].iter().any(|mark| after_gutter.starts_with(mark)))

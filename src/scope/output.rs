@@ -27,7 +27,7 @@ pub(super) struct OutputLine<'a> {
 impl<'a> OutputLine<'a> {
     fn new(text: &'a str) -> Self {
         let spaced = lines::one_line(text);
-        let is_gutter = |c: char| c.is_ascii_digit() || " |>:+-│┃".contains(c);
+        let is_gutter = |c: char| c.is_ascii_digit() || " |<>!:+-│┃".contains(c);
         let after_place = Location::in_line(&spaced).and_then(|at| spaced.split_once(&format!(":{}:", at.line)));
         let quoted = after_place
             .map_or(spaced.as_str(), |(_, rest)| rest)
