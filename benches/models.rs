@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -32,6 +32,9 @@ struct Arguments {
     /// Run only the tasks whose names hold this
     #[arg(long, default_value = "")]
     only: String,
+    /// Another build of inlane to measure
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_inlane"))]
+    program: PathBuf,
     /// Print each reply
     #[arg(long)]
     verbose: bool,
@@ -42,6 +45,10 @@ struct Arguments {
 
 #[derive(Deserialize)]
 struct Set {
+    /// A shell command that fetches published code, once, for `files` to go beside.
+    setup: Option<String>,
+    #[serde(skip)]
+    fetched: BTreeMap<String, String>,
     files: BTreeMap<String, Vec<Part>>,
     tasks: BTreeMap<String, Case>,
 }
@@ -68,6 +75,8 @@ struct Case {
 #[derive(Default)]
 struct Score {
     passed: u32,
+    /// Failed its check though inlane exited with 0.
+    wrong: u32,
     seconds: f64,
     read: u64,
     written: u64,
@@ -93,11 +102,27 @@ fn expand(parts: &[Part]) -> String {
     text
 }
 
+/// The text files that `command` leaves in an empty folder.
+fn fetch(command: &str) -> Outcome<BTreeMap<String, String>> {
+    let folder = tempfile::tempdir()?;
+    let output = Command::new("sh").args(["-c", command]).current_dir(folder.path()).output()?;
+    if !output.status.success() {
+        println!("`{command}` failed: {}", String::from_utf8_lossy(&output.stderr));
+    }
+    let read = |entry: ignore::DirEntry| {
+        let name = entry.path().strip_prefix(folder.path()).ok()?.to_str()?.replace('\\', "/");
+        Some((name, fs::read_to_string(entry.path()).ok()?))
+    };
+    Ok(ignore::Walk::new(folder.path()).flatten().filter_map(read).collect())
+}
+
 fn lay_out(set: &Set, changes: &[(String, String, String)]) -> Outcome<TempDir> {
     let folder = tempfile::tempdir()?;
-    for (path, parts) in &set.files {
-        let own = changes.iter().filter(|(changed, ..)| changed == path);
-        fs::write(folder.path().join(path), own.fold(expand(parts), |text, (_, old, new)| text.replace(old, new)))?;
+    let written = set.files.iter().map(|(path, parts)| (path.clone(), expand(parts)));
+    for (path, text) in set.fetched.clone().into_iter().chain(written) {
+        let (own, file) = (changes.iter().filter(|(changed, ..)| *changed == path), folder.path().join(&path));
+        fs::create_dir_all(file.parent().unwrap_or(folder.path()))?;
+        fs::write(file, own.fold(text, |text, (_, old, new)| text.replace(old, new)))?;
     }
     Ok(folder)
 }
@@ -121,34 +146,34 @@ fn passes(case: &Case, folder: &Path) -> Outcome<bool> {
     Ok(false)
 }
 
-fn attempt(set: &Set, case: &Case, model: &str, is_verbose: bool) -> Outcome<Score> {
+fn attempt(set: &Set, case: &Case, model: &str, arguments: &Arguments) -> Outcome<Score> {
     let folder = lay_out(set, &[])?;
     fs::write(folder.path().join("task.yaml"), case.task.to_string())?;
     let started = Instant::now();
-    let mut inlane = Command::new(env!("CARGO_BIN_EXE_inlane"));
-    let output = inlane.args(["run", "task.yaml", "--json", "--model", model]).current_dir(folder.path()).output()?;
+    let inlane = |line: &[&str]| Command::new(&arguments.program).args(line).current_dir(folder.path()).output();
+    let output = inlane(&["run", "task.yaml", "--json", "--model", model])?;
     let seconds = started.elapsed().as_secs_f64();
     if !matches!(output.status.code(), Some(0 | 1)) {
         return Err(String::from_utf8_lossy(&output.stderr).into());
     }
     let result: Value = serde_json::from_slice(&output.stdout)?;
     let run = &result["runs"][0];
-    if is_verbose {
-        eprint!("{}", String::from_utf8_lossy(&inlane_show(folder.path())?));
+    if arguments.verbose {
+        eprint!("{}", String::from_utf8_lossy(&inlane(&["show"])?.stdout));
     }
     let count = |key: &str| run[key].as_u64().unwrap_or(0);
-    let passed = passes(case, folder.path())?.into();
-    Ok(Score { passed, seconds, read: count("tokens_read"), written: count("tokens_written") })
-}
-
-fn inlane_show(folder: &Path) -> Outcome<Vec<u8>> {
-    Ok(Command::new(env!("CARGO_BIN_EXE_inlane")).arg("show").current_dir(folder).output()?.stdout)
+    let passed = passes(case, folder.path())?;
+    let wrong = (!passed && output.status.success()).into();
+    Ok(Score { passed: passed.into(), wrong, seconds, read: count("tokens_read"), written: count("tokens_written") })
 }
 
 fn compare(arguments: &Arguments) -> Outcome<()> {
     let mut sets: Vec<Set> = Vec::new();
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/tasks"))? {
-        sets.push(serde_saphyr::from_str(&fs::read_to_string(entry?.path())?)?);
+        let set: Set = serde_saphyr::from_str(&fs::read_to_string(entry?.path())?)?;
+        if set.tasks.keys().any(|name| name.contains(&arguments.only)) {
+            sets.push(Set { fetched: set.setup.as_deref().map(fetch).transpose()?.unwrap_or_default(), ..set });
+        }
     }
     let mut cases = BTreeMap::new();
     for set in &sets {
@@ -164,16 +189,24 @@ fn compare(arguments: &Arguments) -> Outcome<()> {
     for model in &arguments.models {
         let mut total = Score::default();
         for (name, (set, case)) in &cases {
-            let Score { passed, seconds, read, written } = attempt(set, case, model, arguments.verbose)?;
-            let verdict = if passed == 1 { "pass" } else { "FAIL" };
-            println!("{name:28} {verdict} {seconds:6.1} s {read:6} read {written:5} written");
+            let Score { passed, wrong, seconds, read, written } = attempt(set, case, model, arguments)?;
+            let verdict = if passed == 1 {
+                "pass"
+            } else if wrong == 1 {
+                "WRONG"
+            } else {
+                "FAIL"
+            };
+            println!("{name:28} {verdict:5} {seconds:6.1} s {read:6} read {written:5} written");
             total.passed += passed;
+            total.wrong += wrong;
             total.seconds += seconds;
             total.read += read;
             total.written += written;
         }
-        let Score { passed, seconds, read, written } = total;
-        println!("{model}: {passed}/{} pass, {seconds:.0} s, {read} tokens read, {written} written", cases.len());
+        let Score { passed, wrong, seconds, read, written } = total;
+        let tally = format!("{passed}/{} pass, {wrong} wrong with exit 0", cases.len());
+        println!("{model}: {tally}, {seconds:.0} s, {read} tokens read, {written} written");
     }
     Ok(())
 }
