@@ -19,7 +19,7 @@ pub enum Kind {
 
 /// A line of a task or settings file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Place {
+pub struct FileLine {
     pub file: String,
     pub line: usize,
     pub text: String,
@@ -29,7 +29,7 @@ pub struct Place {
 pub struct Problem {
     pub cause: String,
     pub cure: Option<String>,
-    pub place: Option<Place>,
+    pub place: Option<FileLine>,
 }
 
 impl Problem {
@@ -41,7 +41,7 @@ impl Problem {
         Self { cure: Some(cure.into()), ..self }
     }
 
-    pub fn at(self, place: &Place) -> Self {
+    pub fn at(self, place: &FileLine) -> Self {
         Self { place: Some(place.clone()), ..self }
     }
 }

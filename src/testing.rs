@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use crate::error::Findings;
 use crate::project::Project;
-use crate::scope::{Draft, Scope, Surroundings};
+use crate::scope::{Expected, Scope, WorkingCopy};
 use crate::task::Task;
 
 pub fn seeded(cases: u32) -> Config {
@@ -59,15 +59,15 @@ impl Sandbox {
         self.project.root().join(name)
     }
 
-    /// The draft for one entry under `write`.
-    pub fn draft(&self, entry: &str, prompt: &str) -> Draft {
-        draft_in(&self.project, entry, prompt).unwrap()
+    /// The working copy for one entry under `write`.
+    pub fn copy(&self, entry: &str, prompt: &str) -> WorkingCopy {
+        copy_in(&self.project, entry, prompt).unwrap()
     }
 }
 
-pub fn draft_in(project: &Project, entry: &str, prompt: &str) -> crate::error::Result<Draft> {
+pub fn copy_in(project: &Project, entry: &str, prompt: &str) -> crate::error::Result<WorkingCopy> {
     let task = Task::parse("task", &format!("prompt: {}\naccess: {{write: [{entry}]}}", crate::yaml::quote(prompt)))?;
     let mut findings: Findings = task.findings.clone();
-    let mut scope = Scope::resolve(project, &task, &Surroundings::default(), &mut findings);
-    findings.check().map(|()| scope.drafts.remove(0))
+    let mut scope = Scope::resolve(project, &task, &Expected::default(), &mut findings);
+    findings.check().map(|()| scope.copies.remove(0))
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, Span};
 
-use crate::error::{Place, Problem};
+use crate::error::{FileLine, Problem};
 use crate::{limits, words};
 
 pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T, String> {
@@ -131,13 +131,13 @@ impl Document {
         })
     }
 
-    pub fn place(&self, node: &Node) -> Place {
+    pub fn place(&self, node: &Node) -> FileLine {
         self.place_of_line(node.line)
     }
 
-    fn place_of_line(&self, line: usize) -> Place {
+    fn place_of_line(&self, line: usize) -> FileLine {
         let line = line.clamp(1, self.lines.len());
-        Place { file: self.name.clone(), line, text: words::headline(&self.text[self.lines[line - 1].clone()], 120) }
+        FileLine { file: self.name.clone(), line, text: words::headline(&self.text[self.lines[line - 1].clone()], 120) }
     }
 
     pub fn as_written(&self, node: &Node) -> &str {

@@ -1,7 +1,7 @@
 //! A run's record for a pull request. Whatever users, models and commands wrote stays inside code spans and fences.
 
-use super::history::{check_result, tokens_line};
 use super::print;
+use super::summary::{check_result, tokens_line};
 use crate::journal::record::Record;
 use crate::syntax::lines;
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::stop_keys::StopKeys;
-use super::{ask, history, print};
+use super::{ask, print, summary};
 use crate::cancel::{Cancel, POLL};
 use crate::error::{Error, Result};
 use crate::run::{Event, Observer, Review};
@@ -102,7 +102,7 @@ impl Observer for Progress {
                 let was_watching = self.keys.take().is_some();
                 print::problems(&record.errors);
                 if !self.is_quiet {
-                    history::print_result(record);
+                    summary::print_result(record);
                 }
                 self.keys = was_watching.then(|| StopKeys::watch(&self.cancel));
             }

@@ -6,7 +6,7 @@ use super::request::{ADVISER, Brief, fill};
 use super::target::statement_runs;
 use super::{Target, clues};
 use crate::model::Prompt;
-use crate::scope::{Draft, Released};
+use crate::scope::{Released, WorkingCopy};
 use crate::syntax::indent::Piece;
 use crate::tokens::Budget;
 
@@ -46,7 +46,7 @@ impl Brief<'_> {
     }
 
     /// Asks where in a file the task belongs, among the places that have not been `tried`.
-    pub fn where_to_edit(&self, draft: &Draft, tried: &[Target]) -> Choice {
+    pub fn where_to_edit(&self, draft: &WorkingCopy, tried: &[Target]) -> Choice {
         let mut names: HashMap<usize, Released> = draft.source().names().into_iter().collect();
         let was_tried = |target: &Target| tried.iter().any(|tried| tried.covers(target, draft.code()));
         let (mut definitions, mut supported) = (Vec::new(), 0);
@@ -71,7 +71,7 @@ impl Brief<'_> {
         Choice { prompt: self.choice(&sections, labels, 3), targets, supported }
     }
 
-    fn other_parts(&self, draft: &Draft) -> Vec<Labelled> {
+    fn other_parts(&self, draft: &WorkingCopy) -> Vec<Labelled> {
         let (code, mut parts) = (draft.code(), Vec::new());
         for run in statement_runs(code).into_iter().take(MOST_STATEMENT_RUNS) {
             let text = draft.show(&Piece::new(code, run.clone())).unwrap_or_default();
@@ -96,8 +96,8 @@ impl Brief<'_> {
     }
 
     /// Asks which of `drafts` the task concerns. The answers are positions in `drafts`.
-    pub fn which_files(&self, drafts: &[&Draft]) -> Prompt {
-        let row = |draft: &&Draft| {
+    pub fn which_files(&self, drafts: &[&WorkingCopy]) -> Prompt {
+        let row = |draft: &&WorkingCopy| {
             let names: Vec<Released> =
                 clues::ranked(draft, self.wish).iter().take(4).map(|(id, _)| draft.source().name(*id)).collect();
             Released::join([&draft.source().label(), &Released::join(&names, ", ")], ": ")
@@ -113,7 +113,7 @@ impl Brief<'_> {
     }
 
     /// Asks whether leaving out `ids` was meant. The first choice is "none"; the rest follow `ids`.
-    pub fn which_to_remove(&self, draft: &Draft, ids: &[usize]) -> Prompt {
+    pub fn which_to_remove(&self, draft: &WorkingCopy, ids: &[usize]) -> Prompt {
         let names: Vec<Released> = ids.iter().map(|&id| draft.source().name(id)).collect();
         let question = fill(
             "Task: {}\nWhich of these does the task ask to delete entirely: none, {}? Answer in JSON.",

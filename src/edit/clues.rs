@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::locate::leaves;
 use super::mention::Mention;
 use super::{Target, Wish};
-use crate::scope::{Draft, Right};
+use crate::scope::{Right, WorkingCopy};
 use crate::syntax::{Code, Definition};
 use crate::words;
 
@@ -32,7 +32,7 @@ enum Claim {
 }
 
 /// The definitions that the prompt names as a tool or an example. Their text helps the model.
-pub fn referred_to(draft: &Draft, wish: &Wish) -> Vec<usize> {
+pub fn referred_to(draft: &WorkingCopy, wish: &Wish) -> Vec<usize> {
     let is_referred = |&id: &usize| {
         let name = draft.code().definitions[id].name();
         wish.mentions(name).iter().any(|mention| is_reference(mention) || words::looks_like_code(name))
@@ -85,7 +85,7 @@ fn claim(definition: &Definition, wish: &Wish, adds_something: bool) -> Option<C
 }
 
 /// The definitions that the prompt names as things to change.
-pub fn named(draft: &Draft, wish: &Wish, adds_something: bool) -> Vec<usize> {
+pub fn named(draft: &WorkingCopy, wish: &Wish, adds_something: bool) -> Vec<usize> {
     let definitions = &draft.code().definitions;
     let claim_on = |id: usize| Some((id, claim(&definitions[id], wish, adds_something)?));
     let claims: Vec<(usize, Claim)> = leaves(draft).into_iter().filter_map(claim_on).collect();
@@ -106,7 +106,7 @@ pub fn named(draft: &Draft, wish: &Wish, adds_something: bool) -> Vec<usize> {
     found.iter().copied().filter(|&id| in_named_class(id) || !is_outranked(id)).collect()
 }
 
-fn named_containers(draft: &Draft, wish: &Wish) -> Vec<usize> {
+fn named_containers(draft: &WorkingCopy, wish: &Wish) -> Vec<usize> {
     let code = draft.code();
     let is_meant = |&id: &usize| {
         let definition = &code.definitions[id];
@@ -121,7 +121,7 @@ fn named_containers(draft: &Draft, wish: &Wish) -> Vec<usize> {
 }
 
 /// Each leaf with its score for the prompt's words, the best first. A word in the name counts thrice.
-pub fn ranked(draft: &Draft, wish: &Wish) -> Vec<(usize, f32)> {
+pub fn ranked(draft: &WorkingCopy, wish: &Wish) -> Vec<(usize, f32)> {
     let code = draft.code();
     let wanted = words::stems(&format!("{} {}", wish.prompt, wish.error));
     // "Withdrawal" meets `withdraw`, and "validation" `valid`.
@@ -148,7 +148,7 @@ pub fn ranked(draft: &Draft, wish: &Wish) -> Vec<(usize, f32)> {
 }
 
 /// The one leaf that the prompt's words favour clearly, if there is one.
-pub fn by_words(draft: &Draft, wish: &Wish) -> Option<Target> {
+pub fn by_words(draft: &WorkingCopy, wish: &Wish) -> Option<Target> {
     let scores = ranked(draft, wish);
     let (&(best, score), second) = (scores.first()?, scores.get(1).map_or(0.0, |(_, score)| *score));
     // In another language a name that the file lacks may be one to add, and only the model can tell.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Wish, likeness, tokens};
-use crate::scope::{Draft, Released, Right};
+use crate::scope::{Released, Right, WorkingCopy};
 use crate::syntax::{Code, DefinitionKind, lines};
 use crate::words;
 
@@ -15,7 +15,7 @@ pub struct Doubt {
 }
 
 /// The first doubt about the definitions that differ between `draft` and `new`.
-pub fn inspect(draft: &Draft, new: &Code, wish: &Wish) -> Option<Doubt> {
+pub fn inspect(draft: &WorkingCopy, new: &Code, wish: &Wish) -> Option<Doubt> {
     let old = draft.code();
     let now = old.counterparts_in(new);
     let is_guarded = |&id: &usize| {
@@ -48,7 +48,7 @@ fn about_receiver(old: &Code, new: &Code) -> Option<Doubt> {
     })
 }
 
-fn about_definition(draft: &Draft, id: usize, new: &Code, new_id: usize, wish: &Wish) -> Option<Doubt> {
+fn about_definition(draft: &WorkingCopy, id: usize, new: &Code, new_id: usize, wish: &Wish) -> Option<Doubt> {
     let old = draft.code();
     let (name, shown) = (old.name_of(id), draft.show_definition(id)?);
     let body = |code: &Code, id: usize| {
@@ -168,7 +168,7 @@ fn share_subject(a: &str, b: &str) -> bool {
 }
 
 /// A doubt about text that has no definitions to go by.
-pub fn about_plain_text(draft: &Draft, new: &Code, wish: &Wish) -> Option<Doubt> {
+pub fn about_plain_text(draft: &WorkingCopy, new: &Code, wish: &Wish) -> Option<Doubt> {
     let (before, after) = (statements(&draft.code().text).len(), statements(&new.text).len());
     let has_shrunk = draft.code().definitions.is_empty() && before >= 4 && after * 2 < before;
     (has_shrunk && !wish.speaks_of_removal()).then(|| Doubt {

@@ -2,7 +2,7 @@
 
 use super::splice::replace;
 use super::{Refusal, Wish, insert};
-use crate::scope::Draft;
+use crate::scope::WorkingCopy;
 use crate::syntax::{Code, Span, lines};
 use crate::words;
 
@@ -77,7 +77,7 @@ fn may_be_used(import: &str, code: &str, file: &Code) -> bool {
 
 /// Adds those of `imports` that are worth having. Without a grant, those that `kept` needs refuse the reply.
 pub fn take(
-    draft: &Draft,
+    draft: &WorkingCopy,
     mut code: Code,
     imports: &[String],
     kept: &str,

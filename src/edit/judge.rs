@@ -6,7 +6,7 @@ use super::rename::Rename;
 use super::splicer::{Remarks, Splicer};
 use super::{Doubt, Refusal, Target, Wish, guards, insert, likeness, notation, protect, splice, tokens};
 use crate::project::is_raw_byte;
-use crate::scope::{Draft, Released};
+use crate::scope::{Released, WorkingCopy};
 use crate::syntax::Code;
 use crate::words;
 
@@ -15,7 +15,7 @@ const SHELL_TAGS: &[&str] = &["sh", "bash", "shell", "console", "text", "output"
 
 /// One target of one draft, to judge replies against.
 pub struct Job<'a> {
-    pub draft: &'a Draft,
+    pub draft: &'a WorkingCopy,
     pub target: &'a Target,
     pub wish: &'a Wish,
     /// Definitions whose removal the model has confirmed that the prompt asks for.
@@ -24,7 +24,7 @@ pub struct Job<'a> {
 
 #[derive(Clone, Debug)]
 pub struct Edit {
-    pub draft: Draft,
+    pub draft: WorkingCopy,
     pub is_change: bool,
     /// The target as it is now.
     pub target: Target,
@@ -42,7 +42,7 @@ pub struct Verdict {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(draft: &'a Draft, target: &'a Target, wish: &'a Wish) -> Self {
+    pub fn new(draft: &'a WorkingCopy, target: &'a Target, wish: &'a Wish) -> Self {
         Self { draft, target, wish, removable: &[] }
     }
 
@@ -214,7 +214,7 @@ impl<'a> Job<'a> {
         Ok(Edit { draft, is_change, target, notes, doubt, follow_ups, renames })
     }
 
-    fn target_in(&self, draft: &Draft) -> Target {
+    fn target_in(&self, draft: &WorkingCopy) -> Target {
         let (old, new) = (self.draft.code(), draft.code());
         let origins = new.counterparts_in(old);
         let fresh = || new.ids().filter(|&id| origins[id].is_none()).max_by_key(|&id| new.definitions[id].span.len());

@@ -2,26 +2,26 @@
 
 use super::splice::replace;
 use super::{Refusal, Wish};
-use crate::syntax::{Code, Definition, Lead, LeadKind, lines};
+use crate::syntax::{Code, Decoration, DecorationKind, Definition, lines};
 use crate::words;
 
 const COMMENT_WORDS: &[&str] = &["comment", "doc", "docstring", "documentation", "javadoc", "jsdoc"];
 const ATTRIBUTE_WORDS: &[&str] = &["decorator", "annotation"];
 
 /// What makes two leads the same one: `@app.route("/a")` is `@app.route("/b")`, and any comment is any other.
-fn identity<'a>(code: &'a Code, lead: &Lead) -> &'a str {
+fn identity<'a>(code: &'a Code, lead: &Decoration) -> &'a str {
     match lead.kind {
-        LeadKind::Comment => "",
+        DecorationKind::Comment => "",
         _ => code.slice(&lead.span).split('(').next().unwrap_or("").trim().trim_end_matches(']'),
     }
 }
 
-fn is_named(code: &Code, lead: &Lead, wish: &Wish) -> bool {
-    if lead.kind == LeadKind::Comment {
+fn is_named(code: &Code, lead: &Decoration, wish: &Wish) -> bool {
+    if lead.kind == DecorationKind::Comment {
         return removes_comments(wish);
     }
     let name = words::identifiers(identity(code, lead)).last().unwrap_or("").to_lowercase();
-    let is_attribute = lead.kind == LeadKind::Attribute;
+    let is_attribute = lead.kind == DecorationKind::Attribute;
     let is_quoted = is_attribute && wish.names(code.slice(&lead.span).trim());
     let is_spoken_of = wish.has_any(&[&name]) || (is_attribute && wish.has_any(ATTRIBUTE_WORDS));
     // "Return a default" and "the property's value" do not speak of `export default` or `@property`.
@@ -35,22 +35,23 @@ fn removes_comments(wish: &Wish) -> bool {
 /// `code` has the definition `new` in place of `file`'s definition `old`.
 pub fn restore(file: &Code, old: usize, code: Code, new: usize, wish: &Wish) -> Result<(Code, usize), Refusal> {
     let (before, after) = (&file.definitions[old], &code.definitions[new]);
-    let mut unclaimed: Vec<&Lead> = after.leads.iter().collect();
-    let mut claim = |lead: &Lead| {
+    let mut unclaimed: Vec<&Decoration> = after.decorations.iter().collect();
+    let mut claim = |lead: &Decoration| {
         let at = unclaimed
             .iter()
             .position(|other| other.kind == lead.kind && identity(&code, other) == identity(file, lead))?;
-        Some(if lead.kind == LeadKind::Comment { unclaimed[at] } else { unclaimed.remove(at) }.span.start)
+        Some(if lead.kind == DecorationKind::Comment { unclaimed[at] } else { unclaimed.remove(at) }.span.start)
     };
-    let places: Vec<Option<usize>> = before.leads.iter().map(&mut claim).collect();
-    let first_prefix = after.leads.iter().find(|lead| lead.kind == LeadKind::Prefix).map(|lead| lead.span.start);
+    let places: Vec<Option<usize>> = before.decorations.iter().map(&mut claim).collect();
+    let first_prefix =
+        after.decorations.iter().find(|lead| lead.kind == DecorationKind::Prefix).map(|lead| lead.span.start);
     let mut insertions: Vec<(usize, String)> = Vec::new();
-    for (index, lead) in before.leads.iter().enumerate() {
+    for (index, lead) in before.decorations.iter().enumerate() {
         if places[index].is_none() && !is_named(file, lead, wish) {
             let next_kept = places[index..].iter().flatten().next().copied();
             let at = match lead.kind {
-                LeadKind::Comment if index == 0 || insertions.len() == index => after.span.start,
-                LeadKind::Prefix => next_kept.unwrap_or(after.core_start()),
+                DecorationKind::Comment if index == 0 || insertions.len() == index => after.span.start,
+                DecorationKind::Prefix => next_kept.unwrap_or(after.core_start()),
                 _ => next_kept.or(first_prefix).unwrap_or(after.core_start()),
             };
             insertions.push((at, file.slice(&lead.span).to_owned()));

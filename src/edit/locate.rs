@@ -6,7 +6,7 @@ use super::clues::{by_words, named};
 use super::target::statement_runs;
 use super::{Target, Wish};
 use crate::locations::{self, Role};
-use crate::scope::{Draft, Released, Right};
+use crate::scope::{Released, Right, WorkingCopy};
 use crate::syntax::{Span, lines};
 use crate::words;
 
@@ -23,13 +23,13 @@ pub enum Located {
     Unknown,
 }
 
-pub fn is_rewritten_whole(draft: &Draft) -> bool {
+pub fn is_rewritten_whole(draft: &WorkingCopy) -> bool {
     let code = draft.code();
     let is_small = code.text.lines().count() < SMALL_FILE_LINES && code.text.len() < SMALL_FILE_BYTES;
     draft.is_whole() && (is_small || code.definitions.is_empty())
 }
 
-pub fn locate(draft: &Draft, wish: &Wish, release: &dyn Fn(&str) -> Option<Released>) -> Located {
+pub fn locate(draft: &WorkingCopy, wish: &Wish, release: &dyn Fn(&str) -> Option<Released>) -> Located {
     let listed = draft.names_to_add().map(|name| Target::New(Some(name.clone())));
     if !draft.is_whole() {
         let target = |id: usize| target_for(draft, id, wish);
@@ -65,7 +65,7 @@ pub fn locate(draft: &Draft, wish: &Wish, release: &dyn Fn(&str) -> Option<Relea
 }
 
 /// What the prompt asks to add, beyond what the task lists under `new`.
-fn additions<'w>(draft: &Draft, wish: &'w Wish) -> Vec<Option<&'w str>> {
+fn additions<'w>(draft: &WorkingCopy, wish: &'w Wish) -> Vec<Option<&'w str>> {
     let code = draft.code();
     let is_known = |name: &str| {
         let is_defined = code.definitions.iter().any(|definition| definition.name() == name);
@@ -83,13 +83,13 @@ fn additions<'w>(draft: &Draft, wish: &'w Wish) -> Vec<Option<&'w str>> {
 }
 
 /// Top-level code such as `module.exports = { a, b }`.
-fn export_lists(draft: &Draft) -> impl Iterator<Item = Target> {
+fn export_lists(draft: &WorkingCopy) -> impl Iterator<Item = Target> {
     let code = draft.code();
     let is_list = |run: &Span| ["exports = {", "export {"].iter().any(|opening| code.slice(run).contains(opening));
     statement_runs(code).into_iter().filter(is_list).map(|run| Target::statements(draft, &run))
 }
 
-fn target_for(draft: &Draft, id: usize, wish: &Wish) -> Target {
+fn target_for(draft: &WorkingCopy, id: usize, wish: &Wish) -> Target {
     if wish.plainly_removes(draft.code().definitions[id].name()) {
         Target::removal(draft, id)
     } else {
@@ -98,7 +98,7 @@ fn target_for(draft: &Draft, id: usize, wish: &Wish) -> Target {
 }
 
 /// Without those that another covers.
-pub fn distinct(draft: &Draft, targets: impl IntoIterator<Item = Target>) -> Vec<Target> {
+pub fn distinct(draft: &WorkingCopy, targets: impl IntoIterator<Item = Target>) -> Vec<Target> {
     let mut kept: Vec<Target> = Vec::new();
     for target in targets {
         if !kept.iter().any(|other| other.covers(&target, draft.code())) {
@@ -110,7 +110,7 @@ pub fn distinct(draft: &Draft, targets: impl IntoIterator<Item = Target>) -> Vec
 }
 
 /// The smallest writable pieces: functions, rules, values, and types without members of their own.
-pub fn leaves(draft: &Draft) -> Vec<usize> {
+pub fn leaves(draft: &WorkingCopy) -> Vec<usize> {
     let code = draft.code();
     let parents: HashSet<usize> = code.definitions.iter().filter_map(|definition| definition.parent).collect();
     let is_leaf = |&id: &usize| {
@@ -122,7 +122,7 @@ pub fn leaves(draft: &Draft) -> Vec<usize> {
 }
 
 /// What the lines of an error point at: each fault that a compiler lists, or the innermost frame of a stack.
-pub fn at_fault(draft: &Draft, error: &str) -> Vec<Target> {
+pub fn at_fault(draft: &WorkingCopy, error: &str) -> Vec<Target> {
     let (code, mut targets) = (draft.code(), Vec::new());
     for location in locations::find(error).into_iter().filter(|location| location.is_in(draft.path())) {
         if targets.len() >= MOST_FAULTS || (location.role != Role::Diagnostic && !targets.is_empty()) {
@@ -141,7 +141,7 @@ pub fn at_fault(draft: &Draft, error: &str) -> Vec<Target> {
 }
 
 /// The writable places that use `name`, other than its own definition.
-pub fn users(draft: &Draft, name: &str) -> Vec<Target> {
+pub fn users(draft: &WorkingCopy, name: &str) -> Vec<Target> {
     let code = draft.code();
     let uses = |span: &Span| words::mentions(&code.without_comments(span), name);
     let definitions =
@@ -151,7 +151,7 @@ pub fn users(draft: &Draft, name: &str) -> Vec<Target> {
 }
 
 /// Whether the prompt or the error singles this file out among many that a glob matched.
-pub fn is_singled_out(draft: &Draft, wish: &Wish) -> bool {
+pub fn is_singled_out(draft: &WorkingCopy, wish: &Wish) -> bool {
     wish.names(draft.path().file_name())
         || !at_fault(draft, &wish.error).is_empty()
         || !named(draft, wish, false).is_empty()

@@ -4,12 +4,12 @@ use super::Refusal;
 use super::insert;
 use super::place::Place;
 use super::splice::replace;
-use crate::scope::{Draft, Right};
+use crate::scope::{Right, WorkingCopy};
 use crate::syntax::indent::Piece;
 use crate::syntax::{Code, Span, lines};
 
 /// Puts the hidden text where the reply kept its placeholder, so that the block parses as the file does.
-pub fn fill_placeholders(draft: &Draft, block: &str) -> String {
+pub fn fill_placeholders(draft: &WorkingCopy, block: &str) -> String {
     let mut block = block.to_owned();
     for id in draft.protected().into_iter().filter(|&id| draft.right(id) == Right::Hidden) {
         let placeholder = draft.source().placeholder(id);
@@ -22,7 +22,7 @@ pub fn fill_placeholders(draft: &Draft, block: &str) -> String {
 }
 
 /// `code` with each protected definition as the draft has it, and a note for each that the reply had touched.
-pub fn restore(draft: &Draft, mut code: Code, notes: &mut Vec<String>) -> Result<Code, Refusal> {
+pub fn restore(draft: &WorkingCopy, mut code: Code, notes: &mut Vec<String>) -> Result<Code, Refusal> {
     let (old, protected) = (draft.code(), draft.protected());
     if protected.is_empty() {
         return Ok(code);

@@ -1,13 +1,13 @@
 //! Applies a run's changes to a file that the user has saved meanwhile.
 
 use super::{fragment, splice};
-use crate::scope::Draft;
+use crate::scope::WorkingCopy;
 use crate::syntax::{Code, Span};
 
 /// The changes of `edited` on top of `fresh`, the same file as the user has saved it meanwhile.
 ///
 /// `None` when the user touched a definition that the run changed, or lines next to its other changes.
-pub fn rebase(edited: &Draft, fresh: &Draft) -> Option<Draft> {
+pub fn rebase(edited: &WorkingCopy, fresh: &WorkingCopy) -> Option<WorkingCopy> {
     let (base, ours, theirs) = (edited.original(), edited.code(), fresh.code());
     let (in_ours, in_theirs) = (base.counterparts_in(ours), base.counterparts_in(theirs));
     let is_target = |&id: &usize| {

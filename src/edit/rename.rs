@@ -1,7 +1,7 @@
 //! Carries a rename to the plain uses of the name, which needs no model. Uses that are less plain are left to it.
 
 use super::{Refusal, Target, assigns, fragment, imports, locate};
-use crate::scope::Draft;
+use crate::scope::WorkingCopy;
 use crate::syntax::{Code, Span, lines};
 use crate::words;
 
@@ -15,7 +15,7 @@ pub struct Rename {
 }
 
 impl Rename {
-    pub fn of(draft: &Draft, id: usize, new: &str) -> Self {
+    pub fn of(draft: &WorkingCopy, id: usize, new: &str) -> Self {
         let definition = &draft.code().definitions[id];
         let (old, module) = (definition.name().to_owned(), draft.path().stem().to_owned());
         Self { old, new: new.to_owned(), is_member: definition.short_path.len() > 1, module }
@@ -32,18 +32,18 @@ impl Rename {
     }
 
     /// The writable places that still have the old name.
-    pub fn users(&self, draft: &Draft) -> Vec<Target> {
+    pub fn users(&self, draft: &WorkingCopy) -> Vec<Target> {
         if self.means_another_in(draft.code()) { Vec::new() } else { locate::users(draft, &self.old) }
     }
 
     /// A warning when the rename breaks an import that the grant leaves closed.
-    pub fn stale_import(&self, draft: &Draft) -> Option<String> {
+    pub fn stale_import(&self, draft: &WorkingCopy) -> Option<String> {
         let is_stale =
             !draft.is_whole() && !self.means_another_in(draft.code()) && !self.imports(draft.code()).is_empty();
         is_stale.then(|| format!("{} still imports `{}`, outside the grant", draft.path(), self.old))
     }
 
-    pub fn applied_to(&self, draft: &Draft) -> Result<Code, Refusal> {
+    pub fn applied_to(&self, draft: &WorkingCopy) -> Result<Code, Refusal> {
         let file = draft.code();
         if self.means_another_in(file) || file.language.is_none_or(|language| language.rules.free_form_names) {
             return Ok(file.clone());

@@ -2,7 +2,7 @@
 
 use super::{Start, Target, Wish};
 use crate::model::Prompt;
-use crate::scope::{Draft, Released};
+use crate::scope::{Released, WorkingCopy};
 use crate::syntax::indent::Piece;
 
 const EDITOR: &str = "You are a careful programmer. Reply with only the code, in one code block.";
@@ -15,7 +15,7 @@ pub struct Brief<'a> {
     pub error: &'a Released,
     pub wish: &'a Wish,
     /// All the writable files as they are now.
-    pub drafts: &'a [Draft],
+    pub drafts: &'a [WorkingCopy],
 }
 
 /// Nothing at all when a part is empty.
@@ -23,12 +23,12 @@ pub(super) fn fill(wording: &'static str, parts: &[&Released]) -> Released {
     if parts.iter().any(|part| part.is_empty()) { Released::default() } else { Released::fill(wording, parts) }
 }
 
-pub(super) fn fenced(draft: &Draft, code: &Released) -> Released {
+pub(super) fn fenced(draft: &WorkingCopy, code: &Released) -> Released {
     if code.is_empty() { Released::default() } else { code.fenced(draft.source().fence_tag()) }
 }
 
 /// The target's present text, as the model may see it.
-pub fn shown(draft: &Draft, target: &Target) -> Released {
+pub fn shown(draft: &WorkingCopy, target: &Target) -> Released {
     let code = draft.code();
     let text = match target {
         Target::Definition(anchor) | Target::Removal(anchor) => {
@@ -64,7 +64,7 @@ impl Brief<'_> {
     }
 
     /// `remark` says what was wrong with the last attempt.
-    pub fn edit(&self, draft: &Draft, target: &Target, remark: &Released) -> Prompt {
+    pub fn edit(&self, draft: &WorkingCopy, target: &Target, remark: &Released) -> Prompt {
         let (path, code) = (draft.source().label(), fenced(draft, &shown(draft, target)));
         let (surroundings, earlier) = (self.surroundings(draft, target), self.earlier_edits(Some((draft, target))));
         let follows_its_path = !surroundings.is_empty() && earlier.is_empty();
@@ -104,6 +104,6 @@ impl Brief<'_> {
 }
 
 /// The line of the first byte in the target that cannot be shown, for want of an `encoding`.
-pub fn undecodable_line(draft: &Draft, target: &Target) -> Option<usize> {
+pub fn undecodable_line(draft: &WorkingCopy, target: &Target) -> Option<usize> {
     draft.undecodable_line(&target.span_in(draft.code())?).filter(|_| !matches!(target, Target::Removal(_)))
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::{Job, Target, Wish};
 use crate::project::{Project, RelPath, is_raw_byte};
-use crate::scope::Draft;
+use crate::scope::WorkingCopy;
 use crate::syntax::indent::Piece;
 use crate::syntax::{Language, Name, lines};
 use crate::{testing, words};
@@ -24,7 +24,7 @@ struct Tally {
     wrong_edits: Vec<String>,
 }
 
-fn splice(draft: &Draft, id: usize, code: &str) -> Result<String, String> {
+fn splice(draft: &WorkingCopy, id: usize, code: &str) -> Result<String, String> {
     let (target, wish) = (Target::definition(draft, id), Wish::new("Fix it", ""));
     let job = Job::new(draft, &target, &wish);
     let verdict = job.judge(None, &format!("``````````\n{code}\n``````````\n"));
@@ -32,7 +32,7 @@ fn splice(draft: &Draft, id: usize, code: &str) -> Result<String, String> {
 }
 
 /// With its own margin, and with that margin taken from every line, strings included.
-fn replies(draft: &Draft, id: usize, text: &str) -> [String; 2] {
+fn replies(draft: &WorkingCopy, id: usize, text: &str) -> [String; 2] {
     let (code, margin) = (draft.code(), Piece::definition(draft.code(), id).base());
     let first_indent = lines::indent_at(&code.text, code.definitions[id].span.start);
     let indented = format!("{first_indent}{text}").replace("\r\n", "\n");
@@ -41,7 +41,7 @@ fn replies(draft: &Draft, id: usize, text: &str) -> [String; 2] {
 }
 
 /// Where a name in the body ends, so that a letter can be added to it.
-fn place_to_edit(draft: &Draft, id: usize) -> Option<usize> {
+fn place_to_edit(draft: &WorkingCopy, id: usize) -> Option<usize> {
     let code = draft.code();
     let body = code.definitions[id].body.as_ref().filter(|_| code.definitions[id].kind.is_callable())?;
     let is_free = |word: &&str| {
@@ -55,7 +55,7 @@ fn place_to_edit(draft: &Draft, id: usize) -> Option<usize> {
         .filter(|&at| !code.is_in_string(at))
 }
 
-fn check_file(draft: &Draft, tally: &mut Tally, change_every: usize) {
+fn check_file(draft: &WorkingCopy, tally: &mut Tally, change_every: usize) {
     let code = draft.code();
     for (id, name) in code.symbols().into_iter().filter(|(id, _)| !code.text_of(*id).contains(is_raw_byte)) {
         let (span, place) = (&code.definitions[id].span, format!("{} {name}", draft.path()));
@@ -94,7 +94,7 @@ fn check(folder: &Path, change_every: usize) -> BTreeMap<&'static str, Tally> {
     for file in
         project.source_files(&RelPath::default()).unwrap().iter().filter(|file| Language::has_definitions(&file.path))
     {
-        if let Ok(draft) = testing::draft_in(&project, &crate::yaml::quote(file.path.as_str()), "Fix it") {
+        if let Ok(draft) = testing::copy_in(&project, &crate::yaml::quote(file.path.as_str()), "Fix it") {
             check_file(&draft, tallies.entry(draft.source().fence_tag()).or_default(), change_every);
         }
     }

@@ -3,7 +3,7 @@
 use super::fragment::{parse, syntax_error};
 use super::{Refusal, Wish, elision, leads};
 use crate::syntax::indent::{self, Piece, Steps};
-use crate::syntax::{Code, Definition, LeadKind, Span, contains, lines};
+use crate::syntax::{Code, DecorationKind, Definition, Span, contains, lines};
 
 /// `code` with `span` replaced by `text`, parsed again.
 pub fn replace(code: &Code, span: &Span, text: &str) -> Result<Code, Refusal> {
@@ -39,7 +39,7 @@ pub fn definition(
     };
     // Models like to head a block with a comment that names the file.
     if let Some(label) =
-        new.leads.first().filter(|lead| lead.kind == LeadKind::Comment && is_label(reply.slice(&lead.span)))
+        new.decorations.first().filter(|lead| lead.kind == DecorationKind::Comment && is_label(reply.slice(&lead.span)))
     {
         body.span.start = label.span.end;
     }

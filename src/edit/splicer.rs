@@ -8,13 +8,13 @@ use super::place::{Neighbour, likely_class, named_object};
 use super::rename::Rename;
 use super::target::statement_runs;
 use super::{Refusal, Target, Wish, imports, splice, tokens};
-use crate::scope::{Draft, Released};
+use crate::scope::{Released, WorkingCopy};
 use crate::syntax::indent::Piece;
 use crate::syntax::{Code, DefinitionKind, Name, Span, contains, lines};
 use crate::words;
 
 pub(super) struct Splicer<'a> {
-    pub draft: &'a Draft,
+    pub draft: &'a WorkingCopy,
     pub wish: &'a Wish,
     pub removable: &'a [usize],
     pub remarks: Remarks,
@@ -212,8 +212,9 @@ impl Splicer<'_> {
     fn with_leads(&self, mut code: Code) -> Result<Code, Refusal> {
         let file = self.draft.code();
         let mut now = file.counterparts_in(&code);
-        for old in
-            file.ids().filter(|&id| !file.definitions[id].leads.is_empty() || file.definitions[id].docstring.is_some())
+        for old in file
+            .ids()
+            .filter(|&id| !file.definitions[id].decorations.is_empty() || file.definitions[id].docstring.is_some())
         {
             if let Some(new) = now[old] {
                 let length = code.text.len();

@@ -2,8 +2,8 @@
 
 use super::place::likely_class;
 use super::{Target, Wish};
-use crate::scope::{Draft, Released};
-use crate::syntax::{Code, Definition, LeadKind};
+use crate::scope::{Released, WorkingCopy};
+use crate::syntax::{Code, DecorationKind, Definition};
 use crate::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,14 +20,14 @@ pub enum Start {
 
 impl Start {
     /// As much as the prompt surely leaves as it is.
-    pub fn first(draft: &Draft, target: &Target, wish: &Wish) -> Self {
+    pub fn first(draft: &WorkingCopy, target: &Target, wish: &Wish) -> Self {
         let code = draft.code();
         let Some(definition) = definition_of(code, target) else {
             return if is_new_method(code, target, wish) { Self::Method } else { Self::Fence };
         };
         let opening = code.text.get(definition.core_start()..definition.name_span.start);
         let is_kept = definition.kind.is_callable()
-            && definition.leads.iter().all(|lead| lead.kind != LeadKind::Attribute)
+            && definition.decorations.iter().all(|lead| lead.kind != DecorationKind::Attribute)
             && opening.is_some_and(|opening| wish.keeps_opening(opening));
         // Tokenizers join a bracket to the word after it, so unless it has to, the start does not end on one.
         let keeps_parameter =
@@ -40,7 +40,7 @@ impl Start {
     }
 
     /// A file or top-level code gets none: there, chatter that ignores the fence could pass for the code.
-    pub fn text(self, draft: &Draft, target: &Target) -> Option<Released> {
+    pub fn text(self, draft: &WorkingCopy, target: &Target) -> Option<Released> {
         let header = || {
             let (code, Target::Definition(anchor)) = (draft.code(), target) else { return None };
             let id = anchor.id_in(code).filter(|_| self != Self::Fence)?;

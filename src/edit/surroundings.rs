@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::place::likely_class;
 use super::request::{Brief, fenced, fill};
 use super::{Target, Wish, clues, locate};
-use crate::scope::{Draft, Released};
+use crate::scope::{Released, WorkingCopy};
 use crate::syntax::indent::Piece;
 use crate::syntax::{Code, DefinitionKind, Span, overlaps};
 use crate::tokens::Budget;
@@ -18,7 +18,7 @@ const MOST_EARLIER_TOKENS: usize = 1200;
 
 impl Brief<'_> {
     /// An outline of what lies near the target, and in full what is locked or related.
-    pub(super) fn surroundings(&self, draft: &Draft, target: &Target) -> Released {
+    pub(super) fn surroundings(&self, draft: &WorkingCopy, target: &Target) -> Released {
         let code = draft.code();
         let Some(span) = target.span_in(code).filter(|_| !matches!(target, Target::File)) else {
             return Released::default();
@@ -50,7 +50,7 @@ impl Brief<'_> {
     }
 
     /// What the run has changed so far, other than `current`. The latest files have first claim on the room.
-    pub(super) fn earlier_edits(&self, current: Option<(&Draft, &Target)>) -> Released {
+    pub(super) fn earlier_edits(&self, current: Option<(&WorkingCopy, &Target)>) -> Released {
         let (mut sections, mut budget) = (Vec::new(), Budget(MOST_EARLIER_TOKENS));
         for draft in self.drafts.iter().rev().filter(|draft| draft.is_changed()) {
             let here = current.filter(|(current, _)| current.path() == draft.path());
@@ -66,7 +66,7 @@ impl Brief<'_> {
     }
 }
 
-fn edited_pieces(draft: &Draft) -> Vec<Piece<'_>> {
+fn edited_pieces(draft: &WorkingCopy) -> Vec<Piece<'_>> {
     let (old, new) = (draft.original(), draft.code());
     if locate::is_rewritten_whole(draft) {
         return vec![Piece::whole(new)];
@@ -77,7 +77,7 @@ fn edited_pieces(draft: &Draft) -> Vec<Piece<'_>> {
 }
 
 /// What the prompt refers to. A new member must also know the fields' names, and a new function the file's style.
-fn related(draft: &Draft, target: &Target, class: Option<usize>, wish: &Wish) -> Vec<usize> {
+fn related(draft: &WorkingCopy, target: &Target, class: Option<usize>, wish: &Wish) -> Vec<usize> {
     let (code, mut ids) = (draft.code(), Vec::new());
     if draft.may_outline() && draft.is_whole() {
         ids = clues::referred_to(draft, wish);

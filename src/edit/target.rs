@@ -1,12 +1,12 @@
 //! The piece of a file that one request asks for.
 
-use crate::scope::{Draft, Released};
+use crate::scope::{Released, WorkingCopy};
 use crate::syntax::{Code, Span, contains};
 
 /// A definition, which can be found again after other edits to its file.
 #[derive(Clone, Debug)]
 pub struct Anchor {
-    seen: Draft,
+    seen: WorkingCopy,
     id: usize,
 }
 
@@ -37,15 +37,15 @@ pub enum Target {
 }
 
 impl Target {
-    pub fn definition(draft: &Draft, id: usize) -> Self {
+    pub fn definition(draft: &WorkingCopy, id: usize) -> Self {
         Self::Definition(Anchor { seen: draft.clone(), id })
     }
 
-    pub fn removal(draft: &Draft, id: usize) -> Self {
+    pub fn removal(draft: &WorkingCopy, id: usize) -> Self {
         Self::Removal(Anchor { seen: draft.clone(), id })
     }
 
-    pub fn statements(draft: &Draft, span: &Span) -> Self {
+    pub fn statements(draft: &WorkingCopy, span: &Span) -> Self {
         Self::Statements(draft.code().slice(span).to_owned())
     }
 
@@ -71,7 +71,7 @@ impl Target {
         }
     }
 
-    pub fn describe(&self, draft: &Draft) -> String {
+    pub fn describe(&self, draft: &WorkingCopy) -> String {
         let what = match self {
             Self::Definition(anchor) | Self::Removal(anchor) => format!("`{}`", anchor.name().as_str()),
             Self::New(Some(name)) => format!("new `{}`", name.as_str()),

@@ -3,7 +3,7 @@ use proptest::sample::Index;
 
 use super::locate::{self, Located};
 use super::*;
-use crate::scope::Draft;
+use crate::scope::WorkingCopy;
 use crate::testing::{Sandbox, language_samples, seeded};
 
 const LIBRARY: &str = "\
@@ -36,7 +36,7 @@ print(Library().total())
 
 fn located(prompt: &str, error: &str) -> String {
     let sandbox = Sandbox::new(&[("a.py", LIBRARY)]);
-    let draft = sandbox.draft("a.py", prompt);
+    let draft = sandbox.copy("a.py", prompt);
     let mut reply = crate::scope::Reply::default();
     reply.receive(prompt);
     let describe = |target: &Target| target.describe(&draft).replace(" in a.py", "").replace('`', "");
@@ -85,7 +85,7 @@ fn targets_are_found_from_the_error() {
     assert_eq!(located("Fix it", "a.py:8: error: one\na.py:25: error: two"), "Library.lend, top-level code");
 }
 
-fn judged(draft: &Draft, id: usize, prompt: &str, code: &str) -> Result<Edit, Refusal> {
+fn judged(draft: &WorkingCopy, id: usize, prompt: &str, code: &str) -> Result<Edit, Refusal> {
     Job::new(draft, &Target::definition(draft, id), &Wish::new(prompt, ""))
         .judge(None, &format!("```\n{code}\n```"))
         .outcome
@@ -94,14 +94,14 @@ fn judged(draft: &Draft, id: usize, prompt: &str, code: &str) -> Result<Edit, Re
 fn doubt(prompt: &str, body: &str) -> Option<String> {
     let old = "def pay(till, sum):\n    till.cash += sum\n    till.log.append(sum)\n    return till.cash\n";
     let sandbox = Sandbox::new(&[("a.py", old)]);
-    let edit = judged(&sandbox.draft("a.py", prompt), 0, prompt, &body.replace("; ", "\n    ")).unwrap();
+    let edit = judged(&sandbox.copy("a.py", prompt), 0, prompt, &body.replace("; ", "\n    ")).unwrap();
     edit.doubt.map(|doubt| doubt.warning)
 }
 
 #[test]
 fn one_new_declaration_does_not_excuse_two_lost_ones() {
     let sandbox = Sandbox::new(&[("a.css", "p {\n  border: none;\n  width: 5px;\n}\n")]);
-    let edit = judged(&sandbox.draft("a.css", "x"), 0, "Add a border", "p {\n  border-width: 1px;\n}").unwrap();
+    let edit = judged(&sandbox.copy("a.css", "x"), 0, "Add a border", "p {\n  border-width: 1px;\n}").unwrap();
     assert!(edit.doubt.unwrap().warning.ends_with("width: 5px;"));
 }
 
@@ -125,7 +125,7 @@ fn a_reply_is_begun_only_as_far_as_nothing_may_change() {
         ("a.py", 0, "Do without days", "", "def fine"),
         ("a.py", 1, "It must be 0", "", ""),
     ] {
-        let draft = sandbox.draft(path, "x");
+        let draft = sandbox.copy(path, "x");
         let target = Target::definition(&draft, id);
         let text = Start::first(&draft, &target, &Wish::new(prompt, error)).text(&draft, &target).unwrap();
         assert_eq!(text.as_str().split_once('\n').unwrap().1, begun, "{prompt}");
@@ -135,7 +135,7 @@ fn a_reply_is_begun_only_as_far_as_nothing_may_change() {
 #[test]
 fn after_a_slip_of_name_the_reply_is_begun_past_the_name() {
     let sandbox = Sandbox::new(&[("a.c", "int sum(const int *values) { return 0; }\n")]);
-    let draft = sandbox.draft("a.c", "x");
+    let draft = sandbox.copy("a.c", "x");
     let text = Refusal::Missing.next_start().text(&draft, &Target::definition(&draft, 0)).unwrap();
     assert_eq!(text.as_str(), "```c\nint sum(");
 }
@@ -187,8 +187,8 @@ proptest! {
         let text = text.replace("20", "é20");
         let text = if crlf { text.replace('\n', "\r\n") } else { text };
         let sandbox = Sandbox::new(&[(name, &text)]);
-        let (id, symbol) = target.get(&sandbox.draft(name, "x").code().symbols()).clone();
-        let draft = sandbox.draft(&format!("{{{name}: {{func: {}}}}}", crate::yaml::quote(&symbol)), "x");
+        let (id, symbol) = target.get(&sandbox.copy(name, "x").code().symbols()).clone();
+        let draft = sandbox.copy(&format!("{{{name}: {{func: {}}}}}", crate::yaml::quote(&symbol)), "x");
         let (all, span): (Vec<&str>, _) = (text.lines().collect(), draft.code().definitions[id].span.clone());
         let mut lines: Vec<&str> = text[span.clone()].lines().collect();
         for (at, from, kind) in edits {

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 
 use super::disk::fault::{self, Fault};
 use super::*;
+use crate::error::{Doing, Result};
 use crate::scope::Admitted;
 use crate::syntax::Code;
 use crate::testing::{Sandbox, seeded};
@@ -26,7 +27,7 @@ fn tree(sandbox: &Sandbox) -> BTreeMap<String, Option<String>> {
 
 fn admitted(sandbox: &Sandbox, files: &[(&str, &str)]) -> Vec<Admitted> {
     let admit = |(path, text): &(&str, &str)| {
-        sandbox.draft(path, "x").revise(Code::parse(None, (*text).to_owned()).unwrap()).unwrap().admit().unwrap()
+        sandbox.copy(path, "x").revise(Code::parse(None, (*text).to_owned()).unwrap()).unwrap().admit().unwrap()
     };
     files.iter().map(admit).collect()
 }

@@ -1,7 +1,7 @@
 //! The screens about past runs: history, undo and redo.
 
 use crate::cli::arguments::ReversalFlags;
-use crate::cli::{App, ask, history, print, undo};
+use crate::cli::{App, ask, history, print, summary, undo};
 use crate::error::Result;
 use crate::journal::Selection;
 use crate::journal::record::{Outcome, Record};
@@ -42,7 +42,7 @@ pub fn browse(app: &App) -> Result<()> {
 
 fn open(app: &App, record: &Record, in_plan: bool) -> Result<()> {
     print::problems(&record.errors);
-    history::print_result(record);
+    summary::print_result(record);
     let can_undo = record.outcome == Outcome::Done && !record.undone && record.undoable;
     let actions = ["Back", "Show the whole record", "Undo this run", "Undo its whole plan"];
     let offered = 2 + usize::from(can_undo) + usize::from(can_undo && in_plan);

@@ -5,9 +5,10 @@ use std::time::Duration;
 use reqwest::Method;
 use serde_json::{Value, json};
 
+use super::facts::runs_in_cloud;
 use super::http::{Http, error_text};
 use super::stream::{Chunk, End, Protocol};
-use super::{Installed, Model, Request, Thinking, is_same_model, runs_in_cloud};
+use super::{Installed, Model, Request, Thinking, is_same_model};
 use crate::error::{Error, Result};
 
 /// For a model that does not state its limit.

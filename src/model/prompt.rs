@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::Model;
 use crate::scope::Released;
 
 /// For the role markers that a chat template adds.
@@ -18,6 +19,16 @@ pub struct Prompt {
     /// Makes the reply a JSON list of these.
     pub choices: Vec<Released>,
     pub most_choices: usize,
+}
+
+pub struct Request<'a> {
+    pub model: &'a Model,
+    pub prompt: &'a Prompt,
+    pub window: usize,
+    pub reply_cap: usize,
+    pub temperature: f64,
+    /// `None` leaves it to the server.
+    pub seed: Option<u32>,
 }
 
 impl Prompt {

@@ -1,6 +1,7 @@
 //! The client against a real Ollama: `INLANE_TEST_MODEL=NAME cargo test real_ollama -- --ignored`
 
 use super::*;
+use crate::cancel::Cancel;
 use crate::project::user::UserConfig;
 use crate::scope::Released;
 

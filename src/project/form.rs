@@ -1,13 +1,13 @@
 //! Reads the YAML that users write against a table of keys, noting every mistake with its line.
 
-use crate::error::{Findings, Place, Problem};
+use crate::error::{FileLine, Findings, Problem};
 use crate::words;
 use crate::yaml::{Document, Node, Value};
 
 #[derive(Clone, Debug)]
-pub struct Placed<T> {
+pub struct Written<T> {
     pub value: T,
-    pub place: Place,
+    pub place: FileLine,
 }
 
 /// What a key takes. The JSON Schema is made from this.
@@ -100,7 +100,7 @@ impl<'a> Form<'a> {
         number
     }
 
-    pub fn text(&mut self, field: &Field) -> Option<Placed<String>> {
+    pub fn text(&mut self, field: &Field) -> Option<Written<String>> {
         let mut texts = self.texts(field);
         if texts.len() > 1 {
             self.refuse(field.value, format!("`{}` takes one value", field.spelling), "Keep one.");
@@ -108,7 +108,7 @@ impl<'a> Form<'a> {
         texts.pop()
     }
 
-    pub fn texts(&mut self, field: &Field) -> Vec<Placed<String>> {
+    pub fn texts(&mut self, field: &Field) -> Vec<Written<String>> {
         field.value.items().iter().filter_map(|item| self.item(item, field.spelling)).collect()
     }
 
@@ -116,14 +116,14 @@ impl<'a> Form<'a> {
         self.texts(field).into_iter().map(|text| text.value).collect()
     }
 
-    fn item(&mut self, item: &Node, key: &str) -> Option<Placed<String>> {
+    fn item(&mut self, item: &Node, key: &str) -> Option<Written<String>> {
         match item.text().map(str::trim) {
             Some("") => None,
             Some(text) if text.starts_with(['“', '‘', '„', '«']) => {
                 self.refuse(item, "typographic quotes are not quotes in YAML", "Use straight quotes: \" or '.");
                 None
             }
-            Some(text) => Some(Placed { value: text.to_owned(), place: self.document.place(item) }),
+            Some(text) => Some(Written { value: text.to_owned(), place: self.document.place(item) }),
             None if item.is_null() => None,
             None => {
                 let cure = "Put quotes around a value that holds `: ` or starts with `[` or `{`.";
@@ -134,8 +134,8 @@ impl<'a> Form<'a> {
     }
 
     /// Names of definitions. YAML splits `[Fire(int, int)]` at the comma, so the halves are joined again.
-    pub fn names(&mut self, field: &Field) -> Vec<Placed<String>> {
-        let mut names: Vec<Placed<String>> = Vec::new();
+    pub fn names(&mut self, field: &Field) -> Vec<Written<String>> {
+        let mut names: Vec<Written<String>> = Vec::new();
         for text in self.texts(field) {
             match names.last_mut().filter(|last| last.value.matches('(').count() > last.value.matches(')').count()) {
                 Some(open) => open.value = format!("{}, {}", open.value, text.value),
@@ -146,7 +146,7 @@ impl<'a> Form<'a> {
     }
 
     /// An empty `func` must not pass for no `func`, which means the whole file.
-    pub fn some_names(&mut self, field: &Field) -> Vec<Placed<String>> {
+    pub fn some_names(&mut self, field: &Field) -> Vec<Written<String>> {
         let names = self.names(field);
         if names.is_empty() {
             let cause = format!("`{}` names no definition", field.spelling);
@@ -156,7 +156,7 @@ impl<'a> Form<'a> {
     }
 
     /// Entries that are a path, or a path with `keys`.
-    pub fn paths(&mut self, field: &Field<'a>, keys: &'static [Key]) -> Vec<(Placed<String>, Vec<Field<'a>>)> {
+    pub fn paths(&mut self, field: &Field<'a>, keys: &'static [Key]) -> Vec<(Written<String>, Vec<Field<'a>>)> {
         let mut entries = Vec::new();
         for item in field.value.items() {
             let Value::Map(pairs) = &item.value else {

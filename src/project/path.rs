@@ -5,7 +5,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{SETTINGS_FILE, STATE_FOLDER};
+pub const SETTINGS_FILE: &str = "inlane.yaml";
+pub const STATE_FOLDER: &str = ".inlane";
+pub const REPORT_FILE: &str = "inlane_report.yaml";
 
 /// Relative to the root, with `/`, and without `.` or `..`. The root itself is the empty path.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

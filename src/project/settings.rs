@@ -5,7 +5,7 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
-use super::form::{Field, Form, Key, Placed, Shape};
+use super::form::{Field, Form, Key, Shape, Written};
 use super::{SETTINGS_FILE, read_settings_text};
 use crate::error::{Findings, Problem, Result};
 use crate::yaml::{Document, Value};
@@ -13,8 +13,8 @@ use crate::yaml::{Document, Value};
 /// A banned path pattern, or with `functions` only those definitions in it.
 #[derive(Clone, Debug)]
 pub struct Ban {
-    pub pattern: Placed<String>,
-    pub functions: Vec<Placed<String>>,
+    pub pattern: Written<String>,
+    pub functions: Vec<Written<String>>,
 }
 
 impl Ban {
@@ -80,7 +80,7 @@ impl std::fmt::Display for Verify {
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    pub profile: Option<Placed<String>>,
+    pub profile: Option<Written<String>>,
     pub models: Vec<String>,
     pub ladders: BTreeMap<String, Vec<String>>,
     pub verify: Option<Verify>,

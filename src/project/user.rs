@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
 
-use super::form::{Form, Key, Placed, Shape};
+use super::form::{Form, Key, Shape, Written};
 use super::read_settings_text;
 use crate::error::{Doing, Error, Findings, Result};
 use crate::yaml::{self, Document};
@@ -13,7 +13,7 @@ use crate::yaml::{self, Document};
 #[derive(Clone, Debug, Default)]
 pub struct UserConfig {
     pub host: Option<String>,
-    pub api: Option<Placed<String>>,
+    pub api: Option<Written<String>>,
     pub models: Vec<String>,
     pub max_window: Option<u64>,
     pub stall_timeout: Option<u64>,

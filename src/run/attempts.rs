@@ -9,7 +9,7 @@ use super::work::{Work, likely_reply};
 use crate::edit::{Edit, FenceWatch, Job, Refusal, Start, Target, Verdict, request};
 use crate::error::{Error, Kind, Result};
 use crate::model::{End, Prompt};
-use crate::scope::{Draft, Released, Reply};
+use crate::scope::{Released, Reply, WorkingCopy};
 
 /// Added to the temperature each time the model repeats what was already turned down.
 const HEAT_STEP: f64 = 0.35;
@@ -66,7 +66,7 @@ impl Editor<'_> {
     /// Asks once more about an edit that a guard doubts. That is not counted as an attempt, since `edit` can be used.
     fn settle_doubt(
         &mut self,
-        draft: &Draft,
+        draft: &WorkingCopy,
         target: &Target,
         edit: Edit,
         remark: &Released,
@@ -100,7 +100,7 @@ impl Editor<'_> {
 
     fn request(
         &mut self,
-        draft: &Draft,
+        draft: &WorkingCopy,
         target: &Target,
         remark: &Released,
         start: Start,
@@ -162,7 +162,7 @@ fn other_places(asked: &Asked, refusal: &Refusal, is_last_attempt: bool) -> Opti
     }
 }
 
-fn check_decodable(draft: &Draft, target: &Target) -> Result<()> {
+fn check_decodable(draft: &WorkingCopy, target: &Target) -> Result<()> {
     request::undecodable_line(draft, target).map_or(Ok(()), |line| {
         Err(Error::usage(format!("{}:{line} has bytes that are not UTF-8, inside the text to be edited", draft.path()))
             .cure("Name the file's encoding in inlane.yaml, as in `encoding: windows-1252`."))

@@ -11,7 +11,7 @@ use super::work::{Work, likely_reply};
 use crate::edit::request::{self, Brief};
 use crate::edit::{Edit, Job, Target, Wish};
 use crate::error::{Error, Result};
-use crate::scope::{Draft, Released};
+use crate::scope::{Released, WorkingCopy};
 
 #[derive(Clone)]
 pub struct Asked {
@@ -28,7 +28,7 @@ impl Asked {
 
 pub struct Editor<'a> {
     pub asker: Asker<'a>,
-    pub drafts: Vec<Draft>,
+    pub drafts: Vec<WorkingCopy>,
     pub wish: Wish,
     /// Counted from 1 and shared by refusals and failed checks; within a round, each target counts for itself.
     pub attempt: u32,

@@ -26,7 +26,7 @@ fn is_test(source: &Source, id: Option<usize>) -> bool {
             .next()
             .is_some_and(|first| ["test", "tests"].contains(&first.to_lowercase().as_str()))
             || definition
-                .leads
+                .decorations
                 .iter()
                 .any(|lead| ["#[test]", "@Test", "[Test]", "[Fact]"].contains(&code.slice(&lead.span).trim()))
     };

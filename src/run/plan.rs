@@ -7,7 +7,7 @@ use crate::error::{Findings, Problem, Result};
 use crate::journal::State;
 use crate::journal::record::{Outcome, Record};
 use crate::project::{Project, RelPath};
-use crate::scope::Surroundings;
+use crate::scope::Expected;
 use crate::task::{self, Task};
 
 pub struct Planned {
@@ -21,7 +21,7 @@ pub struct Planned {
 pub struct Plan<'p> {
     pub tasks: Vec<Planned>,
     pub findings: Findings,
-    pub(super) around: Surroundings,
+    pub(super) around: Expected,
     pub(super) writable: Vec<RelPath>,
     /// The first task that will run, so that its files are not read twice.
     pub(super) first: Option<Prepared<'p>>,
@@ -117,12 +117,12 @@ impl<'p> Loader<'p> {
             }
         }
         let files = self.tasks.iter().filter_map(|planned| self.project.within_root(planned.task.file.as_ref()?));
-        let around = Surroundings::new(files.collect());
+        let around = Expected::new(files.collect());
         let (mut expected, mut writable, mut first) = (around.clone(), Vec::new(), None);
         for planned in self.tasks.iter().filter(|planned| planned.done_by.is_none()) {
             let prepared = Prepared::new(self.project, &planned.task, &expected, &mut self.findings);
             expected.expect_work_of(&prepared.scope);
-            writable.extend(prepared.scope.drafts.iter().map(|draft| draft.path().clone()));
+            writable.extend(prepared.scope.copies.iter().map(|draft| draft.path().clone()));
             first.get_or_insert(prepared);
         }
         Ok(Plan { tasks: self.tasks, findings: self.findings, around, writable, first })

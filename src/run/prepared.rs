@@ -7,10 +7,10 @@ use crate::edit::Wish;
 use crate::error::{Findings, Problem, Result};
 use crate::journal::State;
 use crate::model::{DEFAULT_MODEL, Setting};
-use crate::project::form::Placed;
+use crate::project::form::Written;
 use crate::project::user::UserConfig;
 use crate::project::{Project, SETTINGS_FILE};
-use crate::scope::{Released, Scope, Surroundings};
+use crate::scope::{Expected, Released, Scope};
 use crate::task::Task;
 
 const CAPTURED_OUTPUT: &str = "console.msg";
@@ -24,7 +24,7 @@ pub struct Prepared<'p> {
 }
 
 impl<'p> Prepared<'p> {
-    pub fn new(project: &'p Project, task: &Task, around: &Surroundings, all_findings: &mut Findings) -> Self {
+    pub fn new(project: &'p Project, task: &Task, around: &Expected, all_findings: &mut Findings) -> Self {
         let mut findings = task.findings.clone();
         let scope = Scope::resolve(project, task, around, &mut findings);
         let texts: Vec<String> =
@@ -38,13 +38,13 @@ impl<'p> Prepared<'p> {
     }
 }
 
-pub fn checked<'p>(project: &'p Project, task: &Task, around: &Surroundings) -> Result<Prepared<'p>> {
+pub fn checked<'p>(project: &'p Project, task: &Task, around: &Expected) -> Result<Prepared<'p>> {
     let mut findings = Findings::default();
     let prepared = Prepared::new(project, task, around, &mut findings);
     findings.check().map(|()| prepared)
 }
 
-fn error_text(project: &Project, written: &Placed<String>, findings: &mut Findings) -> Option<String> {
+fn error_text(project: &Project, written: &Written<String>, findings: &mut Findings) -> Option<String> {
     if written.value != CAPTURED_OUTPUT {
         return Some(written.value.clone());
     }

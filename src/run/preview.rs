@@ -58,7 +58,7 @@ pub fn of_last_task(environment: Environment, mut plan: Plan, options: &Options)
     let fit =
         Fit::new(&prepared, &looked_up.unwrap_or_else(|_| assumed()), environment.server.options.max_window.value)?;
     let mut context = fit.context(&prepared)?;
-    let drafts = &prepared.scope.drafts;
+    let drafts = &prepared.scope.copies;
     let brief = prepared.brief(&context.text, drafts, &prepared.wish);
     let mut requests = Vec::new();
     for (work, (prompt, _)) in fit.work.iter().filter_map(|work| Some((work, work.request(&brief)?))) {

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::journal::record::{Outcome, Record};
 use crate::journal::{Journal, unified_diff};
 use crate::model::{Completion, End};
-use crate::scope::{Draft, Withheld};
+use crate::scope::{Withheld, WorkingCopy};
 use crate::syntax::Code;
 use crate::{edit, tokens, yaml};
 
@@ -14,7 +14,7 @@ const MOST_TIPS: usize = 5;
 const MOST_WITHHELD_LISTED: usize = 200;
 
 /// Without context lines where those could be banned: a diff goes on to pull requests and other agents.
-pub fn diff_between(old: &Code, draft: &Draft) -> String {
+pub fn diff_between(old: &Code, draft: &WorkingCopy) -> String {
     let before = Some(old.text.as_str()).filter(|text| !(draft.is_new_file() && text.is_empty()));
     unified_diff(
         draft.path().as_str(),
@@ -24,7 +24,7 @@ pub fn diff_between(old: &Code, draft: &Draft) -> String {
     )
 }
 
-pub fn describe_changes(record: &mut Record, drafts: &[Draft], succeeded: bool) {
+pub fn describe_changes(record: &mut Record, drafts: &[WorkingCopy], succeeded: bool) {
     let changed = || drafts.iter().filter(|draft| draft.is_changed());
     if changed().next().is_some() {
         record.diff = changed().map(|draft| diff_between(draft.original(), draft)).collect();

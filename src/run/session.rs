@@ -12,7 +12,7 @@ use crate::edit::{self, Wish};
 use crate::error::{Error, Kind, Result};
 use crate::journal::record::{Outcome, Record};
 use crate::journal::{Committed, Journal, Pending};
-use crate::scope::{Admitted, Draft, Released};
+use crate::scope::{Admitted, Released, WorkingCopy};
 use crate::task::{DEFAULT_ATTEMPTS, DEFAULT_TEMPERATURE, Task};
 
 /// How often the user may save a file again while the run is being applied on top.
@@ -96,7 +96,7 @@ impl Session<'_> {
             let model = self.environment.server.model(&name)?;
             let mut editor = Editor {
                 asker: Asker::new(self.environment, prepared, model, record, observer)?,
-                drafts: prepared.scope.drafts.clone(),
+                drafts: prepared.scope.copies.clone(),
                 wish: prepared.wish.clone(),
                 attempt: 1,
                 attempts: self.task.attempts.unwrap_or(DEFAULT_ATTEMPTS),
@@ -133,7 +133,7 @@ impl Session<'_> {
             }
             worked?;
             let texts: Vec<String> = editor.drafts.iter().map(|draft| draft.code().text.clone()).collect();
-            let is_fresh = editor.drafts.iter().any(Draft::is_changed) && !turned_down.contains(&texts);
+            let is_fresh = editor.drafts.iter().any(WorkingCopy::is_changed) && !turned_down.contains(&texts);
             if is_fresh {
                 let Some(failure) = self.commit_and_verify(editor)? else { return Ok(()) };
                 editor.asker.refuse(failure.error.cause().to_owned());
@@ -225,7 +225,7 @@ impl Session<'_> {
                 return Ok(Some(failure));
             }
         }
-        let read_only = |draft: &&Draft| {
+        let read_only = |draft: &&WorkingCopy| {
             draft.is_changed()
                 && self.environment.project.dir().metadata(draft.path()).is_ok_and(|m| m.permissions().readonly())
         };
@@ -245,8 +245,8 @@ impl Session<'_> {
     }
 }
 
-fn admitted(drafts: &[Draft]) -> Result<Vec<Admitted>> {
-    let admit = |draft: &Draft| {
+fn admitted(drafts: &[WorkingCopy]) -> Result<Vec<Admitted>> {
+    let admit = |draft: &WorkingCopy| {
         draft
             .admit()
             .map_err(|breach| Error::failed(format!("the change to {} is not allowed: {breach}", draft.path())))

@@ -30,7 +30,7 @@ impl Checks {
     pub fn of(project: &Project, task: &Task, scope: &Scope, findings: &mut Findings) -> Self {
         let writable = |name: &str| {
             scope
-                .drafts
+                .copies
                 .iter()
                 .map(|draft| draft.path())
                 .find(|path| project.relative(name).is_ok_and(|named| named == **path))

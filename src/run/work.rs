@@ -5,7 +5,7 @@ use crate::edit::locate::{self, Located};
 use crate::edit::request::{self, Brief};
 use crate::edit::{Target, Wish, clues};
 use crate::model::Prompt;
-use crate::scope::{Draft, Released, Scope};
+use crate::scope::{Released, Scope, WorkingCopy};
 
 /// A folder or glob that matches no more files than this is treated like a list of them.
 const FEW_FILES: usize = 3;
@@ -36,7 +36,7 @@ impl Work {
     }
 
     pub fn in_file(scope: &Scope, file: usize, wish: &Wish) -> Vec<Self> {
-        match locate::locate(&scope.drafts[file], wish, &|name| scope.prompt.part(name)) {
+        match locate::locate(&scope.copies[file], wish, &|name| scope.prompt.part(name)) {
             Located::Known(targets) => targets.into_iter().map(|target| Self::edit(file, target)).collect(),
             Located::Guessed(target) => vec![Self::guess(file, target)],
             Located::Unknown => vec![Self::Choose { file }],
@@ -44,7 +44,7 @@ impl Work {
     }
 
     pub fn first(scope: &Scope, wish: &Wish) -> Vec<Self> {
-        let drafts = &scope.drafts;
+        let drafts = &scope.copies;
         let (mut files, mut matched): (Vec<usize>, Vec<usize>) =
             (0..drafts.len()).partition(|&file| drafts[file].is_listed() || !drafts[file].is_whole());
         let singled_out: Vec<usize> =
@@ -79,7 +79,7 @@ impl Work {
     }
 }
 
-pub fn likely_reply(draft: &Draft, target: &Target) -> usize {
+pub fn likely_reply(draft: &WorkingCopy, target: &Target) -> usize {
     match request::shown(draft, target).tokens() {
         0 => 1000,
         tokens => tokens * 6 / 5 + 200,
@@ -87,14 +87,14 @@ pub fn likely_reply(draft: &Draft, target: &Target) -> usize {
 }
 
 impl Prepared<'_> {
-    pub fn brief<'a>(&'a self, shared: &'a Released, drafts: &'a [Draft], wish: &'a Wish) -> Brief<'a> {
+    pub fn brief<'a>(&'a self, shared: &'a Released, drafts: &'a [WorkingCopy], wish: &'a Wish) -> Brief<'a> {
         Brief { shared, task: &self.scope.prompt, error: &self.error, wish, drafts }
     }
 
     /// The most tokens that one of these requests takes beside the shared context, with its reply.
     pub fn largest_request(&self, work: &[Work]) -> usize {
         let nothing = Released::default();
-        let brief = self.brief(&nothing, &self.scope.drafts, &self.wish);
+        let brief = self.brief(&nothing, &self.scope.copies, &self.wish);
         work.iter()
             .filter_map(|work| work.request(&brief))
             .map(|(prompt, reply)| prompt.tokens() + reply)
@@ -108,7 +108,7 @@ impl Prepared<'_> {
             Work::Edit { file, target: Target::File, .. }
                 if self.largest_request(std::slice::from_ref(&work)) + self.scope.listed_tokens() > window =>
             {
-                let draft = &self.scope.drafts[*file];
+                let draft = &self.scope.copies[*file];
                 let callable =
                     locate::leaves(draft).into_iter().filter(|&id| !draft.code().definitions[id].kind.is_value());
                 let pieces: Vec<Work> = callable.map(|id| Work::edit(*file, Target::definition(draft, id))).collect();

@@ -2,7 +2,7 @@
 //!
 //! Nothing here knows how the change was made, so a fault in splicing cannot widen it.
 
-use super::Draft;
+use super::WorkingCopy;
 use super::source::covered;
 use crate::project::RelPath;
 use crate::syntax::{Code, Span, lines};
@@ -50,7 +50,13 @@ impl std::fmt::Display for Breach {
     }
 }
 
-impl Draft {
+impl WorkingCopy {
+    /// The copy with `code` as its text, if the grant allows that.
+    pub fn revise(&self, code: Code) -> Result<Self, Breach> {
+        let revised = self.unchecked(code);
+        revised.check().map(|()| revised)
+    }
+
     pub fn admit(&self) -> Result<Admitted, Breach> {
         self.check()?;
         Ok(Admitted { path: self.path().clone(), before: self.grant.bytes.clone(), after: self.encoded()? })
@@ -61,7 +67,7 @@ impl Draft {
         format.encode(text).filter(|_| !text.contains('\0')).ok_or(Breach::Encoding(format.name()))
     }
 
-    pub(super) fn check(&self) -> Result<(), Breach> {
+    fn check(&self) -> Result<(), Breach> {
         let (old, new) = (self.original(), self.code());
         self.encoded()?;
         same_definitions(old, &self.grant.original.hidden, new, &self.source.hidden, |code, id| {
@@ -177,8 +183,8 @@ mod tests {
 
     fn verdict(grant: &str, from: &str, to: &str) -> Result<(), Breach> {
         let sandbox = Sandbox::new(&[("a.py", FILE)]);
-        let draft = sandbox.draft(&format!("{{a.py: {grant}}}"), "Edit");
-        draft.revise(Code::parse(draft.code().language, FILE.replace(from, to)).unwrap()).map(drop)
+        let copy = sandbox.copy(&format!("{{a.py: {grant}}}"), "Edit");
+        copy.revise(Code::parse(copy.code().language, FILE.replace(from, to)).unwrap()).map(drop)
     }
 
     #[test]

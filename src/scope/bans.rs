@@ -3,12 +3,12 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use super::Surroundings;
+use super::Expected;
+use super::lookup::{find_banned, name_problem};
 use super::mask::SECRETS;
 use super::pattern::{Patterns, literal};
-use super::placing::{name_problem, place_ban};
 use crate::error::{Findings, Problem};
-use crate::project::form::Placed;
+use crate::project::form::Written;
 use crate::project::{Ban, Project, RelPath, Walked};
 use crate::syntax::{Code, Name};
 use crate::words;
@@ -22,7 +22,7 @@ pub struct Bans<'p> {
     project: &'p Project,
     paths: Vec<PathBan>,
     /// By the file's real path.
-    functions: BTreeMap<RelPath, Vec<Placed<String>>>,
+    functions: BTreeMap<RelPath, Vec<Written<String>>>,
     secrets: OnceCell<Option<Patterns>>,
     all_files: OnceCell<Vec<Walked>>,
 }
@@ -51,7 +51,7 @@ impl<'p> Bans<'p> {
                 continue;
             }
             let files: Vec<RelPath> = matched.filter_map(|file| project.real(&file.path).ok()).collect();
-            this.ban_functions(&files, &ban.functions, &Surroundings::default(), findings);
+            this.ban_functions(&files, &ban.functions, &Expected::default(), findings);
         }
         this
     }
@@ -85,8 +85,8 @@ impl<'p> Bans<'p> {
     pub fn ban_functions(
         &mut self,
         files: &[RelPath],
-        names: &[Placed<String>],
-        around: &Surroundings,
+        names: &[Written<String>],
+        around: &Expected,
         findings: &mut Findings,
     ) {
         let mut unknown: Vec<Option<Problem>> = vec![None; names.len()];
@@ -97,7 +97,7 @@ impl<'p> Bans<'p> {
             };
             for (index, written) in names.iter().enumerate() {
                 let name = Name::parse(&written.value, &code);
-                match findings.keep(place_ban(path, &code, written)).map(|ids| ids.is_empty()) {
+                match findings.keep(find_banned(path, &code, written)).map(|ids| ids.is_empty()) {
                     Some(true) if !around.expects(path, name.last()) => {
                         unknown[index].get_or_insert_with(|| name_problem(path, &code, written, code.unknown(&name)));
                     }
@@ -154,7 +154,7 @@ impl<'p> Bans<'p> {
         files.iter().filter(|file| !file.is_link).map(|file| &file.path)
     }
 
-    pub fn functions_in(&self, real: &RelPath) -> Vec<Placed<String>> {
+    pub fn functions_in(&self, real: &RelPath) -> Vec<Written<String>> {
         let is_linked = !self.functions.is_empty() && self.project.has_hard_links(real);
         let same = self
             .functions

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::listed::section;
 use super::{Released, Scope, Source, Withheld, rank};
 use crate::error::{Error, Result};
 use crate::project::RelPath;
@@ -9,34 +10,6 @@ use crate::syntax::indent::Piece;
 
 /// How many files in a row may fail to fit before a sweep gives up on the rest.
 const MOST_MISSES: usize = 30;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
-    Context,
-    Style,
-}
-
-/// A file that the task names, which is sent in full or not at all.
-pub(super) struct Listed {
-    pub path: RelPath,
-    pub is_whole: bool,
-    section: Released,
-}
-
-impl Listed {
-    pub fn new(source: &Source, text: &Released, purpose: Purpose, is_whole: bool) -> Self {
-        let heading = match (purpose, is_whole) {
-            (Purpose::Style, _) => "Follow the style of {}:\n{}",
-            (Purpose::Context, true) => "For reference, {}:\n{}",
-            (Purpose::Context, false) => "For reference, part of {}:\n{}",
-        };
-        Self { path: source.path.clone(), is_whole, section: section(heading, source, text) }
-    }
-}
-
-fn section(heading: &'static str, source: &Source, text: &Released) -> Released {
-    Released::fill(heading, &[&source.label(), &text.fenced(source.fence_tag())])
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sent {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::output::OutputLine;
+use super::output_line::OutputLine;
 use crate::locations::{Location, Role};
 
 /// Stands in condensed output for the lines that were left out.

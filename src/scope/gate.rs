@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::bans::Bans;
+use super::lookup::find_banned;
 use super::mask::Masks;
 use super::pattern::{Glob, fixed_start, has_wildcard};
-use super::placing::place_ban;
 use super::{Released, Source, Withheld};
 use crate::error::{Findings, Problem, Result};
 
@@ -139,7 +139,7 @@ impl<'p> Gate<'p> {
         let code = Code::of_file(real, text.text.clone())?;
         let banned = self.bans.functions_in(real);
         for name in &banned {
-            place_ban(real, &code, name)?;
+            find_banned(real, &code, name)?;
         }
         Ok(Source::new(real.clone(), code, &banned, Rc::clone(&self.masks)))
     }

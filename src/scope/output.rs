@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 
+use super::output_line::OutputLine;
 use super::{Gate, Released, diffs};
 use crate::limits;
 use crate::locations::Location;
@@ -11,39 +12,7 @@ use crate::syntax::lines;
 use crate::words;
 
 const REMOVED: &str = "[a line of banned text]";
-/// A shorter banned line, such as `return x`, is taken out only where it is all that a line quotes.
-const TELLING_LENGTH: usize = 10;
 const LONGEST_LINE: usize = 400;
-
-pub(super) struct OutputLine<'a> {
-    pub text: &'a str,
-    /// With single spaces, since tools expand tabs.
-    spaced: String,
-    /// Without the line number, arrow or `E` that tools put before a quotation.
-    quoted: String,
-    pub is_banned: bool,
-}
-
-impl<'a> OutputLine<'a> {
-    fn new(text: &'a str) -> Self {
-        let spaced = lines::one_line(text);
-        let is_gutter = |c: char| c.is_ascii_digit() || " |<>!:+-│┃".contains(c);
-        let after_place = Location::in_line(&spaced).and_then(|at| spaced.split_once(&format!(":{}:", at.line)));
-        let quoted = after_place
-            .map_or(spaced.as_str(), |(_, rest)| rest)
-            .trim_start_matches("E ")
-            .trim_start_matches(is_gutter);
-        let quoted = quoted.trim_start_matches("...").trim_end_matches("...").trim_matches('…').to_owned();
-        Self { text, spaced, quoted, is_banned: false }
-    }
-
-    fn quotes(&self, banned: &str) -> bool {
-        banned == self.quoted
-            || banned == self.spaced
-            || (banned.len() >= TELLING_LENGTH && self.spaced.contains(banned))
-            || (self.quoted.len() >= 2 * TELLING_LENGTH && banned.contains(&self.quoted))
-    }
-}
 
 fn mark(output: &mut [OutputLine], banned_line: &str) {
     if banned_line.contains(char::is_alphanumeric) {

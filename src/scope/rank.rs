@@ -34,15 +34,15 @@ impl Clues {
         for word in words::identifiers(scope.prompt.as_str()) {
             clues.add(word, if words::looks_like_code(word) { 4.0 } else { 1.5 });
         }
-        for draft in &scope.drafts {
-            let code = draft.code();
+        for copy in &scope.copies {
+            let code = copy.code();
             let imports = code.imports.iter().flat_map(|import| words::identifiers(code.slice(&import.span)));
             clues.imported.extend(imports.map(str::to_lowercase));
-            let texts = draft
+            let texts = copy
                 .granted()
                 .into_iter()
                 .map(|id| code.text_of(id))
-                .chain(draft.is_whole().then_some(code.text.as_str()));
+                .chain(copy.is_whole().then_some(code.text.as_str()));
             texts.flat_map(words::identifiers).for_each(|word| clues.add(word, 1.0));
         }
         clues
@@ -108,7 +108,7 @@ pub fn by_relevance<'s>(scope: &'s Scope, withheld: &mut Vec<Withheld>) -> Vec<&
         score += if clues.imported.contains(&path.stem().to_lowercase()) { IMPORTED_FILE } else { 0.0 };
         score += if scope.prompt.as_str().contains(path.file_name()) { NAMED_FILE } else { 0.0 };
         // A target's own file matches every clue, and its outline is sent anyway.
-        let is_target = scope.drafts.iter().any(|draft| draft.path() == path);
+        let is_target = scope.copies.iter().any(|copy| copy.path() == path);
         scored.push((if is_target { score.min(IMPORTED_FILE / 2.0) } else { score }, path));
     }
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));

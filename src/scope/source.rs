@@ -2,12 +2,27 @@
 
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
+use super::Released;
 use super::mask::Masks;
-use super::{Released, Withheld};
 use crate::project::RelPath;
-use crate::project::form::Placed;
+use crate::project::form::Written;
 use crate::syntax::indent::Piece;
 use crate::syntax::{Code, Name, Span, contains, lines, overlaps};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Withheld {
+    pub path: String,
+    pub definition: Option<String>,
+    pub why: String,
+}
+
+impl Withheld {
+    pub(super) fn file(path: &RelPath, why: impl Into<String>) -> Self {
+        Self { path: path.to_string(), definition: None, why: why.into() }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -19,7 +34,7 @@ pub struct Source {
 }
 
 /// The outermost definitions that `names` cover.
-pub(super) fn covered(code: &Code, names: &[Placed<String>]) -> Vec<usize> {
+pub(super) fn covered(code: &Code, names: &[Written<String>]) -> Vec<usize> {
     let mut ids: Vec<usize> = names.iter().flat_map(|name| code.covered_by(&Name::parse(&name.value, code))).collect();
     ids.sort_unstable();
     ids.dedup();
@@ -27,7 +42,7 @@ pub(super) fn covered(code: &Code, names: &[Placed<String>]) -> Vec<usize> {
 }
 
 impl Source {
-    pub(super) fn new(path: RelPath, code: Code, banned: &[Placed<String>], masks: Rc<Masks>) -> Self {
+    pub(super) fn new(path: RelPath, code: Code, banned: &[Written<String>], masks: Rc<Masks>) -> Self {
         Self { hidden: covered(&code, banned), path, code, masks }
     }
 

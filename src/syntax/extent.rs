@@ -3,11 +3,10 @@
 use tree_sitter::Node;
 
 use super::language::{DefinitionRule, is_one_of};
-use super::route::is_comment;
-use super::scan::span_of;
-use super::{Language, Lead, LeadKind, Span, lines};
+use super::route::{is_comment, span_of};
+use super::{Decoration, DecorationKind, Language, Span, lines};
 
-/// Climbs to `export`, a decorated definition or a template, as long as that holds nothing else.
+/// Goes up to `export`, a decorated definition or a template, as long as that holds nothing else.
 /// Also gives the ancestors that are left.
 pub fn outermost<'a, 't>(
     mut node: Node<'t>,
@@ -23,20 +22,20 @@ pub fn outermost<'a, 't>(
     (node, ancestors)
 }
 
-/// The wrapper that `outermost` did not climb to, since it is shared.
+/// The wrapper that `outermost` did not go up to, since it is shared.
 pub fn group(ancestors: &[Node], language: &Language, text: &str) -> Option<Span> {
     let wrappers = ancestors.iter().rev().take_while(|node| is_one_of(**node, &language.rules.wrappers));
     wrappers.last().map(|node| span_of(*node, text))
 }
 
-/// The span, the span with the comments that touch it, and the leads that stand before the node.
+/// The span, the span with the comments that touch it, and the decorations that stand before the node.
 pub fn extent(
     outer: Node,
     ancestors: &[Node],
     rule: &DefinitionRule,
     language: &Language,
     text: &str,
-) -> (Span, Span, Vec<Lead>) {
+) -> (Span, Span, Vec<Decoration>) {
     let whole = span_of(outer, text);
     let mut end = whole.start.max(last_token_end(outer, text));
     if let Some(semicolon) = outer.next_sibling().filter(|next| next.kind() == ";" && !next.is_missing())
@@ -53,13 +52,13 @@ pub fn extent(
         end = remark_end;
     }
     end = ancestors.first().and_then(|root| heredocs_end(*root, &(whole.start..end), language, text)).unwrap_or(end);
-    let mut leads = leads_before(outer, language, text);
-    let comments_start = leads.first().map_or(whole.start, |lead| lead.span.start);
+    let mut decorations = decorations_before(outer, language, text);
+    let comments_start = decorations.first().map_or(whole.start, |decoration| decoration.span.start);
     if language.rules.docstring.is_some() {
-        leads.retain(|lead| lead.kind != LeadKind::Comment);
+        decorations.retain(|decoration| decoration.kind != DecorationKind::Comment);
     }
-    let start = leads.first().map_or(whole.start, |lead| lead.span.start);
-    (start..end, comments_start..whole.end.max(remark_end).max(end), leads)
+    let start = decorations.first().map_or(whole.start, |decoration| decoration.span.start);
+    (start..end, comments_start..whole.end.max(remark_end).max(end), decorations)
 }
 
 /// The text of a heredoc that opens on a definition's last line follows that line, outside the definition's node.
@@ -94,8 +93,8 @@ fn before(node: Node<'_>) -> Option<Node<'_>> {
     node.prev_sibling().or_else(|| node.parent()?.prev_sibling())
 }
 
-fn leads_before(outer: Node, language: &Language, text: &str) -> Vec<Lead> {
-    let mut leads = Vec::new();
+fn decorations_before(outer: Node, language: &Language, text: &str) -> Vec<Decoration> {
+    let mut decorations = Vec::new();
     let mut start = span_of(outer, text).start;
     for previous in std::iter::successors(before(outer), |node| before(*node)) {
         let span = span_of(previous, text);
@@ -107,26 +106,26 @@ fn leads_before(outer: Node, language: &Language, text: &str) -> Vec<Lead> {
         let kind = if language.rules.preamble.iter().any(|pattern| pattern.matches(previous, text)) {
             break;
         } else if is_one_of(previous, &language.rules.attributes) {
-            LeadKind::Attribute
+            DecorationKind::Attribute
         } else if is_comment(previous) && (is_doc_comment || remarks_on_attribute()) {
-            LeadKind::Comment
+            DecorationKind::Comment
         } else {
             break;
         };
         if !gap.trim().is_empty() {
             break;
         }
-        leads.push(Lead { kind, span: span.start..start });
+        decorations.push(Decoration { kind, span: span.start..start });
         start = span.start;
     }
-    leads.reverse();
-    leads
+    decorations.reverse();
+    decorations
 }
 
-/// The leads that the grammar puts inside `outer`, which is `own` or a wrapper around it.
-pub fn inner_leads(outer: Node, own: Node, language: &Language, text: &str) -> Vec<Lead> {
+/// The decorations that the grammar puts inside `outer`, which is `own` or a wrapper around it.
+pub fn inner_decorations(outer: Node, own: Node, language: &Language, text: &str) -> Vec<Decoration> {
     let (rules, whole) = (&language.rules, span_of(outer, text));
-    let mut leads = Vec::new();
+    let mut decorations = Vec::new();
     let mut at = whole.start;
     for node in super::route::descendants(outer).skip(1) {
         let span = span_of(node, text);
@@ -136,16 +135,16 @@ pub fn inner_leads(outer: Node, own: Node, language: &Language, text: &str) -> V
         let kind = if span.start < at {
             continue;
         } else if is_one_of(node, &rules.attributes) {
-            LeadKind::Attribute
+            DecorationKind::Attribute
         } else if is_comment(node) {
-            LeadKind::Comment
+            DecorationKind::Comment
         } else if node.end_byte() <= own.start_byte() && is_one_of(node, &rules.prefixes) {
-            LeadKind::Prefix
+            DecorationKind::Prefix
         } else {
             continue;
         };
         at = lines::trimmed(text, span.end..whole.end.max(span.end)).start;
-        leads.push(Lead { kind, span: span.start..at });
+        decorations.push(Decoration { kind, span: span.start..at });
     }
-    leads
+    decorations
 }

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::signature::Param;
-use super::{Code, Definition, DefinitionKind, lines};
+use super::{Code, Definition, DefinitionKind, Param, lines};
 use crate::words;
 
 /// Splits a qualified name at `.`, `::` and `:`, dropping generic arguments.

@@ -7,6 +7,8 @@
 use serde::Deserialize;
 use tree_sitter::Node;
 
+use super::{Span, lines};
+
 #[derive(Debug, Deserialize)]
 #[serde(from = "String")]
 pub struct Route(String);
@@ -69,6 +71,11 @@ fn steps<'t>(node: Node<'t>, word: &str) -> Vec<Node<'t>> {
     let mut found: Vec<Node> = node.children_by_field_name(word, &mut node.walk()).filter(Node::is_named).collect();
     found.extend(node.named_children(&mut node.walk()).filter(|child| child.kind() == word));
     if found.is_empty() { step(node, word).into_iter().collect() } else { found }
+}
+
+/// A node's bytes without white space at the ends, and without the line end that `parse` may add.
+pub fn span_of(node: Node, text: &str) -> Span {
+    lines::trimmed(text, text.floor_char_boundary(node.start_byte())..text.ceil_char_boundary(node.end_byte()))
 }
 
 pub fn is_comment(node: Node) -> bool {

@@ -5,14 +5,39 @@ use std::time::{Duration, Instant};
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::language::is_one_of;
-use super::route::is_comment;
-use super::{Code, Definition, Import, Language, Span, contains, definition, lines};
+use super::route::{is_comment, span_of};
+use super::{Code, Definition, Import, Language, Span, contains, lines, recognise};
+use crate::error::Problem;
 use crate::limits;
+use crate::project::RelPath;
 
 /// Some grammars take quadratic time to recover from text that is not in their language.
 const PARSE_TIME: Duration = Duration::from_secs(20);
 
-pub fn scan(language: &'static Language, text: String) -> Result<Code, String> {
+impl Code {
+    /// Where several languages share an extension, the one that finds the fewest faults reads the file.
+    pub fn of_file(path: &RelPath, text: String) -> Result<Self, Problem> {
+        let mut best: Option<Self> = None;
+        for language in Language::candidates(path, &text) {
+            if best.as_ref().is_some_and(|best| best.faults.is_empty()) {
+                break;
+            }
+            let code = Self::parse(Some(language), text.clone())
+                .map_err(|cause| Problem::new(format!("{path} {cause}")).cure("Leave it out of the task."))?;
+            best = best.filter(|best| best.faults.len() <= code.faults.len()).or(Some(code));
+        }
+        Ok(best.unwrap_or(Self { text, ..Self::default() }))
+    }
+
+    pub fn parse(language: Option<&'static Language>, text: String) -> Result<Self, String> {
+        match language {
+            Some(language) => scan(language, text),
+            None => Ok(Self { text, ..Self::default() }),
+        }
+    }
+}
+
+fn scan(language: &'static Language, text: String) -> Result<Code, String> {
     let tree = parse(language, &text)?;
     let mut scanner = Scanner { language, text: &text, found: Code::default(), open: Vec::new() };
     let mut cursor = tree.walk();
@@ -93,11 +118,6 @@ fn hidden_fault(mut node: Node) -> Node {
     node
 }
 
-/// A node's bytes without white space at the ends, and without the line end that `parse` may add.
-pub fn span_of(node: Node, text: &str) -> Span {
-    lines::trimmed(text, text.floor_char_boundary(node.start_byte())..text.ceil_char_boundary(node.end_byte()))
-}
-
 struct Scanner<'a> {
     language: &'static Language,
     text: &'a str,
@@ -146,7 +166,7 @@ impl Scanner<'_> {
         let repeats_parent = |found: &Definition| {
             parent.is_some_and(|(_, parent)| parent.kind.is_value() && parent.name() == found.name())
         };
-        if let Some(found) = definition::at(node, ancestors, self.language, self.text, parent)
+        if let Some(found) = recognise::definition(node, ancestors, self.language, self.text, parent)
             && !((found.kind.is_value() || found.kind.is_secondary()) && is_local())
             && !repeats_parent(&found)
         {

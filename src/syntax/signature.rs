@@ -3,22 +3,10 @@
 use tree_sitter::Node;
 
 use super::language::is_one_of;
-use super::route::{descendants, is_comment};
-use super::scan::span_of;
-use super::{Language, lines};
+use super::route::{descendants, is_comment, span_of};
+use super::{Language, Param, lines};
 
 const LONGEST_HEADER: usize = 200;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Param {
-    pub name: String,
-    /// Its type with any `*`, `ref` or `const`; its name where it has no type.
-    pub kind: String,
-    /// The type alone, as the grammar marks it.
-    pub bare_kind: String,
-    /// As written, without a default value.
-    pub written: String,
-}
 
 pub fn params(list: Node, only_kind: Option<&str>, text: &str) -> Vec<Param> {
     let mut cursor = list.walk();

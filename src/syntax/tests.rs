@@ -2,6 +2,7 @@ use std::fmt::Write;
 use std::fs;
 
 use super::*;
+use crate::project::RelPath;
 use crate::testing::{assert_generated, in_repository, language_samples};
 
 fn code(name: &str, text: &str) -> Code {

@@ -1,13 +1,33 @@
 //! Fills a `Task` from YAML. Legacy keys are aliases, and two spellings of a key are united.
 
+use std::path::PathBuf;
+
 use super::{Entry, Task, keys};
-use crate::error::{Findings, Problem};
+use crate::error::{Findings, Problem, Result};
 use crate::limits;
-use crate::project::form::{Field, Form, Key, Placed};
-use crate::project::{Ban, Verify};
+use crate::project::form::{Field, Form, Key, Written};
+use crate::project::{Ban, Project, Verify, read_settings_text};
 use crate::yaml::{Document, Node, Value};
 
-pub fn task(document: &Document) -> Task {
+impl Task {
+    /// Fails only when nothing can be read from it.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let task = task(&Document::parse(name, text)?);
+        Ok(Self { name: name.to_owned(), text: text.to_owned(), ..task })
+    }
+
+    /// Reads standard input when `file` is `None`.
+    pub fn load(project: &Project, file: Option<PathBuf>) -> Result<Self> {
+        let name = file.as_deref().map_or("<stdin>".to_owned(), |file| match project.within_root(file) {
+            Some(path) => path.to_string(),
+            None => file.display().to_string(),
+        });
+        let task = Self::parse(&name, &read_settings_text(file.as_deref(), &name)?)?;
+        Ok(Self { file, ..task })
+    }
+}
+
+fn task(document: &Document) -> Task {
     let mut findings = Findings::default();
     let mut form = Form { document, findings: &mut findings };
     let mut task = Task::default();
@@ -78,7 +98,7 @@ fn entries<'a>(form: &mut Form<'a>, field: &Field<'a>, keys: &'static [Key]) -> 
 }
 
 /// Free text. To YAML `- Note: keep it short` is a mapping, but its author wrote a sentence.
-fn sentences(form: &mut Form, field: &Field) -> Vec<Placed<String>> {
+fn sentences(form: &mut Form, field: &Field) -> Vec<Written<String>> {
     let mut sentences = Vec::new();
     for item in field.value.items() {
         let place = form.document.place(item);
@@ -93,7 +113,7 @@ fn sentences(form: &mut Form, field: &Field) -> Vec<Placed<String>> {
             form.findings.warn(problem.cure("Put quotes around the text to keep all of it.").at(&place));
         }
         if !text.is_empty() {
-            sentences.push(Placed { value: text.to_owned(), place });
+            sentences.push(Written { value: text.to_owned(), place });
         }
     }
     sentences

@@ -1,13 +1,15 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::project::Verify;
+use crate::project::form::Written;
 use crate::testing::{in_repository, seeded};
 
 fn task(text: &str) -> Task {
     Task::parse("t.yaml", text).unwrap()
 }
 
-fn values(names: &[Placed<String>]) -> Vec<&str> {
+fn values(names: &[Written<String>]) -> Vec<&str> {
     names.iter().map(|name| name.value.as_str()).collect()
 }
 

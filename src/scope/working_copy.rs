@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::source::covered;
-use super::{Breach, Gate, Released, Source};
-use crate::project::form::Placed;
+use super::{Gate, Released, Source};
+use crate::project::form::Written;
 use crate::project::{Format, is_raw_byte};
 use crate::syntax::indent::Piece;
 use crate::syntax::{Code, Name, Span, contains, lines};
@@ -27,8 +27,8 @@ pub(super) struct Grant {
     pub format: Format,
     /// `None` grants the whole file.
     pub only: Option<Vec<usize>>,
-    pub banned: Vec<Placed<String>>,
-    pub locked: Vec<Placed<String>>,
+    pub banned: Vec<Written<String>>,
+    pub locked: Vec<Written<String>>,
     pub new: Vec<Name>,
     pub new_as_written: Vec<Released>,
     pub imports: bool,
@@ -39,7 +39,7 @@ pub(super) struct Grant {
 }
 
 #[derive(Clone, Debug)]
-pub struct Draft {
+pub struct WorkingCopy {
     pub(super) grant: Rc<Grant>,
     pub(super) source: Rc<Source>,
     pub(super) locked: Vec<usize>,
@@ -47,22 +47,21 @@ pub struct Draft {
     only: Option<Vec<usize>>,
 }
 
-impl Draft {
+impl WorkingCopy {
     pub(super) fn new(grant: Grant) -> Self {
         let source = Rc::new(grant.original.clone());
         Self { locked: covered(&source.code, &grant.locked), only: grant.only.clone(), source, grant: Rc::new(grant) }
     }
 
-    /// The draft with `code` as its text, if the grant allows that.
-    pub fn revise(&self, code: Code) -> Result<Self, Breach> {
+    /// Only for `revise`, which checks the result.
+    pub(super) fn unchecked(&self, code: Code) -> Self {
         let grant = Rc::clone(&self.grant);
         let only = grant.only.as_ref().map(|granted| {
             let origins = code.counterparts_in(&grant.original.code);
             code.ids().filter(|&id| origins[id].is_none_or(|origin| granted.contains(&origin))).collect()
         });
         let source = Source::new(self.path().clone(), code, &grant.banned, Rc::clone(&self.source.masks));
-        let revised = Self { locked: covered(&source.code, &grant.locked), only, source: Rc::new(source), grant };
-        revised.check().map(|()| revised)
+        Self { locked: covered(&source.code, &grant.locked), only, source: Rc::new(source), grant }
     }
 
     /// The same grant on the file as it is on disk now. `None` when it no longer fits that file.
@@ -80,7 +79,7 @@ impl Draft {
         }))
     }
 
-    /// The draft without the run's changes.
+    /// The file without the run's changes.
     pub fn reset(&self) -> Self {
         Self::new(Grant::clone(&self.grant))
     }

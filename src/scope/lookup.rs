@@ -2,12 +2,12 @@
 
 use crate::error::Problem;
 use crate::project::RelPath;
-use crate::project::form::Placed;
+use crate::project::form::Written;
 use crate::syntax::{Code, Name, NameError, Span, contains, lines};
 use crate::words;
 
 /// The definitions that a ban or lock covers. It is refused where some of that text might lie outside them.
-pub fn place(path: &RelPath, code: &Code, written: &Placed<String>) -> Result<Vec<usize>, Problem> {
+pub fn find_covered(path: &RelPath, code: &Code, written: &Written<String>) -> Result<Vec<usize>, Problem> {
     let name = Name::parse(&written.value, code);
     if code.language.is_none_or(|language| language.rules.definitions.is_empty()) {
         let is_there = words::mentions(&code.text, name.last());
@@ -29,8 +29,8 @@ pub fn place(path: &RelPath, code: &Code, written: &Placed<String>) -> Result<Ve
 }
 
 /// Also refused where part of a variable's value is given later, as in `KEYS["live"] = "..."`.
-pub fn place_ban(path: &RelPath, code: &Code, written: &Placed<String>) -> Result<Vec<usize>, Problem> {
-    let ids = place(path, code, written)?;
+pub fn find_banned(path: &RelPath, code: &Code, written: &Written<String>) -> Result<Vec<usize>, Problem> {
+    let ids = find_covered(path, code, written)?;
     let covered = || ids.iter().map(|&id| &code.definitions[id]);
     let adds_to_value = |assignment: &&Span| {
         let assigned = words::identifiers(code.slice(assignment)).next();
@@ -42,7 +42,7 @@ pub fn place_ban(path: &RelPath, code: &Code, written: &Placed<String>) -> Resul
     Err(unsure(path, written, &why, "Set it in one statement, or ban the whole file."))
 }
 
-fn unsure(path: &RelPath, written: &Placed<String>, why: &str, cure: &str) -> Problem {
+fn unsure(path: &RelPath, written: &Written<String>, why: &str, cure: &str) -> Problem {
     Problem::new(format!("cannot tell where `{}` ends in {path}: {why}", written.value)).cure(cure).at(&written.place)
 }
 
@@ -57,7 +57,7 @@ fn blurring_fault(code: &Code, id: usize) -> Option<&Span> {
     code.faults.iter().find(|fault| fault.end >= span.start && fault.start < reach)
 }
 
-pub fn name_problem(path: &RelPath, code: &Code, written: &Placed<String>, error: NameError) -> Problem {
+pub fn name_problem(path: &RelPath, code: &Code, written: &Written<String>, error: NameError) -> Problem {
     let name = &written.value;
     let problem = match error {
         _ if code.language.is_none_or(|language| language.rules.definitions.is_empty()) => {

@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
-use super::draft::Grant;
-use super::placing::{name_problem, place};
-use super::resolve::{Expanded, Resolver};
+use super::lookup::{find_covered, name_problem};
+use super::resolver::{Expanded, Resolver};
 use super::source::covered;
-use super::{Draft, Source};
+use super::working_copy::Grant;
+use super::{Source, WorkingCopy};
 use crate::error::Problem;
-use crate::project::form::Placed;
+use crate::project::form::Written;
 use crate::project::{Format, RelPath, Text};
 use crate::syntax::Name;
 
 impl Resolver<'_, '_> {
-    pub fn drafts(&mut self, write: &[Expanded]) -> Vec<Draft> {
+    pub fn copies(&mut self, write: &[Expanded]) -> Vec<WorkingCopy> {
         let mut grants: Vec<Grant> = Vec::new();
         for expanded in write {
             let entry = expanded.entry;
@@ -50,7 +50,7 @@ impl Resolver<'_, '_> {
                 problem.cure("Name a file or definition that is neither banned nor locked.").at(&first.path.place),
             );
         }
-        grants.into_iter().map(Draft::new).collect()
+        grants.into_iter().map(WorkingCopy::new).collect()
     }
 
     /// A grant on the whole file, which the entries that name it then narrow.
@@ -93,10 +93,10 @@ impl Resolver<'_, '_> {
         })
     }
 
-    fn check_locks(&mut self, sources: &[&Source], locks: &[Placed<String>]) {
+    fn check_locks(&mut self, sources: &[&Source], locks: &[Written<String>]) {
         for written in locks {
             let is_known = |source: &&Source| {
-                let ids = self.findings.keep(place(&source.path, &source.code, written));
+                let ids = self.findings.keep(find_covered(&source.path, &source.code, written));
                 let name = Name::parse(&written.value, &source.code);
                 ids.is_none_or(|ids| !ids.is_empty()) || self.around.expects(&source.path, name.last())
             };

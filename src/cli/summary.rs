@@ -1,0 +1,40 @@
+//! How a run ended, in the few lines that follow it.
+
+use super::print;
+use crate::journal::record::{Check, Outcome, Record};
+use crate::words;
+
+pub fn tokens_line(record: &Record) -> String {
+    let about = if record.exchanges.iter().any(|exchange| exchange.tokens_estimated) { "about " } else { "" };
+    let retyped = match record.whole_file_tokens {
+        0 => String::new(),
+        tokens => format!(" (a whole-file rewrite: about {tokens})"),
+    };
+    format!("{about}{} tokens read, {} written{retyped}", record.tokens_read, record.tokens_written)
+}
+
+/// The diff and one summary line.
+pub fn print_result(record: &Record) {
+    let files = words::count(record.changed_files.len(), "file");
+    let verified = if record.checks.is_empty() { "" } else { " and verified" };
+    let (style, what) = match record.outcome {
+        Outcome::Done => (print::GOOD, format!("{files} changed{verified}")),
+        Outcome::DryRun => (print::BOLD, format!("dry run, {files} would change")),
+        // The error has said it all.
+        _ if record.exchanges.is_empty() => return,
+        outcome => (print::BAD, format!("{}, no file changed", outcome.label())),
+    };
+    if !record.changed_files.is_empty() {
+        print::diff(&record.diff);
+    }
+    record.tips.iter().for_each(|tip| print::plain(&format!("tip: {tip}")));
+    let commit = record.git_commit.as_ref().map_or(String::new(), |hash| format!(", commit {hash}"));
+    print::styled(
+        style,
+        &format!("Run {}: {what} in {}{commit}; {}", record.id, print::seconds(record.seconds), tokens_line(record)),
+    );
+}
+
+pub fn check_result(check: &Check) -> String {
+    if check.timed_out { "timed out".to_owned() } else { format!("exit code {}", check.exit_code) }
+}

@@ -1,0 +1,148 @@
+//! A project's root, and reading from it.
+
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use cap_std::fs::Dir;
+
+use super::profile::Profile;
+use super::{RelPath, SETTINGS_FILE, Settings, Text};
+use crate::error::{Doing, Error, Problem, Result};
+use crate::limits;
+
+pub struct Project {
+    pub(super) root: PathBuf,
+    /// Where the command was started, which is where paths on its command line begin.
+    start: PathBuf,
+    dir: Dir,
+    pub settings: Settings,
+}
+
+impl Project {
+    /// The root is the nearest folder upward with an `inlane.yaml`, else `start`.
+    pub fn open(start: &Path) -> Result<Self> {
+        let unusable = |cause| Error::usage(format!("cannot open the folder {}: {cause}", start.display()));
+        let start = dunce::canonicalize(start).map_err(unusable)?;
+        let marked = start.ancestors().find(|folder| folder.join(SETTINGS_FILE).symlink_metadata().is_ok());
+        let root = marked.unwrap_or(&start).to_owned();
+        let dir = Dir::open_ambient_dir(&root, cap_std::ambient_authority()).map_err(unusable)?;
+        let settings = marked.map(|root| Settings::load(&root.join(SETTINGS_FILE))).transpose()?.unwrap_or_default();
+        Ok(Self { root, start, dir, settings })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn start(&self) -> &Path {
+        &self.start
+    }
+
+    pub fn dir(&self) -> &Dir {
+        &self.dir
+    }
+
+    pub fn absolute(&self, path: &RelPath) -> PathBuf {
+        // A `.` on the end would keep patterns that start at the root from matching what lies under it.
+        if path.is_root() { self.root.clone() } else { self.root.join(path) }
+    }
+
+    pub fn is_set_up(&self) -> bool {
+        self.root.join(SETTINGS_FILE).exists()
+    }
+
+    /// The profile named in the settings, or else every profile whose marks are here.
+    pub fn profiles(&self) -> Result<Vec<Profile>> {
+        match &self.settings.profile {
+            Some(name) => Ok(vec![Profile::named(&name.value).map_err(|problem| problem.at(&name.place))?]),
+            None => Profile::detect(&self.root),
+        }
+    }
+
+    /// Reads a path as a task spells it.
+    pub fn relative(&self, written: &str) -> Result<RelPath, Problem> {
+        let written = written.trim().replace('\\', "/");
+        let inside = match Path::new(&written) {
+            path if path.is_absolute() => self.within_root(path),
+            _ => RelPath::parse(&written),
+        };
+        inside.ok_or_else(|| self.outside(&written))
+    }
+
+    /// `path` from the root on, where the root itself may be spelled through a link.
+    pub fn within_root(&self, path: &Path) -> Option<RelPath> {
+        let is_root =
+            |folder: &&Path| *folder == self.root || dunce::canonicalize(folder).is_ok_and(|f| f == self.root);
+        let root = path.ancestors().filter(is_root).last()?;
+        RelPath::from_native(path.strip_prefix(root).ok()?)
+    }
+
+    /// Where `path` leads once every link is followed. It need not exist.
+    pub fn real(&self, path: &RelPath) -> Result<RelPath, Problem> {
+        const MOST_LINKS: usize = 40;
+        let (mut existing, mut missing) = (self.absolute(path), Vec::new());
+        let mut links = 0;
+        let found = loop {
+            if let Ok(found) = dunce::canonicalize(&existing) {
+                break found;
+            }
+            match (existing.read_link(), existing.file_name().map(ToOwned::to_owned)) {
+                (Ok(target), _) if links < MOST_LINKS => {
+                    links += 1;
+                    existing.set_file_name(target);
+                }
+                (Err(_), Some(name)) => {
+                    missing.push(name);
+                    existing.pop();
+                }
+                _ => return Err(Problem::new(format!("the link {path} leads nowhere")).cure("Mend or remove it.")),
+            }
+        };
+        let full = missing.iter().rev().fold(found, |full, name| full.join(name));
+        full.strip_prefix(&self.root).ok().and_then(RelPath::from_native).ok_or_else(|| self.outside(path.as_str()))
+    }
+
+    fn outside(&self, path: &str) -> Problem {
+        Problem::new(format!("{path} is outside the project, {}", self.root.display()))
+            .cure("Name a path inside it, or put an inlane.yaml in a folder that holds both.")
+    }
+
+    /// The bytes of a regular file, or `None` when there is no such file.
+    pub fn read(&self, path: &RelPath) -> Result<Option<Vec<u8>>> {
+        let metadata = match self.dir.metadata(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            other => other.doing(format_args!("read {path}"))?,
+        };
+        if !metadata.is_file() {
+            return Err(Error::usage(format!("{path} is not a regular file")).cure("Name a text file."));
+        }
+        if metadata.len() > limits::SOURCE_BYTES as u64 {
+            let cause = format!("{path} is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20);
+            return Err(Error::usage(cause).cure("Split it, or leave it out of the task."));
+        }
+        self.dir.read(path).map(Some).doing(format_args!("read {path}"))
+    }
+
+    pub fn read_text(&self, path: &RelPath) -> Result<Option<Text>, Problem> {
+        let bytes = self.read(path).map_err(|mut error| error.problems.remove(0))?;
+        bytes.map(|bytes| Text::decode(bytes, self.settings.encoding, path)).transpose()
+    }
+
+    /// The first bytes of a file as text, for searching. `None` for a binary or unreadable file.
+    pub fn skim(&self, path: &RelPath, most: usize) -> Option<String> {
+        let mut bytes = Vec::with_capacity(most.min(8192));
+        self.dir.open(path).ok()?.take(most as u64).read_to_end(&mut bytes).ok()?;
+        let (text, _, _) = self.settings.encoding.unwrap_or(encoding_rs::UTF_8).decode(&bytes);
+        (!text.contains('\0')).then(|| text.into_owned())
+    }
+
+    pub fn has_hard_links(&self, path: &RelPath) -> bool {
+        self.dir
+            .metadata(path)
+            .is_ok_and(|metadata| metadata.is_file() && cap_fs_ext::MetadataExt::nlink(&metadata) > 1)
+    }
+
+    pub fn is_same_file(&self, a: &RelPath, b: &RelPath) -> bool {
+        same_file::is_same_file(self.absolute(a), self.absolute(b)).unwrap_or(false)
+    }
+}

@@ -1,0 +1,25 @@
+//! What a task may count on, though it is not on disk yet.
+
+use std::collections::HashSet;
+
+use crate::project::RelPath;
+
+/// What the other tasks of the same command mean for this one.
+#[derive(Clone, Debug, Default)]
+pub struct Expected {
+    /// Their task files, which no task may write.
+    pub task_files: HashSet<RelPath>,
+    /// Files that an earlier task may create or add definitions to.
+    pub(super) expected_files: HashSet<RelPath>,
+    pub(super) expected_names: HashSet<(RelPath, String)>,
+}
+
+impl Expected {
+    pub fn new(task_files: HashSet<RelPath>) -> Self {
+        Self { task_files, ..Self::default() }
+    }
+
+    pub(super) fn expects(&self, path: &RelPath, name: &str) -> bool {
+        self.expected_files.contains(path) || self.expected_names.contains(&(path.clone(), name.to_owned()))
+    }
+}

@@ -1,0 +1,32 @@
+//! A file under `read` or `ref`, as a section of a prompt.
+
+use super::{Released, Source};
+use crate::project::RelPath;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Context,
+    Style,
+}
+
+/// A file that the task names, which is sent in full or not at all.
+pub(super) struct Listed {
+    pub path: RelPath,
+    pub is_whole: bool,
+    pub section: Released,
+}
+
+impl Listed {
+    pub fn new(source: &Source, text: &Released, purpose: Purpose, is_whole: bool) -> Self {
+        let heading = match (purpose, is_whole) {
+            (Purpose::Style, _) => "Follow the style of {}:\n{}",
+            (Purpose::Context, true) => "For reference, {}:\n{}",
+            (Purpose::Context, false) => "For reference, part of {}:\n{}",
+        };
+        Self { path: source.path.clone(), is_whole, section: section(heading, source, text) }
+    }
+}
+
+pub fn section(heading: &'static str, source: &Source, text: &Released) -> Released {
+    Released::fill(heading, &[&source.label(), &text.fenced(source.fence_tag())])
+}

@@ -1,0 +1,123 @@
+//! Finds the files and definitions that a task's entries name, and notes each mistake.
+
+use super::gate::Expansion;
+use super::listed::{Listed, Purpose};
+use super::lookup::name_problem;
+use super::{Expected, Gate, Released, Source, Withheld};
+use crate::error::{FileLine, Findings, Problem};
+use crate::project::RelPath;
+use crate::project::form::Written;
+use crate::syntax::indent::Piece;
+use crate::syntax::{Name, NameError};
+use crate::task::{Entry, Task};
+use crate::words;
+
+/// An entry of the task with the real paths it stands for.
+pub(super) struct Expanded<'t> {
+    pub entry: &'t Entry,
+    pub files: Vec<RelPath>,
+    pub is_listed: bool,
+}
+
+pub(super) struct Resolver<'a, 'p> {
+    pub gate: Gate<'p>,
+    pub task: &'a Task,
+    pub around: &'a Expected,
+    pub findings: &'a mut Findings,
+    pub withheld: Vec<Withheld>,
+}
+
+impl<'a> Resolver<'a, '_> {
+    pub fn keep<T>(&mut self, outcome: Result<T, Problem>, place: &FileLine) -> Option<T> {
+        self.findings.keep(outcome.map_err(|problem| if problem.place.is_some() { problem } else { problem.at(place) }))
+    }
+
+    pub fn expand(&mut self, entries: &'a [Entry]) -> Vec<Expanded<'a>> {
+        let mut all = Vec::new();
+        for entry in entries {
+            let expansion =
+                self.gate.expand(&entry.path.value, &mut self.withheld).and_then(|expansion| match expansion {
+                    Expansion::File(path) => Ok((vec![self.gate.clear(&path)?], true)),
+                    Expansion::Sweep(files) => Ok((files, false)),
+                });
+            let Some((files, is_listed)) = self.keep(expansion, &entry.path.place) else { continue };
+            if files.is_empty() && self.around.expected_files.is_empty() {
+                let problem = Problem::new(format!("`{}` matches no file that a sweep may take", entry.path.value));
+                self.findings
+                    .warn(problem.cure("Paths start at the root; `**` crosses folders.").at(&entry.path.place));
+            }
+            all.push(Expanded { entry, files, is_listed });
+        }
+        all
+    }
+
+    /// The file, or `None` with the reason noted.
+    pub fn open(&mut self, expanded: &Expanded, path: &RelPath) -> Option<Source> {
+        if !expanded.is_listed {
+            return self.gate.open_swept(path).map_err(|why| self.withheld.push(Withheld::file(path, why))).ok();
+        }
+        let source = self.keep(self.gate.open(path), &expanded.entry.path.place)?;
+        if source.is_none() && !self.around.expected_files.contains(path) {
+            let problem = self.missing(path).at(&expanded.entry.path.place);
+            self.findings.warn(problem);
+        }
+        source
+    }
+
+    pub fn missing(&self, path: &RelPath) -> Problem {
+        let files = self.gate.bans.all_files().iter().map(|file| &file.path);
+        let same_name = files.clone().find(|file| file.file_name().eq_ignore_ascii_case(path.file_name()));
+        let near = same_name.map(RelPath::as_str).or_else(|| words::nearest(path.as_str(), files.map(RelPath::as_str)));
+        let cure =
+            near.map_or("Paths start at the project's root.".to_owned(), |near| format!("Did you mean `{near}`?"));
+        Problem::new(format!("{path} does not exist")).cure(cure)
+    }
+
+    /// For each source, the definitions that `names` mean. A name must be in at least one source.
+    pub fn find_all(&mut self, sources: &[&Source], names: &[Written<String>]) -> Vec<Vec<usize>> {
+        let mut found = vec![Vec::new(); sources.len()];
+        for written in names {
+            let (mut unknown, mut is_known) = (None, false);
+            for (source, found) in sources.iter().zip(&mut found) {
+                let name = Name::parse(&written.value, &source.code);
+                let problem = |error| name_problem(&source.path, &source.code, written, error);
+                match source.code.find(&name) {
+                    Ok(id) if source.code.swallowed_by(id).is_empty() => found.push(id),
+                    Ok(_) => {
+                        let cause =
+                            format!("cannot tell where `{}` ends in {}: it does not parse", written.value, source.path);
+                        self.findings
+                            .error(Problem::new(cause).cure("Mend the file, or name all of it.").at(&written.place));
+                    }
+                    Err(error @ NameError::Ambiguous { .. }) => self.findings.error(problem(error)),
+                    Err(_) if self.around.expects(&source.path, name.last()) => {}
+                    Err(error) => {
+                        unknown.get_or_insert_with(|| problem(error));
+                        continue;
+                    }
+                }
+                is_known = true;
+            }
+            unknown.filter(|_| !is_known).into_iter().for_each(|problem| self.findings.error(problem));
+        }
+        found
+    }
+
+    pub fn listed(&mut self, expanded: &Expanded, purpose: Purpose) -> Vec<Listed> {
+        let sources: Vec<Source> = expanded.files.iter().filter_map(|path| self.open(expanded, path)).collect();
+        let found = self.find_all(&sources.iter().collect::<Vec<_>>(), &expanded.entry.functions);
+        let is_whole = expanded.entry.functions.is_empty();
+        let mut listed = Vec::new();
+        for (source, ids) in sources.iter().zip(found).filter(|(_, ids)| is_whole || !ids.is_empty()) {
+            let visible = ids.iter().filter(|&&id| !source.is_hidden(id));
+            let pieces: Vec<Piece> = match is_whole {
+                true => vec![Piece::whole(&source.code)],
+                false => visible.map(|&id| Piece::definition(&source.code, id)).collect(),
+            };
+            let text = Released::join(&pieces.iter().map(|piece| source.show(piece)).collect::<Vec<_>>(), "\n\n");
+            self.withheld.extend(source.withheld());
+            listed.push(Listed::new(source, &text, purpose, is_whole));
+        }
+        listed
+    }
+}

@@ -1,0 +1,48 @@
+//! What a task file says.
+
+use std::path::PathBuf;
+
+use crate::error::Findings;
+use crate::project::form::Written;
+use crate::project::{Ban, Verify};
+
+pub const DEFAULT_ATTEMPTS: u32 = 3;
+pub const DEFAULT_TEMPERATURE: f64 = 0.1;
+
+/// A path, folder or glob in `read`, `write` or `ref`, with what narrows it.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub path: Written<String>,
+    pub functions: Vec<Written<String>>,
+    pub banned: Vec<Written<String>>,
+    pub locked: Vec<Written<String>>,
+    pub new: Vec<Written<String>>,
+    pub imports: Option<bool>,
+    pub outline: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Task {
+    /// How messages and records call it: its path from the root, where it has one.
+    pub name: String,
+    pub file: Option<PathBuf>,
+    pub text: String,
+    pub prompt: String,
+    pub models: Vec<String>,
+    pub temperature: Option<f64>,
+    pub read_all: bool,
+    pub read: Vec<Entry>,
+    pub write: Vec<Entry>,
+    pub bans: Vec<Ban>,
+    pub references: Vec<Entry>,
+    pub errors: Vec<Written<String>>,
+    pub verify: Option<Verify>,
+    pub verify_timeout: Option<u64>,
+    pub attempts: Option<u32>,
+    pub needs: Vec<Written<String>>,
+    pub report: bool,
+    pub tips: bool,
+    pub drop_backup: bool,
+    /// The mistakes that reading it found. A task with errors is kept so that the rest can be checked too.
+    pub findings: Findings,
+}
