@@ -5,16 +5,20 @@
 mod cancel;
 mod cli;
 mod console;
-mod edit;
 mod error;
+mod intent;
 mod journal;
 mod limits;
 mod locations;
 mod menu;
 mod model;
 mod project;
+mod propose;
+mod reply;
+mod request;
 mod run;
 mod scope;
+mod splice;
 mod syntax;
 mod task;
 #[cfg(test)]

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use crate::error::Findings;
 use crate::project::Project;
-use crate::scope::{Expected, Scope, WorkingCopy};
+use crate::scope::{Expected, Scope, WorkingCopy, Workspace};
 use crate::task::Task;
 
 pub fn seeded(cases: u32) -> Config {
@@ -59,15 +59,25 @@ impl Sandbox {
         self.project.root().join(name)
     }
 
+    pub fn scope(&self, entry: &str, prompt: &str) -> (Scope<'_>, Workspace) {
+        let scope = scope_in(&self.project, entry, prompt).unwrap();
+        let files = Workspace::new(&scope, "");
+        (scope, files)
+    }
+
     /// The working copy for one entry under `write`.
     pub fn copy(&self, entry: &str, prompt: &str) -> WorkingCopy {
         copy_in(&self.project, entry, prompt).unwrap()
     }
 }
 
-pub fn copy_in(project: &Project, entry: &str, prompt: &str) -> crate::error::Result<WorkingCopy> {
+fn scope_in<'p>(project: &'p Project, entry: &str, prompt: &str) -> crate::error::Result<Scope<'p>> {
     let task = Task::parse("task", &format!("prompt: {}\naccess: {{write: [{entry}]}}", crate::yaml::quote(prompt)))?;
     let mut findings: Findings = task.findings.clone();
-    let mut scope = Scope::resolve(project, &task, &Expected::default(), &mut findings);
-    findings.check().map(|()| scope.copies.remove(0))
+    let scope = Scope::resolve(project, &task, &Expected::default(), &mut findings);
+    findings.check().map(|()| scope)
+}
+
+pub fn copy_in(project: &Project, entry: &str, prompt: &str) -> crate::error::Result<WorkingCopy> {
+    scope_in(project, entry, prompt).map(|mut scope| scope.copies.remove(0))
 }

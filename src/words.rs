@@ -72,6 +72,42 @@ pub fn stems(text: &str) -> HashSet<String> {
     words.into_iter().filter(|part| !FILLER.iter().any(|word| word.eq_ignore_ascii_case(part))).map(stem).collect()
 }
 
+/// How alike two texts are by their tokens, from 0 to 1.
+pub fn likeness(a: &str, b: &str) -> f32 {
+    let (a, b) = (tokens(a), tokens(b));
+    let deadline = std::time::Instant::now() + std::time::Duration::from_millis(200);
+    let operations = similar::capture_diff_slices_deadline(similar::Algorithm::Myers, &a, &b, Some(deadline));
+    similar::diff_ratio(&operations, a.len(), b.len())
+}
+
+/// Words, and each other character that is not white space.
+pub fn tokens(text: &str) -> Vec<&str> {
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
+    while let Some(first) = rest.chars().next() {
+        let word_end = rest.find(|c| !is_identifier_char(c)).unwrap_or(rest.len());
+        let (token, tail) = rest.split_at(word_end.max(first.len_utf8()));
+        tokens.push(token);
+        rest = tail.trim_start();
+    }
+    tokens
+}
+
+/// Whether `code` gives `name` a value or declares it, as far as its neighbouring tokens tell.
+pub fn assigns(code: &str, name: &str) -> bool {
+    let tokens = tokens(code);
+    let at = |index: usize| tokens.get(index).copied().unwrap_or("");
+    let is_argument = |index: usize| {
+        let count = |bracket: &str| tokens[..index].iter().filter(|token| **token == bracket).count();
+        ["(", ","].contains(&at(index.wrapping_sub(1))) && count("(") > count(")")
+    };
+    (0..tokens.len()).filter(|&index| tokens[index] == name && at(index.wrapping_sub(1)) != ".").any(|index| {
+        (at(index + 1) == "=" && !["=", ">"].contains(&at(index + 2)) && !is_argument(index))
+            || (at(index + 1), at(index + 2)) == (":", "=")
+            || ["for", "as", "let", "var", "val", "const", "mut"].contains(&at(index.wrapping_sub(1)))
+    })
+}
+
 /// The candidate most like `word`, if any is near enough to be a slip.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.to_lowercase().chars().take(200).collect();

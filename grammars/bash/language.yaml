@@ -7,12 +7,12 @@ comment: "# {}"
 strings: [string, raw_string, ansi_c_string, heredoc_redirect]
 assignments: [variable_assignment]
 wrappers: [declaration_command, redirected_statement]
-imports_hide_names: true
 imports:
   - {node: command, matching: '^(source|\.)\s'}
 preamble:
   - {node: comment, matching: '^#!'}
   - {node: command, matching: '^set\s'}
+identifiers: [word, variable_name]
 definitions:
   - {node: function_definition, kind: function}
   - {node: variable_assignment, kind: variable, body: value, if: "^/=program,declaration_command"}

@@ -5,9 +5,8 @@ shared_extensions: [h]
 strings: [string_literal, raw_string_literal]
 attributes: [attribute_declaration]
 defines_before_use: true
-imports_hide_names: true
 imports:
-  - {node: preproc_include}
+  - {node: preproc_include, serves_all: true}
 preamble:
   - {node: preproc_call}
 definitions:

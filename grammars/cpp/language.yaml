@@ -6,6 +6,9 @@ wrappers: [template_declaration]
 values: [field_initializer_list, initializer_list, argument_list]
 preamble:
   - {node: using_declaration}
+implicit_receiver: true
+has_overloads: true
+section_labels: [public, protected, private]
 definitions:
   - {node: class_specifier, kind: class, if: body}
   - {node: namespace_definition, kind: namespace}

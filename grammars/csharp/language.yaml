@@ -6,11 +6,14 @@ wrappers: [global_statement]
 attributes: [attribute_list]
 values: [constructor_initializer, argument_list]
 members_only: true
-imports_hide_names: true
 required:
   - {node: try_statement, if: catch_clause|finally_clause}
 imports:
-  - {node: using_directive}
+  - {node: using_directive, serves_all: true}
+folder_shares_names: true
+implicit_receiver: true
+has_overloads: true
+test_marks: ["[Test]", "[Fact]"]
 definitions:
   - {node: namespace_declaration, kind: namespace}
   - {node: class_declaration, kind: class}

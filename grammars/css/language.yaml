@@ -4,7 +4,6 @@ extensions: [css]
 indent: "  "
 comment: "/* {} */"
 free_form_names: true
-imports_hide_names: true
 errors: [js_comment]
 imports:
   - {node: import_statement}

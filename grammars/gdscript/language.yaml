@@ -10,6 +10,10 @@ preamble:
   - {node: extends_statement}
   - {node: class_name_statement}
   - {node: annotation, matching: '^@(tool|icon)\b'}
+identifiers: [name]
+constructors: [_init]
+own_object: [self]
+empty_body: pass
 definitions:
   - {node: function_definition, kind: function}
   - {node: constructor_definition, kind: constructor, called: _init}

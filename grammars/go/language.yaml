@@ -10,6 +10,14 @@ imports:
 preamble:
   - {node: package_clause}
   - {node: import_declaration}
+bindings:
+  - {node: import_spec, name: name|path, module: path}
+header: [package_clause]
+folder_shares_names: true
+unused_imports_fail: true
+builtins: >-
+  any append bool byte cap clear close complex copy delete error float32 float64 imag int int16 int32 int64 int8 len
+  make max min new panic print println real recover rune string uint uint16 uint32 uint64 uint8 uintptr
 definitions:
   - {node: function_declaration, kind: function}
   - {node: method_declaration, kind: method, owner: receiver/..type_identifier}

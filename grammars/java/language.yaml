@@ -8,6 +8,14 @@ imports:
   - {node: import_declaration}
 preamble:
   - {node: package_declaration}
+bindings:
+  - {node: import_declaration, if: asterisk, is_wildcard: true}
+  - {node: scoped_identifier, name: name, module: scope}
+header: [package_declaration]
+folder_shares_names: true
+implicit_receiver: true
+has_overloads: true
+test_marks: ["@Test"]
 definitions:
   - {node: class_declaration, kind: class}
   - {node: record_declaration, kind: class}

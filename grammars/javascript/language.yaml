@@ -9,16 +9,57 @@ wrappers: [export_statement, lexical_declaration, variable_declaration, expressi
 lists: [object, lexical_declaration, variable_declaration]
 attributes: [decorator]
 prefixes: [export, default]
-imports_hide_names: true
 required:
   - {node: try_statement, if: handler|finalizer}
 imports:
   - {node: import_statement}
+  - {node: export_statement, if: source}
   - {node: lexical_declaration, matching: '^(const|let)\s[^=]*=\s*require\('}
   - {node: variable_declaration, matching: '^var\s[^=]*=\s*require\('}
 preamble:
   - {node: hash_bang_line}
   - {node: expression_statement, if: 0/=string}
+bindings:
+  - {node: import_specifier, name: alias|name, original: name, module: ^/^/^/source, listed: true}
+  - {node: export_specifier, name: alias|name, original: name, module: ^/^/source, listed: true}
+  - {node: namespace_import, module: ^/^/source}
+  - {node: identifier, if: ^/=import_clause, module: ^/^/source}
+  - {node: identifier, if: ^/=variable_declarator, module: ^/value/..string}
+  - {node: shorthand_property_identifier_pattern, module: ^/^/value/..string, listed: true}
+  - {node: pair_pattern, name: value, original: key, module: ^/^/value/..string, listed: true}
+exports:
+  - {node: export_statement, if: export_clause|value/=identifier}
+  - {node: expression_statement, if: "0/right/=object,identifier", matching: '^(module\.)?exports\b'}
+modules:
+  separator: /
+  index: [index]
+  roots: ["@", "~"]
+  relative: {here: ./, up: ../, always: true}
+  circles_fail: true
+  styles:
+    - when: [module.exports, require(]
+      import: const { {name} } = require('{module}');
+      export: module.exports.{name} = {name};
+    - import: import { {name} } from '{module}';
+      export_prefix: "export "
+      extensions: [js, mjs]
+# The compiled form of JSX uses these.
+acts_unnamed: '^(React|h|Fragment|jsx)$'
+export_object: exports
+constructors: [constructor]
+arguments_are_optional: true
+builtins: >-
+  AbortController AbortSignal AggregateError Array ArrayBuffer Atomics Audio BigInt Blob Boolean Buffer CSS
+  CustomEvent DOMParser DataView Date Error Event EventSource EventTarget File FileReader Float32Array Float64Array
+  FormData Function Headers Image Int16Array Int32Array Int8Array IntersectionObserver Intl JSON JSX Map Math
+  MutationObserver NodeJS Notification Number Object Promise Proxy RangeError React ReadableStream ReferenceError
+  Reflect RegExp Request ResizeObserver Response Set String Symbol SyntaxError TextDecoder TextEncoder TransformStream
+  TypeError URIError URL URLSearchParams Uint16Array Uint32Array Uint8Array WeakMap WeakRef WeakSet WebSocket Worker
+  WritableStream XMLHttpRequest afterAll afterEach alert arguments atob beforeAll beforeEach btoa cancelAnimationFrame
+  clearInterval clearTimeout confirm console crypto decodeURI decodeURIComponent describe document encodeURI
+  encodeURIComponent eval expect exports fetch getComputedStyle global globalThis history isFinite isNaN it jest
+  localStorage location module navigator parseFloat parseInt performance process prompt queueMicrotask
+  requestAnimationFrame require self sessionStorage setImmediate setInterval setTimeout structuredClone test vi window
 definitions:
   - {node: function_declaration, kind: function}
   - {node: generator_function_declaration, kind: function}

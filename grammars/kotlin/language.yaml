@@ -10,6 +10,13 @@ imports:
 preamble:
   - {node: package_header}
   - {node: file_annotation}
+bindings:
+  - {node: import, name: identifier|qualified_identifier, original: qualified_identifier, module: qualified_identifier}
+header: [package_header]
+folder_shares_names: true
+implicit_receiver: true
+has_overloads: true
+test_marks: ["@Test"]
 definitions:
   - {node: class_declaration, kind: class, body: class_body|enum_class_body}
   - {node: object_declaration, kind: class, body: class_body}

@@ -14,6 +14,11 @@ imports:
   - {node: function_call, matching: '^require\b'}
 preamble:
   - {node: hash_bang_line}
+bindings:
+  - {node: identifier, if: ^/=variable_list, module: ^/^/..string}
+constructors: [new]
+own_object: [self]
+arguments_are_optional: true
 definitions:
   - {node: function_declaration, kind: function}
   - node: assignment_statement

@@ -12,6 +12,12 @@ preamble:
   - {node: php_tag}
   - {node: declare_statement}
   - {node: namespace_definition, matching: '^[^{]*;$'}
+bindings:
+  - {node: namespace_use_clause, name: alias|0, original: "0", module: "0"}
+header: [php_tag, declare_statement, namespace_definition]
+identifiers: [name]
+constructors: [__construct]
+own_object: [this, self, static, parent]
 definitions:
   - {node: namespace_definition, kind: namespace, if: body}
   - {node: class_declaration, kind: class}

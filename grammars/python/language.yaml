@@ -16,9 +16,43 @@ required:
 imports:
   - {node: import_statement}
   - {node: import_from_statement}
-  - {node: future_import_statement}
+  - {node: future_import_statement, serves_all: true, comes_first: true}
 preamble:
   - {node: expression_statement, if: 0/=string}
+bindings:
+  - {node: aliased_import, name: alias, original: name, module: ^/module_name, listed: true}
+  - {node: dotted_name, if: ^/=import_from_statement, module: ^/module_name, listed: true}
+  - {node: dotted_name, if: ^/=import_statement, name: "0"}
+exports:
+  - {node: expression_statement, matching: '^__all__\b'}
+modules:
+  separator: .
+  index: [__init__]
+  relative: {here: ., up: .}
+  package_mark: __init__.py
+  circles_fail: true
+  styles:
+    - import: from {module} import {name}
+constructors: [__init__]
+own_object: [self, cls, super]
+global_keyword: global
+empty_body: pass
+builtins: >-
+  ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError BrokenPipeError
+  BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError ConnectionRefusedError
+  ConnectionResetError DeprecationWarning EOFError Ellipsis EncodingWarning EnvironmentError Exception ExceptionGroup
+  False FileExistsError FileNotFoundError FloatingPointError FutureWarning GeneratorExit IOError ImportError
+  ImportWarning IndentationError IndexError InterruptedError IsADirectoryError KeyError KeyboardInterrupt LookupError
+  MemoryError ModuleNotFoundError NameError None NotADirectoryError NotImplemented NotImplementedError OSError
+  OverflowError PendingDeprecationWarning PermissionError ProcessLookupError RecursionError ReferenceError
+  ResourceWarning RuntimeError RuntimeWarning StopAsyncIteration StopIteration SyntaxError SyntaxWarning SystemError
+  SystemExit TabError TimeoutError True TypeError UnboundLocalError UnicodeDecodeError UnicodeEncodeError UnicodeError
+  UnicodeTranslateError UnicodeWarning UserWarning ValueError Warning ZeroDivisionError abs aiter all anext any ascii
+  bin bool breakpoint bytearray bytes callable chr classmethod compile complex delattr dict dir divmod enumerate eval
+  exec exit filter float format frozenset getattr globals hasattr hash help hex id input int isinstance issubclass
+  iter len list locals map max memoryview min next object oct open ord pow print property quit range repr reversed
+  round set setattr slice sorted staticmethod str sum super tuple type vars zip __import__ __name__ __file__ __doc__
+  __class__
 definitions:
   - {node: function_definition, kind: function}
   - {node: class_definition, kind: class}

@@ -10,9 +10,13 @@ assignments: [assignment, operator_assignment]
 # `private def open`
 wrappers: [argument_list, call]
 prefixes: [identifier]
-imports_hide_names: true
 imports:
   - {node: call, matching: '^require(_relative)?\b'}
+identifiers: [constant]
+constructors: [initialize]
+own_object: [self]
+implicit_receiver: true
+section_labels: [public, protected, private]
 definitions:
   - {node: class, kind: class}
   - {node: module, kind: class}

@@ -4,7 +4,6 @@ extensions: [rs]
 strings: [string_literal, raw_string_literal]
 attributes: [attribute_item]
 receivers: [self, Self]
-imports_hide_names: true
 imports:
   - {node: use_declaration}
   - {node: extern_crate_declaration}
@@ -12,6 +11,29 @@ preamble:
   - {node: inner_attribute_item}
   - {node: line_comment, if: inner}
   - {node: block_comment, if: inner}
+bindings:
+  - {node: use_wildcard, is_wildcard: true}
+  - {node: use_as_clause, name: alias, original: path, module: path/path|^/^/path}
+  - {node: scoped_identifier, if: "^/=use_declaration,use_list", name: name, module: path}
+  - {node: identifier, if: ^/=use_list, module: ^/^/path, listed: true}
+  - {node: identifier, if: "^/=use_declaration,extern_crate_declaration"}
+modules:
+  separator: "::"
+  index: [mod, lib, main]
+  roots: [crate, super, self]
+  source_folder: src
+  styles:
+    - import: use {module}::{name};
+      export_prefix: "pub(crate) "
+# A trait's import lets code call its methods.
+acts_unnamed: '^[A-Z][a-z]'
+constructors: [new]
+own_object: [self, Self]
+trait_keyword: for
+test_marks: ["#[test]", "#[tokio::test]"]
+builtins: >-
+  Box Clone Default Err From Into IntoIterator Iterator None Ok Option Result Self Some String ToString TryFrom Vec
+  alloc bool cfg char core derive drop f32 f64 i128 i16 i32 i64 i8 isize std str u128 u16 u32 u64 u8 usize
 definitions:
   - {node: function_item, kind: function}
   - {node: function_signature_item, kind: prototype}

@@ -3,9 +3,12 @@ parser: tree_sitter_swift::LANGUAGE
 extensions: [swift]
 strings: [multi_line_string_literal, raw_string_literal, line_string_literal]
 attributes: [attribute]
-imports_hide_names: true
 imports:
-  - {node: import_declaration}
+  - {node: import_declaration, serves_all: true}
+folder_shares_names: true
+implicit_receiver: true
+has_overloads: true
+own_object: [self, Self, super]
 definitions:
   - {node: class_declaration, kind: impl, if: declaration_kind/=extension}
   - {node: class_declaration, kind: class}

@@ -8,8 +8,9 @@ use super::{App, Connection, Exit, print};
 use crate::error::{Error, Findings, Problem, Result};
 use crate::journal::State;
 use crate::model::{Setting, window};
+use crate::project::Planning;
 use crate::project::user::UserConfig;
-use crate::run::default_models;
+use crate::run::{default_models, planning_for};
 use crate::scope::Gate;
 use crate::words;
 
@@ -108,6 +109,8 @@ impl Examination {
             self.note("window", Ok(()), |()| {
                 format!("up to {} tokens{loaded}", window::largest(&model, options.max_window.value))
             });
+            let planning = planning_for(&model, app.project.settings.planning.unwrap_or(Planning::Auto));
+            self.setting("planning", planning.value.to_owned(), planning.origin);
         }
         Some(())
     }

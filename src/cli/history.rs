@@ -4,7 +4,7 @@ use super::summary::{check_result, tokens_line};
 use super::{App, markdown, print};
 use crate::error::{Error, Result};
 use crate::journal::State;
-use crate::journal::record::Record;
+use crate::journal::record::{Record, StepRecord};
 use crate::run::usage::{self, Usage};
 use crate::scope::{Sent, Withheld};
 use crate::words;
@@ -91,6 +91,18 @@ fn print_record(record: &Record) {
     ));
     print::plain(&format!("{}, window {}, {}", record.models.join(" then "), record.window, tokens_line(record)));
     indented(&record.prompt);
+    if !record.steps.is_empty() {
+        print::styled(print::BOLD, &format!("\nSteps, with {} planning", record.planning));
+        let row = |step: &StepRecord| {
+            vec![
+                format!("  {step}"),
+                format!("attempt {}", step.attempt),
+                format!("from the {}", step.planned_by),
+                step.outcome.label(),
+            ]
+        };
+        print::table(&[], &record.steps.iter().map(row).collect::<Vec<_>>());
+    }
     print_boundary(&record.sent, &record.withheld);
     for exchange in &record.exchanges {
         let by = exchange.answered_by.as_ref().unwrap_or(&exchange.model);

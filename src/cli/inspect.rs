@@ -8,25 +8,25 @@ use serde_json::json;
 use super::{App, Exit, history, print};
 use crate::error::{Error, Problem, Result};
 use crate::project::{Project, RelPath};
-use crate::run::{Options, Plan, preview};
-use crate::syntax::{Code, DefinitionKind, Language};
+use crate::run::{Options, TaskList, preview};
+use crate::syntax::{Code, DefinitionId, DefinitionKind, Language};
 use crate::words;
 
 pub fn validate(app: &App, tasks: &[String]) -> Result<Exit> {
-    let mut plan = Plan::load(&app.project, tasks, false)?;
+    let mut list = TaskList::load(&app.project, tasks, false)?;
     let connection = app.connect()?;
-    let kind = preview::check_against_server(app.environment(&connection), &mut plan)?;
-    let errors = plan.findings.check().err().map_or(Vec::new(), |error| error.problems);
+    let kind = preview::check_against_server(app.environment(&connection), &mut list)?;
+    let errors = list.findings.check().err().map_or(Vec::new(), |error| error.problems);
     let exit_code = if errors.is_empty() { 0 } else { kind as Exit };
-    let names: Vec<&str> = plan.tasks.iter().map(|planned| planned.task.name.as_str()).collect();
+    let names: Vec<&str> = list.tasks.iter().map(|listed| listed.task.name.as_str()).collect();
     if app.global.json {
-        let warnings = &plan.findings.warnings;
+        let warnings = &list.findings.warnings;
         print::versioned(json!({"exit_code": exit_code, "tasks": names, "errors": errors, "warnings": warnings}));
         return Ok(exit_code);
     }
-    plan.findings.warnings.iter().for_each(print::warning);
+    list.findings.warnings.iter().for_each(print::warning);
     print::problems(&errors);
-    let warnings = words::count(plan.findings.warnings.len(), "warning");
+    let warnings = words::count(list.findings.warnings.len(), "warning");
     match errors.len() {
         0 => print::styled(print::GOOD, &format!("{}: valid, {warnings}", words::listing(names, 5))),
         errors => print::styled(print::BAD, &format!("{}, {warnings}", words::count(errors, "error"))),
@@ -35,16 +35,17 @@ pub fn validate(app: &App, tasks: &[String]) -> Result<Exit> {
 }
 
 pub fn context(app: &App, task: String, models: Vec<String>) -> Result<()> {
-    let plan = Plan::load(&app.project, &[task], false)?;
-    plan.findings.warnings.iter().for_each(print::warning);
-    plan.findings.check()?;
+    let list = TaskList::load(&app.project, &[task], false)?;
+    list.findings.warnings.iter().for_each(print::warning);
+    list.findings.check()?;
     let connection = app.connect()?;
-    let preview = preview::of_last_task(app.environment(&connection), plan, &Options { models, ..Options::default() })?;
+    let preview = preview::of_last_task(app.environment(&connection), list, &Options { models, ..Options::default() })?;
     preview.unchecked.iter().for_each(|why| print::note(&format!("the window is assumed, because {why}")));
     if app.global.json {
         print::json(&preview);
         return Ok(());
     }
+    preview.steps.iter().for_each(|step| print::plain(&format!("The task states: {step}")));
     for (index, request) in preview.requests.iter().enumerate() {
         print::styled(
             print::BOLD,
@@ -65,16 +66,18 @@ pub fn context(app: &App, task: String, models: Vec<String>) -> Result<()> {
         if !request.choices.is_empty() {
             print::styled(
                 print::DIM,
-                "--- the answers that the schema allows; each part chosen is then sent as a target",
+                "--- the answers that the schema allows; each place that is picked then gets a request of its own",
             );
             print::plain(&request.choices.join("\n"));
         }
     }
     history::print_boundary(&preview.sent, &preview.withheld);
     print::plain(&format!(
-        "\nFor {} with a window of {}; {} masked.",
+        "\nFor {} with a window of {} and {} planning (from {}); {} masked.",
         preview.model,
         preview.window,
+        preview.planning.value,
+        preview.planning.origin,
         words::count(preview.masked_tokens, "secret")
     ));
     Ok(())
@@ -137,7 +140,7 @@ fn symbols_of(project: &Project, path: &RelPath, shown_root: &Path) -> Result<Ve
     let code = Code::of_file(path, project.read_text(path)?.map(|text| text.text).unwrap_or_default())?;
     let line_ends: Vec<usize> = code.text.match_indices('\n').map(|(at, _)| at).collect();
     let line = |at: usize| line_ends.partition_point(|&end| end < at) + 1;
-    let symbol = |(id, name): (usize, String)| {
+    let symbol = |(id, name): (DefinitionId, String)| {
         let definition = &code.definitions[id];
         let (start_line, end_line) = (line(definition.span.start), line(definition.span.end));
         Symbol { path: shown_root.join(path).display().to_string(), name, kind: definition.kind, start_line, end_line }

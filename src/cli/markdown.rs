@@ -49,6 +49,10 @@ pub fn of_run(record: &Record) -> String {
         Some(facts),
         Some(&record.diff).filter(|diff| !diff.is_empty()).map(|diff| block("diff", diff)),
         section(
+            "Steps",
+            record.steps.iter().map(|step| format!("{}: {}", span(&step.to_string()), step.outcome.label())),
+        ),
+        section(
             "Checks",
             record.checks.iter().map(|check| format!("{}: {}", span(&check.command), check_result(check))),
         ),

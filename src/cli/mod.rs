@@ -14,6 +14,7 @@ pub mod progress;
 pub mod propose;
 #[cfg(test)]
 mod reference;
+mod review;
 pub mod running;
 pub mod status;
 pub mod stop_keys;
@@ -54,7 +55,7 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
         Command::Start => return menu(app()?),
         Command::Run { tasks, flags, resume, keep_going } => {
             let (app, options) = (app()?, run::Options { keep_going, ..running::options(flags) });
-            return running::run(&app, run::Plan::load(&app.project, &tasks, resume)?, options, false);
+            return running::run(&app, run::TaskList::load(&app.project, &tasks, resume)?, options, false);
         }
         Command::Validate { tasks } => return inspect::validate(&app()?, &tasks),
         Command::Context { task, model } => inspect::context(&app()?, task, model.models)?,

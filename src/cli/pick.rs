@@ -4,6 +4,7 @@ use super::{App, ask, print};
 use crate::error::{Findings, Result};
 use crate::project::RelPath;
 use crate::scope::Gate;
+use crate::syntax::DefinitionId;
 use crate::syntax::Language;
 use crate::task::ProposedEntry;
 
@@ -37,20 +38,21 @@ fn definitions(gate: &Gate, path: &RelPath) -> Result<Option<ProposedEntry>> {
     let mut entry = ProposedEntry { path: path.to_string(), ..ProposedEntry::default() };
     let Some(source) = gate.open(path)? else { return Ok(None) };
     let whole_pieces = source.names().into_iter().filter(|(id, _)| source.code().stands_alone(*id));
-    let mut named: Vec<(usize, String)> = whole_pieces.map(|(id, name)| (id, name.as_str().to_owned())).collect();
+    let mut named: Vec<(DefinitionId, String)> =
+        whole_pieces.map(|(id, name)| (id, name.as_str().to_owned())).collect();
     named.sort_by_key(|(id, _)| !source.code().definitions[*id].kind.is_callable());
     if named.is_empty() {
         return Ok(Some(entry));
     }
     print::styled(print::BOLD, path.as_str());
-    let labels = |named: &[(usize, String)]| named.iter().map(|(_, name)| name.clone()).collect::<Vec<_>>();
+    let labels = |named: &[(DefinitionId, String)]| named.iter().map(|(_, name)| name.clone()).collect::<Vec<_>>();
     let Some(granted) = ask::some_of("What may change?", &labels(&named), "Space ticks; none means the whole file")?
     else {
         return Ok(None);
     };
     entry.functions = granted.iter().map(|&index| named[index].1.clone()).collect();
     // Banning a class would take the granted methods with it.
-    let holders: Vec<usize> = granted.iter().flat_map(|&index| source.code().lineage(named[index].0)).collect();
+    let holders: Vec<DefinitionId> = granted.iter().flat_map(|&index| source.code().lineage(named[index].0)).collect();
     named.retain(|(id, _)| !holders.contains(id));
     if !named.is_empty() {
         let Some(banned) = ask::some_of("What must never be sent?", &labels(&named), "Space ticks; none is fine")?

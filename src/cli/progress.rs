@@ -1,23 +1,24 @@
 //! Shows a run as it goes: one live line on a terminal, plain lines when piped.
 
 use std::io::IsTerminal;
-use std::sync::mpsc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::review::Reviewer;
 use super::stop_keys::StopKeys;
-use super::{ask, print, summary};
-use crate::cancel::{Cancel, POLL};
-use crate::error::{Error, Result};
-use crate::run::{Event, Observer, Review};
+use super::{print, summary};
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::run::{Event, Observer, PlanReview, Review};
 use crate::words;
 
 pub struct Progress {
     cancel: Cancel,
+    reviewer: Reviewer,
     /// The caller prints the results itself, as JSON.
     is_quiet: bool,
-    step: String,
+    activity: String,
     line: Option<ProgressBar>,
     /// In the menu, Enter and Esc stop the run.
     pub keys: Option<StopKeys>,
@@ -25,49 +26,42 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(cancel: &Cancel, is_quiet: bool) -> Self {
-        Self { cancel: cancel.clone(), is_quiet, step: String::new(), line: None, keys: None }
+        Self {
+            cancel: cancel.clone(),
+            reviewer: Reviewer::new(cancel),
+            is_quiet,
+            activity: String::new(),
+            line: None,
+            keys: None,
+        }
     }
 
-    fn begin(&mut self, step: &str) {
+    fn begin(&mut self, activity: &str) {
         self.end(None);
-        self.step = words::headline(&words::printable(step), 200);
+        self.activity = words::headline(&words::printable(activity), 200);
         if !std::io::stderr().is_terminal() || std::env::var("TERM").is_ok_and(|term| term == "dumb") {
-            return print::aside(print::DIM, "", &self.step);
+            return print::aside(print::DIM, "", &self.activity);
         }
         let style = ProgressStyle::with_template("{spinner} {wide_msg} {prefix}")
             .unwrap_or_else(|_| ProgressStyle::default_spinner());
-        let line = ProgressBar::new_spinner().with_style(style).with_message(self.step.clone());
+        let line = ProgressBar::new_spinner().with_style(style).with_message(self.activity.clone());
         line.enable_steady_tick(Duration::from_millis(100));
         self.line = Some(line);
     }
 
-    /// Leaves the step on the screen, with its result if it has one.
+    /// Leaves the activity on the screen, with its result if it has one.
     fn end(&mut self, result: Option<&str>) {
         match (self.line.take(), result) {
             (Some(line), result) => {
                 line.finish_and_clear();
                 print::aside(
                     print::DIM,
-                    &[self.step.as_str()].into_iter().chain(result).collect::<Vec<_>>().join(": "),
+                    &[self.activity.as_str()].into_iter().chain(result).collect::<Vec<_>>().join(": "),
                     "",
                 );
             }
             (None, Some(result)) => print::aside(print::DIM, "", &format!("  {result}")),
             (None, None) => {}
-        }
-    }
-
-    /// For a review whose answers are piped in. The end of the input rejects.
-    fn read_line(&self) -> Result<String> {
-        let (sender, receiver) = mpsc::channel();
-        std::thread::spawn(move || {
-            sender.send(std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default())
-        });
-        loop {
-            self.cancel.check()?;
-            if let Ok(line) = receiver.recv_timeout(POLL) {
-                return Ok(line.trim().to_owned());
-            }
         }
     }
 }
@@ -83,7 +77,11 @@ impl Observer for Progress {
             Event::Task { name, position, total } => {
                 print::aside(print::BOLD, &format!("[{}/{total}] {name}", position + 1), "")
             }
-            Event::Step(step) => self.begin(step),
+            Event::Activity(activity) => self.begin(activity),
+            Event::Planned(steps) => {
+                self.end(None);
+                steps.iter().for_each(|step| print::aside(print::DIM, "plan: ", step));
+            }
             Event::Tokens { written, elapsed } => {
                 let per_second = (written > 1).then(|| (written - 1) as f64 / elapsed.as_secs_f64().max(0.001));
                 self.line.iter().for_each(|line| line.set_prefix(pace(written, per_second)));
@@ -109,37 +107,14 @@ impl Observer for Progress {
         }
     }
 
+    fn review_plan(&mut self, steps: &[String], others: &[String]) -> Result<PlanReview> {
+        self.end(None);
+        self.reviewer.plan(steps, others)
+    }
+
     fn review(&mut self, about: &str, diff: &str) -> Result<Review> {
         self.end(None);
-        print::diff_lines(diff).for_each(|(style, line)| print::aside(style, line, ""));
-        if !ask::has_terminal() {
-            print::aside(print::BOLD, &format!("{about}: y to accept, n to reject, or a remark to send it back"), "");
-            let line = self.read_line()?;
-            return Ok(match line.to_lowercase().as_str() {
-                "y" | "yes" | "a" | "accept" => Review::Accept,
-                "" | "n" | "no" | "r" | "reject" => Review::Reject,
-                _ => Review::SendBack(line),
-            });
-        }
-        loop {
-            match ask::one_of(&words::printable(about), &["Accept", "Reject", "Send back with a remark"])? {
-                Some(0) => return Ok(Review::Accept),
-                Some(1) => return Ok(Review::Reject),
-                Some(_) => {
-                    if let Some(remark) =
-                        ask::text("Remark:", "What should be different?")?.filter(|remark| !remark.is_empty())
-                    {
-                        return Ok(Review::SendBack(remark));
-                    }
-                }
-                None => {
-                    return Err(Error::new(
-                        crate::error::Kind::Declined,
-                        "the review was left, so nothing was written",
-                    ));
-                }
-            }
-        }
+        self.reviewer.change(about, diff)
     }
 }
 

@@ -11,7 +11,8 @@ use super::{App, Exit, ask, models, print, running};
 use crate::console::{self, Captured};
 use crate::error::{Doing, Error, Kind, Result};
 use crate::journal::State;
-use crate::run::{self, Options, Plan};
+use crate::propose;
+use crate::run::{Options, TaskList};
 use crate::task::Task;
 use crate::words;
 
@@ -89,7 +90,7 @@ fn mend(app: &App, captured: &Captured, allow_tests: bool, options: Options, sto
         }
         None => captured.command.clone(),
     };
-    let mut proposal = run::fix::propose(&app.project, &captured.output, &verify, allow_tests)?;
+    let mut proposal = propose::fix::propose(&app.project, &captured.output, &verify, allow_tests)?;
     if captured.output.trim().is_empty() {
         (proposal.uses_console, proposal.prompt) = (false, format!("Make this command pass: {}", captured.command));
     }
@@ -105,13 +106,13 @@ fn mend(app: &App, captured: &Captured, allow_tests: bool, options: Options, sto
     }
     let text = proposal.to_yaml();
     print::aside(print::BOLD, "\nThe proposed task:\n", &text);
-    let plan = Plan::of(&app.project, Task::parse("<fix>", &text)?)?;
-    plan.findings.check()?;
+    let list = TaskList::of(&app.project, Task::parse("<fix>", &text)?)?;
+    list.findings.check()?;
     if !ask::permission(app, "Run it?", true)? {
         return Err(Error::new(Kind::Declined, "the task was not run")
             .cure("Save the text above as a task file, or add --yes."));
     }
-    running::run(app, plan, options, stops_on_keys)
+    running::run(app, list, options, stops_on_keys)
 }
 
 /// The task files that it wrote, by their paths from the root.
@@ -122,7 +123,7 @@ pub fn draft(app: &App, goal: &str, models: Vec<String>) -> Result<Vec<String>> 
     let wanted = environment.ladder(&Task::default(), &options);
     options.models =
         models::offer_help(app, &connection, &wanted[..1])?.map_or(options.models, |instead| vec![instead]);
-    let files = run::drafting::draft(environment, goal, &options, &mut Progress::new(&app.cancel, true))?;
+    let files = propose::draft::draft(environment, goal, &options, &mut Progress::new(&app.cancel, true))?;
     let name = |file: &PathBuf| app.project.within_root(file).unwrap_or_default().to_string();
     let names: Vec<String> = files.iter().map(name).collect();
     if app.global.json {

@@ -1,4 +1,4 @@
-//! `run`: starts a plan and prints how it ended.
+//! `run`: starts the tasks and prints how it ended.
 
 use serde_json::json;
 
@@ -7,7 +7,7 @@ use super::progress::Progress;
 use super::stop_keys::StopKeys;
 use super::{App, Exit, models, print};
 use crate::error::{Error, Result};
-use crate::run::{self, Options, Plan, Step, Summary};
+use crate::run::{self, Options, Summary, TaskList, TaskOutcome};
 
 pub fn options(flags: RunFlags) -> Options {
     Options {
@@ -20,25 +20,25 @@ pub fn options(flags: RunFlags) -> Options {
 }
 
 /// With `stops_on_keys`, Enter and Esc stop the run as Ctrl+C does.
-pub fn run(app: &App, plan: Plan, mut options: Options, stops_on_keys: bool) -> Result<Exit> {
-    plan.findings.check().inspect_err(|_| plan.findings.warnings.iter().for_each(print::warning))?;
+pub fn run(app: &App, list: TaskList, mut options: Options, stops_on_keys: bool) -> Result<Exit> {
+    list.findings.check().inspect_err(|_| list.findings.warnings.iter().for_each(print::warning))?;
     app.cancel.catch_signals();
     let connection = app.connect()?;
     let environment = app.environment(&connection);
-    let pending = plan.tasks.iter().filter(|planned| planned.done_by.is_none());
-    let wanted: Vec<String> = pending.map(|planned| environment.ladder(&planned.task, &options).remove(0)).collect();
+    let pending = list.tasks.iter().filter(|listed| listed.done_by.is_none());
+    let wanted: Vec<String> = pending.map(|listed| environment.ladder(&listed.task, &options).remove(0)).collect();
     options.models = models::offer_help(app, &connection, &wanted)?.map_or(options.models, |instead| vec![instead]);
     let mut progress = Progress::new(&app.cancel, app.global.json);
     if stops_on_keys {
         print::aside(print::DIM, "Enter or Esc stops the run.", "");
         progress.keys = Some(StopKeys::watch(&app.cancel));
     }
-    let summary = run::execute(environment, plan, &options, &mut progress)?;
+    let summary = run::execute(environment, list, &options, &mut progress)?;
     drop(progress);
     let exit_code = summary.failure.as_ref().map_or(0, Error::exit_code);
     if app.global.json {
         print_json(&summary, exit_code);
-    } else if !matches!(summary.steps[..], [Step::Ran(_)]) {
+    } else if !matches!(summary.tasks[..], [TaskOutcome::Ran(_)]) {
         print_table(&summary);
     }
     Ok(exit_code)
@@ -46,10 +46,10 @@ pub fn run(app: &App, plan: Plan, mut options: Options, stops_on_keys: bool) -> 
 
 fn print_json(summary: &Summary, exit_code: Exit) {
     let (mut runs, mut skipped) = (Vec::new(), Vec::new());
-    for step in &summary.steps {
+    for step in &summary.tasks {
         match step {
-            Step::Ran(record) => runs.push(record),
-            Step::Skipped(task) => skipped.push(task),
+            TaskOutcome::Ran(record) => runs.push(record),
+            TaskOutcome::Skipped(task) => skipped.push(task),
         }
     }
     let errors = summary.failure.as_ref().map_or(&[][..], |failure| &failure.problems);
@@ -57,8 +57,8 @@ fn print_json(summary: &Summary, exit_code: Exit) {
 }
 
 fn print_table(summary: &Summary) {
-    let row = |step: &Step| match step {
-        Step::Ran(record) => vec![
+    let row = |step: &TaskOutcome| match step {
+        TaskOutcome::Ran(record) => vec![
             record.task.clone(),
             record.outcome.label(),
             record.model().to_owned(),
@@ -66,11 +66,11 @@ fn print_table(summary: &Summary) {
             (record.tokens_read + record.tokens_written).to_string(),
             print::seconds(record.seconds),
         ],
-        Step::Skipped(skipped) => vec![skipped.task.clone(), format!("skipped: {}", skipped.why)],
+        TaskOutcome::Skipped(skipped) => vec![skipped.task.clone(), format!("skipped: {}", skipped.why)],
     };
     print::plain("");
     print::table(
         &["task", "outcome", "model", "attempts", "tokens", "time"],
-        &summary.steps.iter().map(row).collect::<Vec<_>>(),
+        &summary.tasks.iter().map(row).collect::<Vec<_>>(),
     );
 }

@@ -1,7 +1,7 @@
 //! How a run ended, in the few lines that follow it.
 
 use super::print;
-use crate::journal::record::{Check, Outcome, Record};
+use crate::journal::record::{Check, Outcome, Record, StepOutcome, StepRecord};
 use crate::words;
 
 pub fn tokens_line(record: &Record) -> String {
@@ -26,6 +26,17 @@ pub fn print_result(record: &Record) {
     };
     if !record.changed_files.is_empty() {
         print::diff(&record.diff);
+    }
+    let is_idle = |step: &&StepRecord| {
+        step.outcome == StepOutcome::Unchanged && step.attempt == record.attempts && step.planned_by != "check"
+    };
+    if !record.changed_files.is_empty() {
+        record
+            .steps
+            .iter()
+            .filter(is_idle)
+            .for_each(|step| print::plain(&format!("needed no change: {}", step.subject())));
+        record.unchanged_files.iter().for_each(|path| print::plain(&format!("stayed as it was: {path}")));
     }
     record.tips.iter().for_each(|tip| print::plain(&format!("tip: {tip}")));
     let commit = record.git_commit.as_ref().map_or(String::new(), |hash| format!(", commit {hash}"));

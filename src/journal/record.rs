@@ -37,7 +37,7 @@ impl Outcome {
     }
 
     pub fn label(self) -> String {
-        serde_json::json!(self).as_str().unwrap_or_default().replace('-', " ")
+        label(self)
     }
 }
 
@@ -45,7 +45,7 @@ impl Outcome {
 pub struct Exchange {
     pub model: String,
     pub answered_by: Option<String>,
-    /// The target, or what else was asked.
+    /// The place, or what else was asked.
     pub about: String,
     pub attempt: u32,
     /// What followed the shared context.
@@ -75,6 +75,61 @@ impl Check {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum StepOutcome {
+    NotStarted,
+    Changed,
+    /// Its place needed no change.
+    Unchanged,
+    Failed,
+    /// In review, before it was asked for.
+    Struck,
+    /// In review, once its change had been seen.
+    Rejected,
+    /// Its change was given up when the run started afresh.
+    TakenBack,
+}
+
+impl StepOutcome {
+    pub fn label(self) -> String {
+        label(self)
+    }
+}
+
+fn label(outcome: impl Serialize) -> String {
+    serde_json::json!(outcome).as_str().unwrap_or_default().replace('-', " ")
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StepRecord {
+    /// `edit`, `add`, `rewrite`, `remove`, `rename` or `move`.
+    pub action: String,
+    pub path: String,
+    /// `None` for the whole file.
+    pub place: Option<String>,
+    /// The new name, or the file that it moves to.
+    pub to: Option<String>,
+    /// `task`, `error`, `model`, `ranking`, `check` or `user`.
+    pub planned_by: String,
+    pub attempt: u32,
+    pub outcome: StepOutcome,
+}
+
+impl StepRecord {
+    /// "heal in player.py"
+    pub fn subject(&self) -> String {
+        self.place.as_ref().map_or(self.path.clone(), |place| format!("{place} in {}", self.path))
+    }
+}
+
+impl std::fmt::Display for StepRecord {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let to = self.to.as_ref().map_or(String::new(), |to| format!(" to {to}"));
+        write!(out, "{} {}{to}", self.action, self.subject())
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Record {
     pub id: u64,
@@ -93,9 +148,17 @@ pub struct Record {
     pub attempts: u32,
     pub sent: Vec<Sent>,
     pub withheld: Vec<Withheld>,
+    /// `free` or `guided`.
+    #[serde(default)]
+    pub planning: String,
+    #[serde(default)]
+    pub steps: Vec<StepRecord>,
     pub exchanges: Vec<Exchange>,
     pub checks: Vec<Check>,
     pub changed_files: Vec<String>,
+    /// The files that the task grants by name and that stayed as they were.
+    #[serde(default)]
+    pub unchanged_files: Vec<String>,
     /// For a run that failed, the last change that it tried.
     pub diff: String,
     pub tokens_read: usize,

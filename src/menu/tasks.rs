@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::{App, ask, inspect, pick, print, propose, running};
 use crate::error::Result;
-use crate::run::{Options, Plan};
+use crate::run::{Options, TaskList};
 use crate::task::{self, Proposal, Task};
 use crate::words;
 
@@ -26,7 +26,7 @@ fn choose(app: &App, question: &str) -> Result<Option<Vec<String>>> {
 }
 
 fn start(app: &App, tasks: &[String]) -> Result<()> {
-    running::run(app, Plan::load(&app.project, tasks, false)?, Options::default(), true).map(drop)
+    running::run(app, TaskList::load(&app.project, tasks, false)?, Options::default(), true).map(drop)
 }
 
 pub fn run(app: &App) -> Result<()> {

@@ -17,6 +17,8 @@ pub struct Model {
     /// The server sets the window, and a request cannot.
     pub has_fixed_window: bool,
     pub thinking: Thinking,
+    /// `None` where the server does not tell.
+    pub parameters: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

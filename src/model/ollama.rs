@@ -98,6 +98,7 @@ pub fn look_up(http: &Http, name: &str) -> Result<Option<Model>> {
         limit: size(&shown["model_info"][format!("{architecture}.context_length")]).unwrap_or(ASSUMED_LIMIT),
         loaded_window: loaded.and_then(|model| size(&model["context_length"])),
         has_fixed_window: false,
+        parameters: shown["model_info"]["general.parameter_count"].as_u64(),
         thinking: match can("thinking") {
             true if architecture.replace('-', "") == "gptoss" => Thinking::Always,
             true => Thinking::Optional,

@@ -93,6 +93,7 @@ pub fn look_up(http: &Http, name: &str) -> Result<Option<Model>> {
         limit: window,
         loaded_window: None,
         has_fixed_window: true,
+        parameters: model["meta"]["n_params"].as_u64(),
         thinking: Thinking::Never,
     }))
 }

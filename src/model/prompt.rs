@@ -64,13 +64,17 @@ impl Prompt {
             .then(|| json!({"type": "object", "properties": {"answer": answer}, "required": ["answer"]}))
     }
 
-    /// The positions of the choices that `reply` makes. A server may ignore the schema, so quoted text is enough.
+    /// The positions of the choices that `reply` makes, in its order and with any repeats.
+    /// A server may ignore the schema, so quoted text is enough.
     pub fn chosen(&self, reply: &str) -> Vec<usize> {
-        let answer = reply.rsplit_once("\"answer\"").map_or(reply, |(_, answer)| answer);
-        let position = |choice: &Released| answer.find(&json!(choice.as_str()).to_string());
-        let mut found: Vec<(usize, usize)> =
-            self.choices.iter().enumerate().filter_map(|(index, c)| Some((position(c)?, index))).collect();
-        found.sort_unstable();
-        found.into_iter().map(|(_, index)| index).collect()
+        let mut rest = reply.rsplit_once("\"answer\"").map_or(reply, |(_, answer)| answer);
+        let mut chosen = Vec::new();
+        while let Some(start) = rest.find('"') {
+            let mut strings = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<String>();
+            let said = strings.next().and_then(Result::ok);
+            chosen.extend(self.choices.iter().position(|choice| Some(choice.as_str()) == said.as_deref()));
+            rest = &rest[start + strings.byte_offset().max(1)..];
+        }
+        chosen
     }
 }

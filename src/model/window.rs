@@ -30,6 +30,7 @@ mod tests {
             limit: 20_000,
             loaded_window,
             has_fixed_window: false,
+            parameters: None,
             thinking: Thinking::Never,
         };
         assert_eq!(choose(&model(None), 300, None), 4096);

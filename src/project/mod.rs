@@ -12,6 +12,6 @@ mod walk;
 
 pub use self::path::{REPORT_FILE, RelPath, SETTINGS_FILE, STATE_FOLDER};
 pub use self::root::Project;
-pub use self::settings::{Ban, Settings, Verify};
+pub use self::settings::{Ban, Planning, Settings, Verify};
 pub use self::text::{Format, Text, is_raw_byte, read_settings_text};
 pub use self::walk::Walked;

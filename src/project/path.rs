@@ -5,6 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::words;
+
 pub const SETTINGS_FILE: &str = "inlane.yaml";
 pub const STATE_FOLDER: &str = ".inlane";
 pub const REPORT_FILE: &str = "inlane_report.yaml";
@@ -54,6 +56,13 @@ impl RelPath {
 
     pub fn extension(&self) -> &str {
         self.file_name().rsplit_once('.').map_or("", |(_, extension)| extension)
+    }
+
+    /// Whether a word in it, such as `test` or `spec`, says that it holds tests.
+    pub fn is_of_tests(&self) -> bool {
+        let is_test_word =
+            |word: &str| ["test", "tests", "spec", "specs", "conftest"].contains(&word.to_lowercase().as_str());
+        words::identifiers(self.as_str()).flat_map(words::parts).any(is_test_word)
     }
 
     pub fn parent(&self) -> Self {

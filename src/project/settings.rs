@@ -78,6 +78,39 @@ impl std::fmt::Display for Verify {
     }
 }
 
+/// How much of the plan is left to the model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Planning {
+    /// `Guided` for a model that is known to be small, and otherwise `Free`.
+    Auto,
+    /// It sees code and every choice, and what it picks is done.
+    Free,
+    /// For small models, which pad lists: it sees less, and only picks that the ranking supports count.
+    Guided,
+}
+
+impl Planning {
+    pub const KEY: Key = Key::new(
+        "planning",
+        &[],
+        Shape::Text,
+        "How much is left to the model: `free`, `guided`, or `auto` for guided only under 2.5B parameters.",
+    );
+
+    pub fn read(form: &mut Form, field: &Field) -> Option<Self> {
+        match form.text(field)?.value.as_str() {
+            "auto" => Some(Self::Auto),
+            "free" => Some(Self::Free),
+            "guided" => Some(Self::Guided),
+            other => {
+                let cure = crate::words::suggestion(other, ["auto", "free", "guided"]);
+                form.refuse(field.value, format!("`planning` cannot be `{other}`"), cure);
+                None
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub profile: Option<Written<String>>,
@@ -85,6 +118,7 @@ pub struct Settings {
     pub ladders: BTreeMap<String, Vec<String>>,
     pub verify: Option<Verify>,
     pub verify_timeout: Option<u64>,
+    pub planning: Option<Planning>,
     pub encoding: Option<&'static Encoding>,
     pub bans: Vec<Ban>,
     pub protected_branches: Vec<String>,
@@ -95,6 +129,7 @@ impl Settings {
         Key::new("profile", &[], Shape::Text, "The kind of project. Default: every profile whose marks are found."),
         Key::new("model", &[], Shape::Texts, "The model, list of models or ladder for tasks that name none."),
         Key::new("ladders", &[], Shape::NamedLists, "Named lists of models, usable wherever a model is named."),
+        Planning::KEY,
         Verify::KEY,
         Verify::TIMEOUT_KEY,
         Key::new("encoding", &[], Shape::Text, "The encoding of files without a BOM. Default: utf-8."),
@@ -114,6 +149,7 @@ impl Settings {
                 "ladders" => settings.ladders = ladders(&mut form, &field),
                 "verify" => settings.verify = Verify::read(&mut form, &field),
                 "verify_timeout" => settings.verify_timeout = Verify::read_timeout(&mut form, &field),
+                "planning" => settings.planning = Planning::read(&mut form, &field),
                 "encoding" => settings.encoding = encoding(&mut form, &field),
                 "ban" => settings.bans.extend(Ban::read(&mut form, &field)),
                 _ => settings.protected_branches = form.strings(&field),

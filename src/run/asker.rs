@@ -1,21 +1,27 @@
 //! One model in one run: its window, the shared context that fits it, and each request's place in the record.
 
+use std::collections::HashMap;
 use std::time::Instant;
 
-use super::fit::{Fit, THINKING_TOKENS};
+use super::fit::{ANSWER_TOKENS, Fit, THINKING_TOKENS};
 use super::prepared::Prepared;
 use super::{Environment, Event, Observer};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::journal::record::{Exchange, Record};
 use crate::model::{Completion, End, Flow, Model, Prompt, Request, Thinking, is_same_model, window};
-use crate::scope::{Context, Sent};
+use crate::reply;
+use crate::request::Requests;
+use crate::scope::{Context, Released, Sent, Workspace};
+
+/// Added to the temperature each time that a request is sent again word for word.
+const HEAT_STEP: f64 = 0.35;
+const MOST_UNREADABLE_ANSWERS: u32 = 3;
 
 /// How one request is to be answered.
 #[derive(Clone, Copy, Default)]
 pub struct Sampling {
     pub attempt: u32,
     pub temperature: f64,
-    pub seed: Option<u32>,
     pub likely_reply: usize,
 }
 
@@ -24,9 +30,11 @@ pub struct Asker<'a> {
     pub prepared: &'a Prepared<'a>,
     pub observer: &'a mut dyn Observer,
     pub record: &'a mut Record,
-    pub fit: Fit,
-    pub context: Context,
+    fit: Fit,
+    context: Context,
     model: Model,
+    /// How often each question has been sent.
+    times_sent: HashMap<String, u32>,
 }
 
 impl<'a> Asker<'a> {
@@ -34,15 +42,26 @@ impl<'a> Asker<'a> {
         environment: Environment<'a>,
         prepared: &'a Prepared<'a>,
         model: Model,
+        sees_code: bool,
         record: &'a mut Record,
         observer: &'a mut dyn Observer,
     ) -> Result<Self> {
-        let fit = Fit::new(prepared, &model, environment.server.options.max_window.value)?;
+        let fit = Fit::new(prepared, &model, environment.server.options.max_window.value, sees_code)?;
+        fit.planning.value.clone_into(&mut record.planning);
         environment.server.start_loading(&model, fit.window);
         let context = fit.context(prepared)?;
-        let mut asker = Self { environment, prepared, observer, record, fit, context, model };
+        let mut asker =
+            Self { environment, prepared, observer, record, fit, context, model, times_sent: HashMap::new() };
         asker.record_context();
         Ok(asker)
+    }
+
+    pub fn fit(&self) -> &Fit {
+        &self.fit
+    }
+
+    pub fn requests<'r>(&'r self, files: &'r Workspace, earlier_files: &'r Workspace) -> Requests<'r> {
+        self.fit.requests(self.prepared, &self.context.text, files, earlier_files)
     }
 
     fn record_context(&mut self) {
@@ -65,7 +84,7 @@ impl<'a> Asker<'a> {
         }
     }
 
-    pub fn note_target(&mut self, about: &str, tokens: usize) {
+    pub fn note_place(&mut self, about: &str, tokens: usize) {
         if !self.record.sent.iter().any(|sent| sent.path == about && sent.form == "target") {
             self.record.sent.push(Sent { path: about.to_owned(), form: "target".to_owned(), tokens });
         }
@@ -79,10 +98,6 @@ impl<'a> Asker<'a> {
         }
     }
 
-    pub fn fits_largest_window(&self, prompt: &Prompt, likely_reply: usize) -> bool {
-        prompt.tokens() + likely_reply <= window::largest(&self.model, self.environment.server.options.max_window.value)
-    }
-
     /// `has_enough` sees the reply so far and may end it.
     pub fn ask(
         &mut self,
@@ -92,12 +107,17 @@ impl<'a> Asker<'a> {
         has_enough: &mut dyn FnMut(&str) -> bool,
     ) -> Result<Completion> {
         let again = if sampling.attempt > 1 { format!(", attempt {}", sampling.attempt) } else { String::new() };
-        self.observer.event(Event::Step(&format!("asking {} for {about}{again}", self.model.name)));
+        self.observer.event(Event::Activity(&format!("asking {} for {about}{again}", self.model.name)));
         if prompt.tokens() + sampling.likely_reply > self.fit.window {
             self.make_room(&mut prompt, sampling.likely_reply)?;
         }
+        let sent = format!("{}{}", prompt.question.as_str(), prompt.begun.as_ref().map_or("", Released::as_str));
+        let repeats = *self.times_sent.entry(sent).and_modify(|times| *times += 1).or_default();
+        let temperature = (sampling.temperature + HEAT_STEP * f64::from(repeats)).min(sampling.temperature.max(1.0));
+        let (sampling, seed) =
+            (Sampling { temperature, ..sampling }, (repeats > 0).then(|| self.record.exchanges.len() as u32 + 1));
         loop {
-            let completion = self.exchange(about, &prompt, sampling, has_enough)?;
+            let completion = self.exchange(about, &prompt, sampling, seed, has_enough)?;
             if completion.end != End::PromptTooLong {
                 return Ok(completion);
             }
@@ -132,6 +152,7 @@ impl<'a> Asker<'a> {
         about: &str,
         prompt: &Prompt,
         sampling: Sampling,
+        seed: Option<u32>,
         has_enough: &mut dyn FnMut(&str) -> bool,
     ) -> Result<Completion> {
         let thinking = if self.model.thinking == Thinking::Never { 0 } else { THINKING_TOKENS };
@@ -143,7 +164,7 @@ impl<'a> Asker<'a> {
             window: self.fit.window,
             reply_cap,
             temperature: sampling.temperature,
-            seed: sampling.seed,
+            seed,
         };
         let (started, mut so_far, mut writing_time) = (Instant::now(), String::new(), 0.0);
         let outcome = self.environment.server.complete(&request, &mut |progress| {
@@ -184,10 +205,32 @@ impl<'a> Asker<'a> {
         outcome
     }
 
-    /// The positions of the choices that the model makes.
-    pub fn choose(&mut self, about: &str, prompt: Prompt, attempt: u32) -> Result<Vec<usize>> {
-        let sampling = Sampling { attempt, likely_reply: 100, ..Sampling::default() };
-        let completion = self.ask(about, prompt.clone(), sampling, &mut |_| false)?;
-        Ok(prompt.chosen(completion.reply.text()))
+    /// The positions of the choices that the model makes. An answer that cannot be read is asked for again.
+    pub fn choose(&mut self, about: &str, mut prompt: Prompt, attempt: u32) -> Result<Vec<usize>> {
+        let sampling =
+            Sampling { attempt, likely_reply: ANSWER_TOKENS.max(prompt.most_choices * 8), ..Sampling::default() };
+        for tries in 0..MOST_UNREADABLE_ANSWERS {
+            // A model that starts to repeat itself has said all it has to say.
+            let is_repeating = |text: &str| {
+                let chosen = prompt.chosen(reply::after_thinking(text));
+                chosen
+                    .split_last()
+                    .is_some_and(|(last, earlier)| earlier.contains(last) && text.trim_start().starts_with('{'))
+            };
+            let completion = self
+                .ask(about, prompt.clone(), sampling, &mut |text| text.ends_with(['"', ',']) && is_repeating(text))?;
+            let mut chosen: Vec<usize> = Vec::new();
+            for index in prompt.chosen(reply::after_thinking(completion.reply.text())) {
+                chosen.extend((!chosen.contains(&index)).then_some(index));
+            }
+            if !chosen.is_empty() {
+                return Ok(chosen);
+            }
+            self.refuse("the answer names none of the choices".to_owned());
+            let form = Released::fixed("Answer in this form, with the exact words: {\"answer\": [\"...\"]}");
+            prompt.question = Released::join([&prompt.question].into_iter().chain((tries == 0).then_some(&form)), "\n");
+        }
+        Err(Error::failed(format!("the model's answer for {about} could not be read"))
+            .cure("Name the definitions with `func`, or try another model. `inlane show` has the answers."))
     }
 }

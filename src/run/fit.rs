@@ -1,50 +1,201 @@
-//! How a task's requests fit a model: the window, and the room that is left for sweeps.
+//! How a task fits a model: how much it plans, what it is shown, the window, and the room that is left for sweeps.
 
 use super::prepared::Prepared;
-use super::work::Work;
 use crate::error::{Error, Result};
-use crate::model::{Model, Thinking, window};
-use crate::scope::Context;
+use crate::intent::{self, Action, Detail, Menu, Offer, Ranking, Step, questions};
+use crate::model::{Model, Prompt, Setting, Thinking, window};
+use crate::project::Planning;
+use crate::request::{Requests, Start, likely_reply};
+use crate::scope::{Context, FileId, Released, Workspace};
 
 /// Room that a run keeps for what later requests add: earlier edits, a remark, a check's output.
 const LATER_TOKENS: usize = 400;
 const CHECK_OUTPUT_TOKENS: usize = 1200;
 pub const THINKING_TOKENS: usize = 4096;
+pub const ANSWER_TOKENS: usize = 100;
+/// A model with fewer parameters plans no better than the ranking does.
+const SMALL_MODEL: u64 = 2_500_000_000;
+
+/// `free` or `guided`, and what decided it.
+pub fn planning_for(model: &Model, setting: Planning) -> Setting<&'static str> {
+    let (value, origin) = match (setting, model.parameters) {
+        (Planning::Free, _) => ("free", "`planning`"),
+        (Planning::Guided, _) => ("guided", "`planning`"),
+        (Planning::Auto, Some(parameters)) if parameters < SMALL_MODEL => ("guided", "the model's size"),
+        (Planning::Auto, Some(_)) => ("free", "the model's size"),
+        (Planning::Auto, None) => ("free", "the default"),
+    };
+    Setting { value, origin }
+}
 
 pub struct Fit {
-    pub work: Vec<Work>,
+    pub planning: Setting<&'static str>,
+    /// How much of the code a question shows.
+    pub detail: Detail,
+    /// What every request shows of the writable code. Empty where the model does not plan, or is guided.
+    pub overview: Released,
+    /// The stated steps, in pieces where a place is too large for the window.
+    pub steps: Vec<Step>,
     pub window: usize,
+    pub largest_window: usize,
     largest_request: usize,
     pub sweep_room: usize,
 }
 
 impl Fit {
-    pub fn new(prepared: &Prepared, model: &Model, cap: Option<u64>) -> Result<Self> {
-        let (scope, largest) = (&prepared.scope, window::largest(model, cap));
-        let work = prepared.first_work(largest);
-        let largest_request = prepared.largest_request(&work);
-        if largest_request > largest {
-            return Err(too_large(largest_request, largest));
+    /// With `sees_code` off, the model plans from names alone.
+    pub fn new(prepared: &Prepared, model: &Model, cap: Option<u64>, sees_code: bool) -> Result<Self> {
+        let (scope, files, largest) = (&prepared.scope, &prepared.files, window::largest(model, cap));
+        let planning = planning_for(model, prepared.planning);
+        let detail = match planning.value {
+            "guided" => Detail::BRIEF,
+            _ if sees_code => Detail::full(largest.saturating_sub(scope.listed_tokens())),
+            _ => Detail::NAMES_ONLY,
+        };
+        let (overview, steps) = Default::default();
+        let mut fit = Self {
+            planning,
+            detail,
+            overview,
+            steps,
+            window: largest,
+            largest_window: largest,
+            largest_request: 0,
+            sweep_room: 0,
+        };
+        let among: Vec<FileId> = files.ids().collect();
+        let ranking = prepared.stated.leaves_a_choice.then(|| Ranking::new(files, &among, &prepared.words()));
+        if let Some(ranking) = ranking.as_ref().filter(|_| !fit.is_guided()) {
+            fit.overview = intent::overview(files, &among, ranking, detail);
         }
+        fit.steps = prepared.stated.steps.iter().flat_map(|step| fit.fitted(prepared, files, step)).collect();
+        let nothing = Released::default();
+        let requests = fit.requests(prepared, &nothing, files, files);
+        let asked =
+            fit.first_requests(prepared, &requests).into_iter().map(|(_, prompt, reply)| prompt.tokens() + reply);
+        fit.largest_request = asked.max().unwrap_or(0);
+        if fit.largest_request > largest {
+            return Err(too_large(fit.largest_request, largest));
+        }
+        // A larger window later would mean loading the model again, and reading everything again.
+        let likeliest = ranking.iter().flat_map(|ranking| &ranking.places).filter(|it| it.is_leaf).take(3);
+        let for_steps = likeliest.map(|it| 2 * likely_reply(&files[it.file], &it.place)).max().unwrap_or(0);
         let for_checks = if prepared.checks.commands.is_empty() { 0 } else { CHECK_OUTPUT_TOKENS };
         let for_thinking = if model.thinking == Thinking::Always { THINKING_TOKENS } else { 0 };
-        let essential = scope.listed_tokens() + largest_request + LATER_TOKENS + for_checks + for_thinking;
-        let sweep_window = if cap.is_some() {
-            largest
-        } else {
-            largest.min(window::SWEEP_WINDOW.max(essential + window::SWEEP_WINDOW / 4))
+        let essential =
+            scope.listed_tokens() + fit.largest_request + for_steps + LATER_TOKENS + for_checks + for_thinking;
+        let sweep_window = match cap {
+            Some(_) => largest,
+            None => largest.min(window::SWEEP_WINDOW.max(essential + window::SWEEP_WINDOW / 4)),
         };
         let sweep_room = sweep_window.saturating_sub(essential);
         let window = window::choose(model, essential + scope.swept_tokens(sweep_room), cap);
-        Ok(Self { work, window, largest_request, sweep_room: sweep_room.min(window.saturating_sub(essential)) })
+        Ok(Self { window, sweep_room: sweep_room.min(window.saturating_sub(essential)), ..fit })
+    }
+
+    pub fn is_guided(&self) -> bool {
+        self.planning.value == "guided"
     }
 
     pub fn context(&self, prepared: &Prepared) -> Result<Context> {
         prepared.scope.context(self.window - self.largest_request.min(self.window), self.sweep_room)
     }
+
+    pub fn requests<'a>(
+        &'a self,
+        prepared: &'a Prepared,
+        shared: &'a Released,
+        files: &'a Workspace,
+        earlier_files: &'a Workspace,
+    ) -> Requests<'a> {
+        Requests {
+            shared,
+            overview: &self.overview,
+            task: &prepared.scope.prompt,
+            error: &prepared.error,
+            files,
+            earlier_files,
+        }
+    }
+
+    /// The request for a step's code. It goes without the overview if the window has no room for both.
+    pub fn code_request(&self, requests: &Requests, step: &Step, plan: &Released, remark: &Released) -> Prompt {
+        let prompt = requests.code(step.file, &step.place, plan, remark);
+        if prompt.tokens() + likely_reply(&requests.files[step.file], &step.place) <= self.largest_window {
+            return prompt;
+        }
+        Requests { overview: &Released::default(), earlier_files: requests.files, ..*requests }
+            .code(step.file, &step.place, plan, remark)
+    }
+
+    pub fn has_room_for(&self, prepared: &Prepared, files: &Workspace, step: &Step) -> bool {
+        let nothing = Released::default();
+        let prompt = self.code_request(&self.requests(prepared, &nothing, files, files), step, &nothing, &nothing);
+        prompt.tokens() + likely_reply(&files[step.file], &step.place) + prepared.scope.listed_tokens()
+            <= self.largest_window
+    }
+
+    /// The step, or its pieces if it is too large to write at once.
+    pub fn fitted(&self, prepared: &Prepared, files: &Workspace, step: &Step) -> Vec<Step> {
+        let is_too_large = step.action == Action::Write && !self.has_room_for(prepared, files, step);
+        let pieces = if is_too_large { intent::in_pieces(step, files) } else { Vec::new() };
+        if pieces.is_empty() { vec![step.clone()] } else { pieces }
+    }
+
+    /// What a question about the files must show beside the overview.
+    pub fn unseen(&self, prepared: &Prepared, files: &Workspace, among: &[FileId], ranking: &Ranking) -> Released {
+        let is_seen =
+            !self.overview.is_empty() && among.iter().all(|file| prepared.files.ids().any(|first| first == *file));
+        if is_seen { Released::default() } else { intent::overview(files, among, ranking, self.detail) }
+    }
+
+    /// The planning question over all open files, and the menu that its answer picks from.
+    pub fn plan_request(
+        &self,
+        prepared: &Prepared,
+        requests: &Requests,
+        remark: &Released,
+        offer: Offer,
+    ) -> (Prompt, Menu) {
+        let (files, among) = (requests.files, requests.files.ids().collect::<Vec<_>>());
+        let ranking = Ranking::new(files, &among, &format!("{}\n{}", prepared.words(), remark.as_str()));
+        let menu = Menu::new(&prepared.scope, files, &among, &ranking, offer);
+        (
+            questions::plan(requests, &menu, &self.unseen(prepared, files, &among, &ranking), remark, self.is_guided()),
+            menu,
+        )
+    }
+
+    /// A menu with everything on it.
+    pub fn full_offer(&self) -> Offer<'static> {
+        Offer {
+            renames_moves_and_removals: true,
+            other_files: true,
+            nothing: false,
+            is_guided: self.is_guided(),
+            is_done: &|_, _| false,
+        }
+    }
+
+    /// The requests that are known before the model has answered, each with its step and the size of its reply.
+    pub fn first_requests(&self, prepared: &Prepared, requests: &Requests) -> Vec<(Option<Step>, Prompt, usize)> {
+        let nothing = Released::default();
+        let asked =
+            prepared.stated.needs_a_plan.then(|| self.plan_request(prepared, requests, &nothing, self.full_offer()));
+        let (plan, obvious) =
+            asked.map_or((None, None), |(prompt, menu)| (menu.obvious.is_none().then_some(prompt), menu.obvious));
+        let written =
+            self.steps.iter().cloned().chain(obvious).filter(|step| step.action == Action::Write).map(|step| {
+                let (copy, prompt) =
+                    (&requests.files[step.file], self.code_request(requests, &step, &nothing, &nothing));
+                let (begun, reply) = (Start::Fence.text(copy, &step.place), likely_reply(copy, &step.place));
+                (Some(step), Prompt { begun, ..prompt }, reply)
+            });
+        plan.map(|prompt| (None, prompt, ANSWER_TOKENS)).into_iter().chain(written).collect()
+    }
 }
 
 fn too_large(needed: usize, window: usize) -> Error {
-    Error::usage(format!("a target and its reply need about {needed} tokens, and the window holds {window}"))
+    Error::usage(format!("a place and its reply need about {needed} tokens, and the window holds {window}"))
         .cure("Grant a smaller piece with `func`, or use a larger window (--max-window) or model.")
 }

@@ -1,16 +1,13 @@
-//! A task with all that can be settled before a model is asked: scope, error text and checks.
+//! A task with all that can be settled before a model is asked: scope, error text, stated steps and checks.
 
 use super::verify::Checks;
-use super::{Environment, Options};
 use crate::console;
-use crate::edit::Wish;
 use crate::error::{Findings, Problem, Result};
+use crate::intent::Stated;
 use crate::journal::State;
-use crate::model::{DEFAULT_MODEL, Setting};
 use crate::project::form::Written;
-use crate::project::user::UserConfig;
-use crate::project::{Project, SETTINGS_FILE};
-use crate::scope::{Expected, Released, Scope};
+use crate::project::{Planning, Project};
+use crate::scope::{Expected, Released, Scope, Workspace};
 use crate::task::Task;
 
 const CAPTURED_OUTPUT: &str = "console.msg";
@@ -18,7 +15,9 @@ const CAPTURED_OUTPUT: &str = "console.msg";
 pub struct Prepared<'p> {
     pub scope: Scope<'p>,
     pub error: Released,
-    pub wish: Wish,
+    pub files: Workspace,
+    pub stated: Stated,
+    pub planning: Planning,
     pub checks: Checks,
     pub warnings: Vec<Problem>,
 }
@@ -34,7 +33,15 @@ impl<'p> Prepared<'p> {
         let checks = Checks::of(project, task, &scope, &mut findings);
         findings.errors.into_iter().for_each(|problem| all_findings.error(problem));
         findings.warnings.iter().for_each(|problem| all_findings.warn(problem.clone()));
-        Self { wish: Wish::new(&task.prompt, &condensed), scope, error, checks, warnings: findings.warnings }
+        let mut files = Workspace::new(&scope, &condensed);
+        let stated = Stated::of(&scope, &mut files, &condensed);
+        let planning = task.planning.or(project.settings.planning).unwrap_or(Planning::Auto);
+        Self { scope, error, files, stated, planning, checks, warnings: findings.warnings }
+    }
+
+    /// What places are ranked by.
+    pub fn words(&self) -> String {
+        format!("{}\n{}", self.scope.prompt.as_str(), self.error.as_str())
     }
 }
 
@@ -59,30 +66,4 @@ fn error_text(project: &Project, written: &Written<String>, findings: &mut Findi
     };
     findings.error(problem.cure("Run the failing command as `inlane console COMMAND` first.").at(&written.place));
     None
-}
-
-/// The models for a task that names none.
-pub fn default_models(project: &Project, config: &UserConfig) -> Setting<Vec<String>> {
-    let default = vec![DEFAULT_MODEL.to_owned()];
-    let sources =
-        [(&project.settings.models, SETTINGS_FILE), (&config.models, "your config"), (&default, "the default")];
-    let (models, origin) = sources.into_iter().find(|(models, _)| !models.is_empty()).unwrap_or(sources[2]);
-    Setting { value: with_ladders(project, models), origin }
-}
-
-fn with_ladders(project: &Project, names: &[String]) -> Vec<String> {
-    names
-        .iter()
-        .flat_map(|name| project.settings.ladders.get(name).cloned().unwrap_or_else(|| vec![name.clone()]))
-        .collect()
-}
-
-impl Environment<'_> {
-    /// The models to try for `task`, in order. Never empty.
-    pub fn ladder(&self, task: &Task, options: &Options) -> Vec<String> {
-        match [&options.models, &task.models].into_iter().find(|models| !models.is_empty()) {
-            Some(names) => with_ladders(self.project, names),
-            None => default_models(self.project, self.config).value,
-        }
-    }
 }

@@ -4,11 +4,10 @@ use serde::Serialize;
 
 use super::fit::Fit;
 use super::prepared::Prepared;
-use super::work::Work;
-use super::{Environment, Options, Plan};
-use crate::edit::request;
+use super::{Environment, Options, TaskList};
 use crate::error::{Error, Findings, Kind, Problem, Result};
-use crate::model::{Model, Thinking};
+use crate::journal::record::StepRecord;
+use crate::model::{Model, Setting, Thinking};
 use crate::scope::{Sent, Withheld};
 
 /// The default model's limit, for when no server can be asked.
@@ -23,6 +22,9 @@ pub struct Preview {
     pub unchecked: Option<String>,
     /// Every request's user message starts with this.
     pub shared: String,
+    pub planning: Setting<&'static str>,
+    /// The steps that the task itself states.
+    pub steps: Vec<StepRecord>,
     pub requests: Vec<Request>,
     pub sent: Vec<Sent>,
     pub withheld: Vec<Withheld>,
@@ -39,11 +41,11 @@ pub struct Request {
     pub tokens: usize,
 }
 
-/// The first request for each target of the plan's last task, which is the one that was named.
-pub fn of_last_task(environment: Environment, mut plan: Plan, options: &Options) -> Result<Preview> {
-    let task = &plan.tasks.last().ok_or_else(|| Error::usage("no task was given"))?.task;
-    let first = plan.first.take().filter(|_| plan.tasks.len() == 1);
-    let prepared = first.map_or_else(|| super::prepared::checked(environment.project, task, &plan.around), Ok)?;
+/// The planning request and each stated step's first request, for the last task, which is the one that was named.
+pub fn of_last_task(environment: Environment, mut list: TaskList, options: &Options) -> Result<Preview> {
+    let task = &list.tasks.last().ok_or_else(|| Error::usage("no task was given"))?.task;
+    let first = list.first.take().filter(|_| list.tasks.len() == 1);
+    let prepared = first.map_or_else(|| super::prepared::checked(environment.project, task, &list.around), Ok)?;
     let name = environment.ladder(task, options).remove(0);
     let looked_up = environment.server.model(&name);
     environment.cancel.check()?;
@@ -54,24 +56,21 @@ pub fn of_last_task(environment: Environment, mut plan: Plan, options: &Options)
         loaded_window: None,
         has_fixed_window: false,
         thinking: Thinking::Never,
+        parameters: None,
     };
-    let fit =
-        Fit::new(&prepared, &looked_up.unwrap_or_else(|_| assumed()), environment.server.options.max_window.value)?;
+    let fit = Fit::new(
+        &prepared,
+        &looked_up.unwrap_or_else(|_| assumed()),
+        environment.server.options.max_window.value,
+        true,
+    )?;
     let mut context = fit.context(&prepared)?;
-    let drafts = &prepared.scope.copies;
-    let brief = prepared.brief(&context.text, drafts, &prepared.wish);
+    let (files, shared) = (&prepared.files, context.text.clone());
     let mut requests = Vec::new();
-    for (work, (prompt, _)) in fit.work.iter().filter_map(|work| Some((work, work.request(&brief)?))) {
-        let about = match work {
-            Work::Edit { file, target, .. } => {
-                let (about, tokens) =
-                    (target.describe(&drafts[*file]), request::shown(&drafts[*file], target).tokens());
-                context.sent.push(Sent { path: about.clone(), form: "target".to_owned(), tokens });
-                about
-            }
-            Work::Choose { file } => format!("the place to edit in {}", drafts[*file].path()),
-            Work::ChooseFiles(_) => "the files to edit".to_owned(),
-        };
+    for (step, prompt, _) in fit.first_requests(&prepared, &fit.requests(&prepared, &shared, files, files)) {
+        let about = step.as_ref().map_or("the plan".to_owned(), |step| step.place.describe(&files[step.file]));
+        let tokens = step.map(|step| step.place.shown(&files[step.file]).tokens());
+        context.sent.extend(tokens.map(|tokens| Sent { path: about.clone(), form: "target".to_owned(), tokens }));
         let [system, question] = [&prompt.system, &prompt.question].map(|text| text.as_str().to_owned());
         let choices = prompt.choices.iter().map(|choice| choice.as_str().to_owned()).collect();
         let begun = prompt.begun.as_ref().map(|begun| begun.as_str().to_owned());
@@ -83,6 +82,8 @@ pub fn of_last_task(environment: Environment, mut plan: Plan, options: &Options)
         window: fit.window,
         unchecked,
         shared: context.text.as_str().to_owned(),
+        steps: fit.steps.iter().map(|step| step.record(files, 1)).collect(),
+        planning: fit.planning,
         requests,
         sent: context.sent,
         withheld: context.withheld,
@@ -90,27 +91,28 @@ pub fn of_last_task(environment: Environment, mut plan: Plan, options: &Options)
     })
 }
 
-/// Adds to the plan's findings what only a server can tell: whether each model is there and each context fits.
+/// Adds to the findings what only a server can tell: whether each model is there and each context fits.
 ///
 /// The result is the exit code that those findings earn, when they are the only errors.
-pub fn check_against_server(environment: Environment, plan: &mut Plan) -> Result<Kind> {
-    let mut kind = if plan.findings.errors.is_empty() { Kind::Server } else { Kind::Usage };
+pub fn check_against_server(environment: Environment, list: &mut TaskList) -> Result<Kind> {
+    let mut kind = if list.findings.errors.is_empty() { Kind::Server } else { Kind::Usage };
     if let Err(error) = environment.server.version() {
         environment.cancel.check()?;
-        plan.findings.warn(Problem::new(format!("the model and the window were not checked: {}", error.cause())));
+        list.findings.warn(Problem::new(format!("the model and the window were not checked: {}", error.cause())));
         return Ok(Kind::Usage);
     }
-    for planned in &plan.tasks {
-        let prepared = Prepared::new(environment.project, &planned.task, &plan.around, &mut Findings::default());
-        for name in environment.ladder(&planned.task, &Options::default()) {
-            let fits =
-                |model| Fit::new(&prepared, &model, environment.server.options.max_window.value)?.context(&prepared);
+    for listed in &list.tasks {
+        let prepared = Prepared::new(environment.project, &listed.task, &list.around, &mut Findings::default());
+        for name in environment.ladder(&listed.task, &Options::default()) {
+            let fits = |model| {
+                Fit::new(&prepared, &model, environment.server.options.max_window.value, true)?.context(&prepared)
+            };
             let Err(error) = environment.server.model(&name).and_then(fits) else { continue };
             environment.cancel.check()?;
             kind = if error.kind == Kind::Usage { Kind::Usage } else { kind };
             let of_task =
-                |problem: Problem| Problem { cause: format!("{}: {}", planned.task.name, problem.cause), ..problem };
-            error.problems.into_iter().for_each(|problem| plan.findings.error(of_task(problem)));
+                |problem: Problem| Problem { cause: format!("{}: {}", listed.task.name, problem.cause), ..problem };
+            error.problems.into_iter().for_each(|problem| list.findings.error(of_task(problem)));
         }
     }
     Ok(kind)

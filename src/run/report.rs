@@ -6,32 +6,44 @@ use crate::error::{Error, Result};
 use crate::journal::record::{Outcome, Record};
 use crate::journal::{Journal, unified_diff};
 use crate::model::{Completion, End};
-use crate::scope::{Withheld, WorkingCopy};
+use crate::scope::{Withheld, WorkingCopy, Workspace};
 use crate::syntax::Code;
-use crate::{edit, tokens, yaml};
+use crate::{reply, tokens, yaml};
 
 const MOST_TIPS: usize = 5;
 const MOST_WITHHELD_LISTED: usize = 200;
 
 /// Without context lines where those could be banned: a diff goes on to pull requests and other agents.
-pub fn diff_between(old: &Code, draft: &WorkingCopy) -> String {
-    let before = Some(old.text.as_str()).filter(|text| !(draft.is_new_file() && text.is_empty()));
+pub fn diff_between(old: &Code, copy: &WorkingCopy) -> String {
+    let before = Some(old.text.as_str()).filter(|text| !(copy.is_new_file() && text.is_empty()));
     unified_diff(
-        draft.path().as_str(),
+        copy.path().as_str(),
         before,
-        Some(&draft.code().text),
-        if draft.source().hides_something() { 0 } else { 3 },
+        Some(&copy.code().text),
+        if copy.source().hides_something() { 0 } else { 3 },
     )
 }
 
-pub fn describe_changes(record: &mut Record, drafts: &[WorkingCopy], succeeded: bool) {
-    let changed = || drafts.iter().filter(|draft| draft.is_changed());
-    if changed().next().is_some() {
-        record.diff = changed().map(|draft| diff_between(draft.original(), draft)).collect();
+/// The files that the task names come first, in its order, and then the others by path.
+fn changed(files: &Workspace) -> Vec<&WorkingCopy> {
+    let mut changed: Vec<&WorkingCopy> = files.changed().collect();
+    changed.sort_by_key(|copy| (!copy.is_listed()).then(|| copy.path()));
+    changed
+}
+
+pub fn diff_of(files: &Workspace) -> String {
+    changed(files).into_iter().map(|copy| diff_between(copy.original(), copy)).collect()
+}
+
+pub fn describe_changes(record: &mut Record, files: &Workspace, succeeded: bool) {
+    if files.changed().next().is_some() {
+        record.diff = diff_of(files);
     }
     if succeeded {
-        record.changed_files = changed().map(|draft| draft.path().to_string()).collect();
-        record.whole_file_tokens = changed().map(|draft| tokens::estimate(&draft.code().text)).sum();
+        let unchanged = files.iter().filter(|copy| copy.is_listed() && !copy.is_changed());
+        record.unchanged_files = unchanged.map(|copy| copy.path().to_string()).collect();
+        record.changed_files = changed(files).into_iter().map(|copy| copy.path().to_string()).collect();
+        record.whole_file_tokens = files.changed().map(|copy| tokens::estimate(&copy.code().text)).sum();
     }
 }
 
@@ -48,7 +60,7 @@ pub fn shorten(withheld: &mut Vec<Withheld>) {
 }
 
 pub fn tips(completion: &Completion) -> Vec<String> {
-    let mut lines = edit::prose(completion.reply.text());
+    let mut lines = reply::prose(completion.reply.text());
     if completion.end != End::Finished {
         lines.pop();
     }

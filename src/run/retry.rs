@@ -1,62 +1,186 @@
-//! What to ask for in the next round, after one that did not succeed.
+//! The stages of one model's try at a task, and what follows each setback.
+//!
+//! ```text
+//! Plan ─→ Work ─→ Close ─→ Check ─→ Done
+//!  ↑       ↑────────┤ more steps │
+//!  └────────────────┴────────────┴─ a setback, while attempts are left
+//! ```
 
-use super::editing::{Asked, Editor};
 use super::verify::Failure;
-use super::work::{Work, likely_reply};
-use crate::edit::{Target, locate};
+use crate::error::{Error, Kind};
+use crate::scope::Released;
 
-/// About 300 lines. Retyping more as a last resort takes longer than it is worth, so the model chooses again.
-const MOST_TOKENS_RETYPED: usize = 4000;
+pub enum Stage {
+    Plan(Basis),
+    Work,
+    Close,
+    Check,
+    Done,
+}
 
-/// What the check's output points at, or else the same targets again.
-pub fn after_failed_check(editor: &mut Editor, failure: &Failure) -> Vec<Work> {
-    let mut blamed: Vec<(usize, Target)> = Vec::new();
-    for (file, draft) in editor.drafts.iter().enumerate() {
-        match locate::at_fault(draft, &failure.output) {
-            targets if !targets.is_empty() && locate::is_rewritten_whole(draft) => blamed.push((file, Target::File)),
-            targets => blamed.extend(targets.into_iter().map(|target| (file, target))),
+/// Where the steps of an attempt come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    /// The task, and the model where the task leaves a choice.
+    Task,
+    SamePlaces,
+    /// The failed check's output, read like any error.
+    CheckOutput,
+    /// What the closing check found undone.
+    LooseEnds,
+    /// Other places, with every change taken back, since it may have been made in the wrong one.
+    OtherPlaces,
+    /// Short files are retyped, as a last resort.
+    WholeFiles,
+}
+
+pub enum Setback {
+    /// The files are as they were, or as they were when a check failed.
+    NothingNew,
+    CheckFailed(Failure),
+    Unfinished(Error),
+}
+
+pub enum Stop {
+    /// The next model of the ladder may do better.
+    OutOfAttempts(Error),
+    Fatal(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Fatal(error)
+    }
+}
+
+/// Refused replies and setbacks spend the same attempts. Within one attempt, each step counts for itself.
+pub struct Attempts {
+    allowed: u32,
+    /// The attempt that the present steps started in, counted from 1.
+    current: u32,
+    /// The highest that any of them has reached.
+    reached: u32,
+    /// Whether the grant has places beyond those that the task states.
+    has_other_places: bool,
+    /// Whether the first places were the model's choice, and so may be the wrong ones.
+    were_chosen: bool,
+    failure: Option<Failure>,
+    remark: Released,
+}
+
+impl Attempts {
+    pub fn new(allowed: u32, has_other_places: bool, were_chosen: bool) -> Self {
+        Self {
+            allowed,
+            current: 1,
+            reached: 1,
+            has_other_places,
+            were_chosen,
+            failure: None,
+            remark: Released::default(),
         }
     }
-    let is_same = |asked: &Asked, file: usize, target: &Target| {
-        asked.file == file && target.covers(&asked.target, editor.drafts[file].code())
-    };
-    let is_blamed = |asked: &Asked| blamed.iter().any(|(file, target)| is_same(asked, *file, target));
-    let has_failed_twice =
-        |asked: &Asked| editor.tried.iter().filter(|tried| is_same(asked, tried.file, &tried.target)).count() > 1;
-    if blamed.is_empty() && editor.asked.iter().all(|asked| asked.is_guess && has_failed_twice(asked)) {
-        return after_no_progress(editor);
+
+    pub fn current(&self) -> u32 {
+        self.current
     }
-    // A failed assertion points at the test, which is rarely what is wrong.
-    let again = if editor.asked.iter().any(is_blamed) { &[][..] } else { &editor.asked };
-    again.iter().map(Asked::again).chain(blamed.into_iter().map(|(file, target)| Work::edit(file, target))).collect()
+
+    pub fn used(&self) -> u32 {
+        self.reached
+    }
+
+    pub fn allows_retries(&self) -> bool {
+        self.allowed > 1
+    }
+
+    /// What the model is told of the last setback.
+    pub fn remark(&self) -> &Released {
+        &self.remark
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failure.as_ref()
+    }
+
+    /// The attempt that a step goes on with after a refused reply in `attempt`.
+    pub fn after_refusal(&mut self, attempt: u32, error: Error) -> Result<u32, Stop> {
+        if attempt >= self.allowed {
+            // The check is what the user needs to hear of, not the reply that failed to mend it.
+            return Err(Stop::OutOfAttempts(self.failure.as_ref().map_or(error, |failure| failure.error.clone())));
+        }
+        self.reached = self.reached.max(attempt + 1);
+        Ok(attempt + 1)
+    }
+
+    pub fn after(&mut self, setback: Setback) -> Result<Stage, Stop> {
+        let is_last = self.reached + 1 == self.allowed;
+        let elsewhere = if self.has_other_places { Basis::OtherPlaces } else { Basis::SamePlaces };
+        let (basis, error) = match setback {
+            Setback::Unfinished(error) => (Basis::LooseEnds, error),
+            Setback::CheckFailed(failure) => {
+                let is_as_before = self.failure.as_ref().is_some_and(|last| last.output == failure.output);
+                let error = failure.error.clone();
+                (self.remark, self.failure) = (failure.remark.clone(), Some(failure));
+                (if is_as_before && self.were_chosen { elsewhere } else { Basis::CheckOutput }, error)
+            }
+            Setback::NothingNew if let Some(failure) = &self.failure => {
+                (if self.were_chosen { elsewhere } else { Basis::SamePlaces }, failure.error.clone())
+            }
+            Setback::NothingNew => {
+                self.remark = Released::fixed("Your last answer changed nothing. Make the change.");
+                let basis = match self.has_other_places {
+                    true if is_last => Basis::WholeFiles,
+                    true if self.were_chosen || self.reached > 1 => Basis::OtherPlaces,
+                    _ => Basis::SamePlaces,
+                };
+                let cure = "Name the function to change, say more exactly what to do, or try a larger model.";
+                (basis, Error::new(Kind::Failed, "the model changed nothing").cure(cure))
+            }
+        };
+        if self.reached >= self.allowed {
+            return Err(Stop::OutOfAttempts(error));
+        }
+        (self.current, self.reached) = (self.reached + 1, self.reached + 1);
+        Ok(Stage::Plan(basis))
+    }
 }
 
-pub fn after_no_progress(editor: &mut Editor) -> Vec<Work> {
-    let is_concerned = |&file: &usize| {
-        editor.drafts[file].is_listed()
-            || editor.tried.is_empty()
-            || editor.tried.iter().any(|tried| tried.file == file)
-    };
-    let files: Vec<usize> = (0..editor.drafts.len()).filter(is_concerned).collect();
-    files.into_iter().flat_map(|file| next_in_file(editor, file)).collect()
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Where the place was inlane's own idea, another is tried; on the last attempt, the whole file.
-fn next_in_file(editor: &mut Editor, file: usize) -> Vec<Work> {
-    let draft = &editor.drafts[file];
-    let asked: Vec<&Asked> = editor.asked.iter().filter(|asked| asked.file == file).collect();
-    let was_guess = asked.is_empty() || asked.iter().any(|asked| asked.is_guess);
-    let is_last = editor.attempt == editor.attempts;
-    let has_other_places = draft.is_whole() && !locate::is_rewritten_whole(draft);
-    if has_other_places && (was_guess || (is_last && !draft.is_changed())) {
-        let is_short = likely_reply(draft, &Target::File) <= MOST_TOKENS_RETYPED;
-        // A change in the wrong place must not stay.
-        editor.drafts[file] = draft.reset();
-        let retypes = is_last && is_short && editor.can_retype(file);
-        vec![if retypes { Work::edit(file, Target::File) } else { Work::Choose { file } }]
-    } else if asked.is_empty() {
-        Work::in_file(&editor.asker.prepared.scope, file, &editor.wish)
-    } else {
-        asked.into_iter().map(Asked::again).collect()
+    fn failed(output: &str) -> Setback {
+        let error = Error::new(Kind::Verify, output);
+        Setback::CheckFailed(Failure { error, remark: Released::default(), output: output.to_owned() })
+    }
+
+    fn outcomes(mut attempts: Attempts, setbacks: Vec<Setback>) -> Vec<String> {
+        let outcome = |setback| match attempts.after(setback) {
+            Ok(Stage::Plan(basis)) => format!("{basis:?}"),
+            Err(Stop::OutOfAttempts(error)) => error.cause().to_owned(),
+            _ => unreachable!(),
+        };
+        setbacks.into_iter().map(outcome).collect()
+    }
+
+    #[test]
+    fn chosen_places_are_given_up_when_they_lead_nowhere() {
+        let nothing = || vec![Setback::NothingNew, Setback::NothingNew, Setback::NothingNew];
+        assert_eq!(
+            outcomes(Attempts::new(3, true, true), nothing()),
+            ["OtherPlaces", "WholeFiles", "the model changed nothing"]
+        );
+        assert_eq!(outcomes(Attempts::new(4, false, false), nothing()), ["SamePlaces"; 3]);
+        let checks = vec![failed("a"), failed("b"), failed("b"), Setback::NothingNew];
+        assert_eq!(outcomes(Attempts::new(4, true, true), checks), ["CheckOutput", "CheckOutput", "OtherPlaces", "b"]);
+    }
+
+    #[test]
+    fn a_refused_reply_spends_the_attempts_that_a_check_would_have() {
+        let mut attempts = Attempts::new(2, false, false);
+        assert!(matches!(attempts.after_refusal(1, Error::failed("no code")), Ok(2)));
+        assert!(matches!(attempts.after_refusal(1, Error::failed("another step")), Ok(2)));
+        assert!(attempts.after_refusal(2, Error::failed("no code")).is_err());
+        assert_eq!(outcomes(attempts, vec![failed("a")]), ["a"]);
     }
 }

@@ -18,6 +18,7 @@ pub struct Checks {
     timeout: Duration,
 }
 
+#[derive(Clone)]
 pub struct Failure {
     pub error: Error,
     /// For the model.
@@ -28,13 +29,8 @@ pub struct Failure {
 
 impl Checks {
     pub fn of(project: &Project, task: &Task, scope: &Scope, findings: &mut Findings) -> Self {
-        let writable = |name: &str| {
-            scope
-                .copies
-                .iter()
-                .map(|draft| draft.path())
-                .find(|path| project.relative(name).is_ok_and(|named| named == **path))
-        };
+        let writable =
+            |name: &str| project.relative(name).ok().filter(|named| scope.writable().any(|path| path == named));
         let commands = match task.verify.as_ref().or(project.settings.verify.as_ref()) {
             None => Vec::new(),
             Some(Verify::Commands(commands)) => commands.clone(),

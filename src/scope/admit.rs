@@ -5,7 +5,7 @@
 use super::WorkingCopy;
 use super::source::covered;
 use crate::project::RelPath;
-use crate::syntax::{Code, Span, lines};
+use crate::syntax::{Code, DefinitionId, Span, lines};
 
 /// A change that the journal may commit.
 #[derive(Clone, Debug)]
@@ -94,7 +94,7 @@ impl WorkingCopy {
     }
 
     /// The stretches of the original that may differ, and the points where text may be put in.
-    fn openings(&self, granted: &[usize], now: &[Option<usize>]) -> Vec<Span> {
+    fn openings(&self, granted: &[DefinitionId], now: &[Option<DefinitionId>]) -> Vec<Span> {
         let old = self.original();
         let mut openings: Vec<Span> = Vec::new();
         for &id in granted {
@@ -108,6 +108,7 @@ impl WorkingCopy {
         if self.grant.imports {
             let ends = old.imports.iter().map(|import| import.span.end).chain([old.preamble_end]);
             points.extend(ends.map(|end| lines::end(&old.text, end)).chain([0]));
+            points.extend(old.import_block().map(|block| block.start));
         }
         if !self.grant.new.is_empty() {
             let edges = old.definitions.iter().flat_map(|d| [d.with_comments.start, d.with_comments.end]);
@@ -124,12 +125,12 @@ impl WorkingCopy {
     }
 
     /// Whatever is new must lie in a granted definition, be listed under `new`, or rename a granted one.
-    fn check_additions(&self, granted: &[usize], now: &[Option<usize>]) -> Result<(), Breach> {
+    fn check_additions(&self, granted: &[DefinitionId], now: &[Option<DefinitionId>]) -> Result<(), Breach> {
         let (old, new) = (self.original(), self.code());
         let origins = new.counterparts_in(old);
         let mut renames = granted.iter().filter(|&&id| now[id].is_none()).count();
         for id in new.ids().filter(|&id| origins[id].is_none()) {
-            let is_open = |outer: usize| origins[outer].is_none_or(|origin| granted.contains(&origin));
+            let is_open = |outer: DefinitionId| origins[outer].is_none_or(|origin| granted.contains(&origin));
             if new.lineage(id).skip(1).any(is_open)
                 || self.grant.new.iter().any(|name| name.matches(&new.definitions[id]))
             {
@@ -137,7 +138,7 @@ impl WorkingCopy {
             }
             renames = renames.checked_sub(1).ok_or_else(|| Breach::NewDefinition(new.name_of(id)))?;
         }
-        let is_lost = |id: usize| now[id].is_none() && !old.lineage(id).any(|outer| granted.contains(&outer));
+        let is_lost = |id: DefinitionId| now[id].is_none() && !old.lineage(id).any(|outer| granted.contains(&outer));
         if old.ids().any(is_lost) { Err(Breach::OutsideGrant) } else { Ok(()) }
     }
 }
@@ -145,14 +146,14 @@ impl WorkingCopy {
 /// The same protected definitions must be there, byte for byte, and no more under their names.
 fn same_definitions(
     old: &Code,
-    old_ids: &[usize],
+    old_ids: &[DefinitionId],
     new: &Code,
-    new_ids: &[usize],
-    extent: impl Fn(&Code, usize) -> &Span,
+    new_ids: &[DefinitionId],
+    extent: impl Fn(&Code, DefinitionId) -> &Span,
 ) -> Result<(), Breach> {
     let mut unmatched = new_ids.to_vec();
     for &id in old_ids {
-        let is_same = |&other: &usize| {
+        let is_same = |&other: &DefinitionId| {
             old.definitions[id].path == new.definitions[other].path
                 && old.slice(extent(old, id)) == new.slice(extent(new, other))
         };

@@ -103,7 +103,7 @@ impl Scope<'_> {
             return;
         }
         let mut misses = 0;
-        for path in rank::by_relevance(self, &mut context.withheld) {
+        for path in rank::to_read(self, &mut context.withheld) {
             let opened = if misses < MOST_MISSES { Some(self.gate.open_swept(path)) } else { None };
             let source = match opened {
                 Some(Ok(source)) if source.code.text.trim().is_empty() => continue,

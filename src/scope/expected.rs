@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::project::RelPath;
+use crate::project::{Project, RelPath};
 
 /// What the other tasks of the same command mean for this one.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +17,11 @@ pub struct Expected {
 impl Expected {
     pub fn new(task_files: HashSet<RelPath>) -> Self {
         Self { task_files, ..Self::default() }
+    }
+
+    pub(super) fn is_task_file(&self, project: &Project, path: &RelPath) -> bool {
+        let is_linked = |task: &RelPath| project.has_hard_links(path) && project.is_same_file(task, path);
+        self.task_files.iter().any(|task| task == path || is_linked(task))
     }
 
     pub(super) fn expects(&self, path: &RelPath, name: &str) -> bool {

@@ -120,14 +120,19 @@ impl<'p> Gate<'p> {
         }
     }
 
-    /// Opens a file that a sweep found. The checks that cost a look at the disk wait until here.
-    pub fn open_swept(&self, real: &RelPath) -> Result<Source, String> {
+    /// Reads a file that a sweep found. The checks that cost a look at the disk wait until here.
+    pub(super) fn read_swept(&self, real: &RelPath) -> Result<Text, String> {
         if self.bans.is_linked_to_secret(real) {
             return Err("a likely secret".to_owned());
         }
-        let source = self.open(real).map_err(|problem| problem.cause)?.ok_or("it no longer exists")?;
-        let is_task = ["yaml", "yml"].contains(&real.extension()) && crate::task::looks_like_task(&source.code.text);
-        if is_task { Err("a task file".to_owned()) } else { Ok(source) }
+        let text = self.clear(real).and_then(|real| self.project.read_text(&real));
+        let text = text.map_err(|problem| problem.cause)?.ok_or("it no longer exists")?;
+        let is_task = ["yaml", "yml"].contains(&real.extension()) && crate::task::looks_like_task(&text.text);
+        if is_task { Err("a task file".to_owned()) } else { Ok(text) }
+    }
+
+    pub fn open_swept(&self, real: &RelPath) -> Result<Source, String> {
+        self.source(real, &self.read_swept(real)?).map_err(|problem| problem.cause)
     }
 
     pub fn open(&self, written: &RelPath) -> Result<Option<Source>, Problem> {

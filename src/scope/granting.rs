@@ -6,16 +6,19 @@ use super::lookup::{find_covered, name_problem};
 use super::resolver::{Expanded, Resolver};
 use super::source::covered;
 use super::working_copy::Grant;
-use super::{Source, WorkingCopy};
+use super::{Expected, Gate, Source, WorkingCopy};
 use crate::error::Problem;
 use crate::project::form::Written;
 use crate::project::{Format, RelPath, Text};
-use crate::syntax::Name;
+use crate::syntax::{DefinitionId, Name};
 
 impl Resolver<'_, '_> {
-    pub fn copies(&mut self, write: &[Expanded]) -> Vec<WorkingCopy> {
+    /// Also gives the files that only a plain folder or glob grants. Those are opened when they turn out to matter.
+    pub fn copies(&mut self, write: &[Expanded]) -> (Vec<WorkingCopy>, Vec<RelPath>) {
         let mut grants: Vec<Grant> = Vec::new();
-        for expanded in write {
+        let (plain, detailed): (Vec<_>, Vec<_>) =
+            write.iter().partition(|entry| !entry.is_listed && entry.entry.is_plain());
+        for expanded in detailed {
             let entry = expanded.entry;
             let mut indices = Vec::new();
             for path in &expanded.files {
@@ -36,11 +39,16 @@ impl Resolver<'_, '_> {
                 self.narrow(&mut grants[index], expanded, ids);
             }
         }
+        let mut unopened: Vec<RelPath> = plain.iter().flat_map(|expanded| expanded.files.clone()).collect();
+        unopened.sort_unstable();
+        unopened.dedup();
+        unopened.retain(|path| !grants.iter().any(|grant| grant.original.path == *path));
         grants.retain(|grant| {
             grant.only.as_ref().is_none_or(|only| !only.is_empty() || (grant.is_listed && !grant.new.is_empty()))
         });
         if let Some(first) = self.task.write.first()
             && grants.is_empty()
+            && !unopened.iter().any(|path| self.gate.grant_swept(path, self.around, &self.task.prompt).is_some())
             && self.findings.errors.is_empty()
             && self.around.expected_files.is_empty()
             && self.around.expected_names.is_empty()
@@ -50,7 +58,7 @@ impl Resolver<'_, '_> {
                 problem.cure("Name a file or definition that is neither banned nor locked.").at(&first.path.place),
             );
         }
-        grants.into_iter().map(WorkingCopy::new).collect()
+        (grants.into_iter().map(WorkingCopy::new).collect(), unopened)
     }
 
     /// A grant on the whole file, which the entries that name it then narrow.
@@ -58,11 +66,10 @@ impl Resolver<'_, '_> {
         let (project, place) = (self.gate.project, &expanded.entry.path.place);
         let is_spelled_protected =
             project.relative(&expanded.entry.path.value).is_ok_and(|written| written.is_protected());
-        let is_task =
-            |task: &RelPath| task == path || (project.has_hard_links(path) && project.is_same_file(task, path));
+        let is_task = self.around.is_task_file(project, path);
         if !expanded.is_listed {
-            self.open(expanded, path).filter(|_| !self.around.task_files.iter().any(is_task))?;
-        } else if path.is_protected() || is_spelled_protected || self.around.task_files.iter().any(is_task) {
+            self.open(expanded, path).filter(|_| !is_task)?;
+        } else if path.is_protected() || is_spelled_protected || is_task {
             let problem = Problem::new(format!("{path} is protected"));
             self.findings.error(problem.cure("No task can write inlane.yaml or a task file of its own run.").at(place));
             return None;
@@ -73,24 +80,7 @@ impl Resolver<'_, '_> {
             self.findings.error(problem);
             return None;
         }
-        let bytes = text.as_ref().map(|text| text.bytes.clone());
-        let format = Format::for_new_file(project.settings.encoding);
-        let text = text.unwrap_or(Text { bytes: Vec::new(), text: String::new(), format });
-        let original = self.keep(self.gate.source(path, &text), place)?;
-        Some(Grant {
-            banned: self.gate.bans.functions_in(path),
-            original,
-            bytes,
-            format: text.format,
-            only: None,
-            locked: Vec::new(),
-            new: Vec::new(),
-            new_as_written: Vec::new(),
-            imports: true,
-            outline: true,
-            is_listed: false,
-            prompt: self.task.prompt.clone(),
-        })
+        self.keep(self.gate.grant_whole(path, text, &self.task.prompt), place)
     }
 
     fn check_locks(&mut self, sources: &[&Source], locks: &[Written<String>]) {
@@ -108,7 +98,7 @@ impl Resolver<'_, '_> {
     }
 
     /// Where entries overlap, lists are united and a narrower entry beats a wider one.
-    fn narrow(&mut self, grant: &mut Grant, expanded: &Expanded, ids: Vec<usize>) {
+    fn narrow(&mut self, grant: &mut Grant, expanded: &Expanded, ids: Vec<DefinitionId>) {
         let entry = expanded.entry;
         let masks = Rc::clone(&grant.original.masks);
         grant.is_listed |= expanded.is_listed;
@@ -134,5 +124,34 @@ impl Resolver<'_, '_> {
                 !is_protected
             });
         }
+    }
+}
+
+impl Gate<'_> {
+    /// `text` is `None` for a file that is yet to be made.
+    fn grant_whole(&self, path: &RelPath, text: Option<Text>, prompt: &str) -> Result<Grant, Problem> {
+        let bytes = text.as_ref().map(|text| text.bytes.clone());
+        let format = Format::for_new_file(self.project.settings.encoding);
+        let text = text.unwrap_or(Text { bytes: Vec::new(), text: String::new(), format });
+        Ok(Grant {
+            banned: self.bans.functions_in(path),
+            original: self.source(path, &text)?,
+            bytes,
+            format: text.format,
+            only: None,
+            locked: Vec::new(),
+            new: Vec::new(),
+            new_as_written: Vec::new(),
+            imports: true,
+            outline: true,
+            is_listed: false,
+            prompt: prompt.to_owned(),
+        })
+    }
+
+    /// `None` for a file that no sweep may take, such as a binary or a task file.
+    pub(super) fn grant_swept(&self, path: &RelPath, around: &Expected, prompt: &str) -> Option<WorkingCopy> {
+        let text = self.read_swept(path).ok().filter(|_| !around.is_task_file(self.project, path))?;
+        self.grant_whole(path, Some(text), prompt).ok().map(WorkingCopy::new)
     }
 }

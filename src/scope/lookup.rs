@@ -3,11 +3,11 @@
 use crate::error::Problem;
 use crate::project::RelPath;
 use crate::project::form::Written;
-use crate::syntax::{Code, Name, NameError, Span, contains, lines};
+use crate::syntax::{Code, DefinitionId, Name, NameError, Span, contains, lines};
 use crate::words;
 
 /// The definitions that a ban or lock covers. It is refused where some of that text might lie outside them.
-pub fn find_covered(path: &RelPath, code: &Code, written: &Written<String>) -> Result<Vec<usize>, Problem> {
+pub fn find_covered(path: &RelPath, code: &Code, written: &Written<String>) -> Result<Vec<DefinitionId>, Problem> {
     let name = Name::parse(&written.value, code);
     if code.language.is_none_or(|language| language.rules.definitions.is_empty()) {
         let is_there = words::mentions(&code.text, name.last());
@@ -29,7 +29,7 @@ pub fn find_covered(path: &RelPath, code: &Code, written: &Written<String>) -> R
 }
 
 /// Also refused where part of a variable's value is given later, as in `KEYS["live"] = "..."`.
-pub fn find_banned(path: &RelPath, code: &Code, written: &Written<String>) -> Result<Vec<usize>, Problem> {
+pub fn find_banned(path: &RelPath, code: &Code, written: &Written<String>) -> Result<Vec<DefinitionId>, Problem> {
     let ids = find_covered(path, code, written)?;
     let covered = || ids.iter().map(|&id| &code.definitions[id]);
     let adds_to_value = |assignment: &&Span| {
@@ -47,12 +47,12 @@ fn unsure(path: &RelPath, written: &Written<String>, why: &str, cure: &str) -> P
 }
 
 /// A fault in the definition or just after it, or any later one when its body seems to go on.
-fn blurring_fault(code: &Code, id: usize) -> Option<&Span> {
+fn blurring_fault(code: &Code, id: DefinitionId) -> Option<&Span> {
     let span = &code.definitions[id].span;
     let rest = lines::next(&code.text, code.definitions[id].with_comments.end);
     let next_text = lines::trimmed(&code.text, rest..code.text.len()).start;
     let goes_on = lines::indent_at(&code.text, next_text).len() > lines::indent_at(&code.text, span.start).len();
-    let next_definition = code.definitions[id..].iter().map(|next| next.span.start).find(|&start| start >= span.end);
+    let next_definition = code.definitions.iter().map(|next| next.span.start).find(|&start| start >= span.end);
     let reach = next_definition.filter(|_| !goes_on).unwrap_or(code.text.len() + 1);
     code.faults.iter().find(|fault| fault.end >= span.start && fault.start < reach)
 }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::Released;
 use crate::project::is_raw_byte;
+use crate::syntax::{Span, contains, overlaps};
 use crate::yaml;
 
 const PREFIX: &str = "MASKED_SECRET_";
@@ -86,6 +87,13 @@ impl Masks {
     pub fn count(&self) -> usize {
         self.0.borrow().len()
     }
+}
+
+/// Whether `span` of `text` holds some of a token but not all that marks it as one.
+pub fn cuts_a_token(text: &str, span: &Span) -> bool {
+    let mut shapes = SECRETS.tokens.iter().filter(|shape| shape.starts.iter().any(|start| text.contains(start)));
+    let is_cut = |found: Span| overlaps(span, &found) && !contains(span, &found);
+    shapes.any(|shape| shape.regex().find_iter(text.as_bytes()).any(|found| is_cut(found.range())))
 }
 
 /// Line by line, because a key was masked after its line ends and indentation were changed.

@@ -10,16 +10,20 @@ use crate::words;
 /// Only this much of each file is searched.
 const SKIMMED_BYTES: usize = 64 * 1024;
 const MOST_CLUES: usize = 128;
+const MOST_STEMS: usize = 24;
 const IMPORTED_FILE: f32 = 40.0;
 const NAMED_FILE: f32 = 60.0;
 const DEFINING_WORDS: &[&str] =
     &["def", "class", "function", "fn", "func", "fun", "struct", "enum", "interface", "trait", "type", "const", "void"];
 
 /// The words worth finding. Each has one bit in a file's `Hits`.
+#[derive(Default)]
 struct Clues {
     index: HashMap<String, usize>,
     weights: Vec<f32>,
     imported: HashSet<String>,
+    /// Those that also count as part of a longer name.
+    stems: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -29,11 +33,16 @@ struct Hits {
 }
 
 impl Clues {
-    fn of(scope: &Scope) -> Self {
-        let mut clues = Self { index: HashMap::new(), weights: Vec::new(), imported: HashSet::new() };
-        for word in words::identifiers(scope.prompt.as_str()) {
+    fn of_words(text: &str) -> Self {
+        let mut clues = Self::default();
+        for word in words::identifiers(text) {
             clues.add(word, if words::looks_like_code(word) { 4.0 } else { 1.5 });
         }
+        clues
+    }
+
+    fn of(scope: &Scope) -> Self {
+        let mut clues = Self::of_words(scope.prompt.as_str());
         for copy in &scope.copies {
             let code = copy.code();
             let imports = code.imports.iter().flat_map(|import| words::identifiers(code.slice(&import.span)));
@@ -67,6 +76,9 @@ impl Clues {
             }
             previous = word;
         }
+        for bit in self.stems.iter().filter(|stem| text.contains(*stem)).filter_map(|stem| self.index.get(stem)) {
+            hits.used |= 1 << bit;
+        }
         hits
     }
 
@@ -86,9 +98,31 @@ impl Clues {
     }
 }
 
-pub fn by_relevance<'s>(scope: &'s Scope, withheld: &mut Vec<Withheld>) -> Vec<&'s RelPath> {
-    let clues = Clues::of(scope);
-    let all_hits = clues.skim_all(scope.gate.project, &scope.swept);
+/// The files that a sweep may read, the most relevant first.
+pub fn to_read<'s>(scope: &'s Scope, withheld: &mut Vec<Withheld>) -> Vec<&'s RelPath> {
+    by_relevance(scope, &Clues::of(scope), &scope.swept, withheld)
+}
+
+/// The unopened files that may be written, the likeliest to need a change first.
+pub fn to_write<'s>(scope: &'s Scope, error: &str) -> Vec<&'s RelPath> {
+    let text = format!("{} {error}", scope.prompt.as_str());
+    let mut clues = Clues::of_words(&text);
+    let mut stems = Vec::from_iter(words::stems(&text));
+    stems.sort_unstable();
+    for stem in stems.into_iter().take(MOST_STEMS) {
+        clues.add(&stem, 1.0);
+        clues.stems.push(stem);
+    }
+    by_relevance(scope, &clues, &scope.unopened, &mut Vec::new())
+}
+
+fn by_relevance<'s>(
+    scope: &Scope,
+    clues: &Clues,
+    paths: &'s [RelPath],
+    withheld: &mut Vec<Withheld>,
+) -> Vec<&'s RelPath> {
+    let all_hits = clues.skim_all(scope.gate.project, paths);
     // A word that few files hold says more than one that many do.
     let worth = |(bit, weight): (usize, &f32)| {
         let holders = all_hits.iter().flatten().filter(|hits| hits.used >> bit & 1 == 1).count();
@@ -99,7 +133,7 @@ pub fn by_relevance<'s>(scope: &'s Scope, withheld: &mut Vec<Withheld>) -> Vec<&
         worths.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1).map(|(_, worth)| worth).sum()
     };
     let mut scored = Vec::new();
-    for (path, hits) in scope.swept.iter().zip(&all_hits) {
+    for (path, hits) in paths.iter().zip(&all_hits) {
         let Some(hits) = hits else {
             withheld.push(Withheld::file(path, "not text"));
             continue;

@@ -18,7 +18,7 @@ impl<'p> Scope<'p> {
         for expanded in write.iter().chain(&read).chain(&references) {
             resolver.gate.bans.ban_functions(&expanded.files, &expanded.entry.banned, around, resolver.findings);
         }
-        let copies = resolver.copies(&write);
+        let (copies, unopened) = resolver.copies(&write);
         let (mut listed, mut swept) = (Vec::new(), Vec::new());
         for (entries, purpose) in [(&read, Purpose::Context), (&references, Purpose::Style)] {
             for expanded in entries {
@@ -41,6 +41,16 @@ impl<'p> Scope<'p> {
         swept.retain(|path| !is_closed(path) && !listed.iter().any(|listed| listed.path == *path && listed.is_whole));
         let Resolver { gate, mut withheld, .. } = resolver;
         withheld.extend(copies.iter().flat_map(|copy| copy.source().withheld()));
-        Self { prompt: gate.release_instruction(&task.prompt), gate, copies, listed, swept, withheld }
+        Self {
+            prompt: gate.release_instruction(&task.prompt),
+            gate,
+            copies,
+            unopened,
+            around: around.clone(),
+            raw_prompt: task.prompt.clone(),
+            listed,
+            swept,
+            withheld,
+        }
     }
 }

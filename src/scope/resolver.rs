@@ -8,7 +8,7 @@ use crate::error::{FileLine, Findings, Problem};
 use crate::project::RelPath;
 use crate::project::form::Written;
 use crate::syntax::indent::Piece;
-use crate::syntax::{Name, NameError};
+use crate::syntax::{DefinitionId, Name, NameError};
 use crate::task::{Entry, Task};
 use crate::words;
 
@@ -74,7 +74,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// For each source, the definitions that `names` mean. A name must be in at least one source.
-    pub fn find_all(&mut self, sources: &[&Source], names: &[Written<String>]) -> Vec<Vec<usize>> {
+    pub fn find_all(&mut self, sources: &[&Source], names: &[Written<String>]) -> Vec<Vec<DefinitionId>> {
         let mut found = vec![Vec::new(); sources.len()];
         for written in names {
             let (mut unknown, mut is_known) = (None, false);

@@ -9,7 +9,7 @@ use super::mask::Masks;
 use crate::project::RelPath;
 use crate::project::form::Written;
 use crate::syntax::indent::Piece;
-use crate::syntax::{Code, Name, Span, contains, lines, overlaps};
+use crate::syntax::{Code, DefinitionId, Name, Span, contains, lines, overlaps};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Withheld {
@@ -29,13 +29,14 @@ pub struct Source {
     pub path: RelPath,
     pub(super) code: Code,
     /// The outermost banned definitions.
-    pub(super) hidden: Vec<usize>,
+    pub(super) hidden: Vec<DefinitionId>,
     pub(super) masks: Rc<Masks>,
 }
 
 /// The outermost definitions that `names` cover.
-pub(super) fn covered(code: &Code, names: &[Written<String>]) -> Vec<usize> {
-    let mut ids: Vec<usize> = names.iter().flat_map(|name| code.covered_by(&Name::parse(&name.value, code))).collect();
+pub(super) fn covered(code: &Code, names: &[Written<String>]) -> Vec<DefinitionId> {
+    let mut ids: Vec<DefinitionId> =
+        names.iter().flat_map(|name| code.covered_by(&Name::parse(&name.value, code))).collect();
     ids.sort_unstable();
     ids.dedup();
     ids.iter().copied().filter(|&id| code.lineage(id).skip(1).all(|outer| ids.binary_search(&outer).is_err())).collect()
@@ -50,7 +51,7 @@ impl Source {
         &self.code
     }
 
-    pub fn is_hidden(&self, id: usize) -> bool {
+    pub fn is_hidden(&self, id: DefinitionId) -> bool {
         !self.hidden.is_empty() && self.code.lineage(id).any(|outer| self.hidden.contains(&outer))
     }
 
@@ -67,19 +68,24 @@ impl Source {
     }
 
     /// The name of a definition; for a part of a banned one, that one's name.
-    pub fn name(&self, id: usize) -> Released {
+    pub fn name(&self, id: DefinitionId) -> Released {
         let shown = self.code.lineage(id).find(|outer| self.hidden.contains(outer)).unwrap_or(id);
         self.masks.release(&self.code.name_of(shown))
     }
 
+    /// A definition's own name, without those around it.
+    pub fn own_name(&self, id: DefinitionId) -> Released {
+        if self.is_hidden(id) { self.name(id) } else { self.masks.release(self.code.definitions[id].name()) }
+    }
+
     /// The names of the definitions that are not banned.
-    pub fn names(&self) -> Vec<(usize, Released)> {
+    pub fn names(&self) -> Vec<(DefinitionId, Released)> {
         let visible = self.code.symbols().into_iter().filter(|(id, _)| !self.is_hidden(*id));
         visible.map(|(id, name)| (id, self.masks.release(&name))).collect()
     }
 
     /// The comment that stands where a banned definition is.
-    pub fn placeholder(&self, id: usize) -> String {
+    pub fn placeholder(&self, id: DefinitionId) -> String {
         let note = format!("`{}` is hidden here; keep this line", self.code.name_of(id));
         self.code.language.map_or_else(|| note.clone(), |language| language.comment(&note))
     }

@@ -1,13 +1,16 @@
 //! A writable file as a run has changed it so far, and what may be done to each part of it.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
+use super::mask;
 use super::source::covered;
 use super::{Gate, Released, Source};
 use crate::project::form::Written;
 use crate::project::{Format, is_raw_byte};
 use crate::syntax::indent::Piece;
-use crate::syntax::{Code, Name, Span, contains, lines};
+use crate::syntax::{Code, DefinitionId, Name, Span, contains, lines};
+use crate::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Right {
@@ -26,7 +29,7 @@ pub(super) struct Grant {
     pub bytes: Option<Vec<u8>>,
     pub format: Format,
     /// `None` grants the whole file.
-    pub only: Option<Vec<usize>>,
+    pub only: Option<Vec<DefinitionId>>,
     pub banned: Vec<Written<String>>,
     pub locked: Vec<Written<String>>,
     pub new: Vec<Name>,
@@ -42,9 +45,9 @@ pub(super) struct Grant {
 pub struct WorkingCopy {
     pub(super) grant: Rc<Grant>,
     pub(super) source: Rc<Source>,
-    pub(super) locked: Vec<usize>,
+    pub(super) locked: Vec<DefinitionId>,
     /// The granted definitions and those the run has added; `None` when the whole file is granted.
-    only: Option<Vec<usize>>,
+    only: Option<Vec<DefinitionId>>,
 }
 
 impl WorkingCopy {
@@ -140,13 +143,13 @@ impl WorkingCopy {
     }
 
     /// The definitions under `func`, in the task's order.
-    pub fn granted(&self) -> Vec<usize> {
+    pub fn granted(&self) -> Vec<DefinitionId> {
         let now = self.original().counterparts_in(self.code());
         self.grant.only.iter().flatten().filter_map(|&id| now[id]).collect()
     }
 
     /// The outermost definitions that must come back untouched.
-    pub fn protected(&self) -> Vec<usize> {
+    pub fn protected(&self) -> Vec<DefinitionId> {
         let mut ids = [self.source.hidden.as_slice(), &self.locked].concat();
         ids.sort_unstable();
         ids.dedup();
@@ -154,12 +157,12 @@ impl WorkingCopy {
     }
 
     /// Whether a ban or a lock would cover a definition of `code`, the file's text at another time.
-    pub fn protected_in(&self, code: &Code) -> Vec<usize> {
+    pub fn protected_in(&self, code: &Code) -> Vec<DefinitionId> {
         covered(code, &[self.grant.banned.as_slice(), &self.grant.locked].concat())
     }
 
-    pub fn right(&self, id: usize) -> Right {
-        let is_under = |ids: &[usize]| self.code().lineage(id).any(|outer| ids.contains(&outer));
+    pub fn right(&self, id: DefinitionId) -> Right {
+        let is_under = |ids: &[DefinitionId]| self.code().lineage(id).any(|outer| ids.contains(&outer));
         if self.source.is_hidden(id) {
             Right::Hidden
         } else if is_under(&self.locked) {
@@ -171,27 +174,60 @@ impl WorkingCopy {
         }
     }
 
+    /// Whether the grant lets the text at `span` change.
+    pub fn may_change(&self, span: &Span) -> bool {
+        let holds = |&id: &DefinitionId| contains(&self.code().definitions[id].with_comments, span);
+        let is_granted = |&id: &DefinitionId| contains(&self.code().definitions[id].span, span);
+        !self.protected().iter().any(holds) && self.only.as_ref().is_none_or(|only| only.iter().any(is_granted))
+    }
+
+    /// The smallest writable pieces: functions, rules, values, and types without members of their own.
+    pub fn leaves(&self) -> Vec<DefinitionId> {
+        let code = self.code();
+        let parents: HashSet<DefinitionId> =
+            code.definitions.iter().filter_map(|definition| definition.parent).collect();
+        let is_leaf = |&id: &DefinitionId| {
+            let kind = code.definitions[id].kind;
+            let has_members = kind.is_container() && parents.contains(&id);
+            !kind.is_secondary() && !has_members && code.stands_alone(id) && self.right(id) == Right::Writable
+        };
+        code.ids().filter(is_leaf).collect()
+    }
+
+    /// A piece of the text on one line, cut to `most` characters. Tokens are masked before the cut.
+    /// `None` also for a part of a token, such as one line of a key, which could not be recognised alone.
+    pub fn show_briefly(&self, span: &Span, most: usize) -> Option<Released> {
+        let whole = self
+            .show(&Piece::new(self.code(), span.clone()))
+            .filter(|_| !mask::cuts_a_token(&self.code().text, span))?;
+        Some(Released::new(words::headline(&lines::one_line(whole.as_str()), most)))
+    }
+
     /// `None` where the grant does not let that text be seen.
     pub fn show(&self, piece: &Piece) -> Option<Released> {
-        let holds = |&id: &usize| contains(&self.code().definitions[id].span, &piece.span);
+        let holds = |&id: &DefinitionId| contains(&self.code().definitions[id].span, &piece.span);
         let is_ours = std::ptr::eq(piece.code, self.code());
         let is_open = self.only.as_ref().is_none_or(|only| only.iter().chain(&self.locked).any(holds));
         (is_ours && is_open).then(|| self.source.show(piece))
     }
 
-    pub fn show_definition(&self, id: usize) -> Option<Released> {
+    pub fn show_definition(&self, id: DefinitionId) -> Option<Released> {
         self.show(&Piece::definition(self.code(), id)).filter(|_| !self.source.is_hidden(id))
     }
 
-    pub fn locked(&self) -> &[usize] {
+    pub fn locked(&self) -> &[DefinitionId] {
         &self.locked
+    }
+
+    pub fn original_source(&self) -> &Source {
+        &self.grant.original
     }
 
     pub fn may_outline(&self) -> bool {
         self.grant.outline
     }
 
-    pub fn outline(&self, ids: impl IntoIterator<Item = usize>) -> Released {
+    pub fn outline(&self, ids: impl IntoIterator<Item = DefinitionId>) -> Released {
         if self.grant.outline { self.source.outline(ids) } else { Released::default() }
     }
 

@@ -1,15 +1,9 @@
 //! A text and all that parsing found in it.
 
-use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::{Definition, Language, Span, contains, lines, overlaps};
-
-#[derive(Clone, Debug)]
-pub struct Import {
-    pub span: Span,
-    /// How deep in the syntax tree it stands; the shallowest are the file's own.
-    pub depth: usize,
-}
+use super::rules::Rules;
+use super::{Definition, DefinitionId, DefinitionKind, Import, Language, Span, contains, lines, overlaps};
 
 /// Text in a language, or without one plain text that has no definitions and no faults.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +15,12 @@ pub struct Code {
     pub imports: Vec<Import>,
     /// Top-level statements that are neither definitions nor imports.
     pub statements: Vec<Span>,
+    /// Top-level statements that only pass names on, such as `module.exports = { a, b }`.
+    pub exports: Vec<Span>,
+    /// The lines that every file of its package must start with.
+    pub header: Vec<Span>,
+    /// The names in the code outside its imports, in order. Strings and comments have none.
+    pub identifiers: Vec<Span>,
     /// Assignments outside functions that define nothing, such as `KEYS["a"] = 1`.
     pub assignments: Vec<Span>,
     /// Where the package line, the file's docstring and the like end.
@@ -31,29 +31,43 @@ pub struct Code {
 }
 
 impl Code {
+    pub fn rules(&self) -> &'static Rules {
+        static PLAIN_TEXT: LazyLock<Rules> = LazyLock::new(Rules::default);
+        self.language.map_or(&PLAIN_TEXT, |language| &language.rules)
+    }
+
+    /// Whether its language has definitions. In any other, a file is one piece.
+    pub fn has_parts(&self) -> bool {
+        !self.rules().definitions.is_empty()
+    }
+
+    pub fn is_offside(&self) -> bool {
+        self.language.is_some_and(Language::is_offside)
+    }
+
     pub fn slice(&self, span: &Span) -> &str {
         &self.text[span.clone()]
     }
 
-    pub fn text_of(&self, id: usize) -> &str {
+    pub fn text_of(&self, id: DefinitionId) -> &str {
         self.slice(&self.definitions[id].span)
     }
 
-    pub fn ids(&self) -> Range<usize> {
-        0..self.definitions.len()
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = DefinitionId> + Clone + use<> {
+        (0..self.definitions.len()).map(DefinitionId)
     }
 
     /// `id` and the definitions that enclose it, from the inside out.
-    pub fn lineage(&self, id: usize) -> impl Iterator<Item = usize> + '_ {
+    pub fn lineage(&self, id: DefinitionId) -> impl Iterator<Item = DefinitionId> + '_ {
         std::iter::successors(Some(id), |&id| self.definitions[id].parent)
     }
 
-    pub fn children(&self, parent: Option<usize>) -> impl DoubleEndedIterator<Item = usize> + '_ {
+    pub fn children(&self, parent: Option<DefinitionId>) -> impl DoubleEndedIterator<Item = DefinitionId> + '_ {
         self.ids().filter(move |&id| self.definitions[id].parent == parent)
     }
 
     /// Whether a definition is a piece of its own, rather than a part of a function or a statement.
-    pub fn stands_alone(&self, id: usize) -> bool {
+    pub fn stands_alone(&self, id: DefinitionId) -> bool {
         let definition = &self.definitions[id];
         let in_statement = || self.statements.iter().any(|statement| contains(statement, &definition.span));
         let in_function = self.lineage(id).skip(1).any(|outer| self.definitions[outer].kind.is_callable());
@@ -61,13 +75,82 @@ impl Code {
     }
 
     /// The smallest definition that stands alone and holds the line, counted from 1.
-    pub fn definition_at_line(&self, line: usize) -> Option<usize> {
+    pub fn definition_at_line(&self, line: usize) -> Option<DefinitionId> {
         let line = lines::span_of_line(&self.text, line)?;
         self.ids().rev().find(|&id| overlaps(&self.definitions[id].span, &line) && self.stands_alone(id))
     }
 
+    /// The smallest definition that stands alone and holds the byte.
+    pub fn definition_at(&self, at: usize) -> Option<DefinitionId> {
+        self.ids().rev().find(|&id| self.definitions[id].with_comments.contains(&at) && self.stands_alone(id))
+    }
+
+    pub fn is_class(&self, id: DefinitionId) -> bool {
+        let kind = self.definitions[id].kind;
+        kind.is_container() && kind != DefinitionKind::Namespace
+    }
+
+    pub fn is_constructor(&self, id: DefinitionId) -> bool {
+        let definition = &self.definitions[id];
+        let is_so_named = |owner| {
+            owner == definition.name() || self.rules().constructors.iter().any(|name| name == definition.name())
+        };
+        definition.kind == DefinitionKind::Constructor || definition.owner().is_some_and(is_so_named)
+    }
+
+    pub fn is_marked_as_test(&self, id: DefinitionId) -> bool {
+        let is_mark = |span: &Span| self.rules().test_marks.iter().any(|mark| mark == self.slice(span).trim());
+        self.definitions[id].decorations.iter().any(|decoration| is_mark(&decoration.span))
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.definitions.iter().any(|definition| definition.name() == name)
+    }
+
+    /// Whether an import gives the file this name.
+    pub fn imports_name(&self, name: &str) -> bool {
+        self.imports.iter().flat_map(|import| &import.bindings).any(|binding| self.slice(&binding.name) == name)
+    }
+
+    /// Where `name` stands in code, rather than in an import, a string or a comment.
+    pub fn uses_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Span> {
+        self.identifiers.iter().filter(move |span| self.slice(span) == name)
+    }
+
+    /// Top-level statements that follow one another, with the variables between them.
+    pub fn statement_runs(&self) -> Vec<Span> {
+        let in_statement = |span: &Span| self.statements.iter().any(|statement| contains(statement, span));
+        let breaks =
+            self.children(None).map(|id| &self.definitions[id]).filter(|d| !d.kind.is_value()).map(|d| &d.span);
+        let imports = self.imports.iter().map(|import| &import.span);
+        let breaks: Vec<&Span> = breaks.chain(imports).filter(|span| !in_statement(span)).collect();
+        let mut runs: Vec<Span> = Vec::new();
+        for statement in self.statements.iter().filter(|_| self.has_parts()) {
+            let is_unbroken =
+                |run: &&mut Span| !breaks.iter().any(|span| (run.end..statement.start).contains(&span.start));
+            match runs.last_mut().filter(is_unbroken) {
+                Some(run) => run.end = statement.end,
+                None => runs.push(statement.clone()),
+            }
+        }
+        runs
+    }
+
+    /// From the first import to the last one before any function or type, with what stands between them.
+    pub fn import_block(&self) -> Option<Span> {
+        let whole = |import: &Import| {
+            let holder = self.statements.iter().find(|statement| contains(statement, &import.span));
+            holder.unwrap_or(&import.statement).clone()
+        };
+        let first = self.imports.first().filter(|first| self.definition_at(first.span.start).is_none())?;
+        let is_break = |d: &&Definition| !d.kind.is_value() && d.span.start > first.span.start;
+        let end = self.definitions.iter().find(is_break).map_or(self.text.len(), |definition| definition.span.start);
+        let last = self.imports.iter().rfind(|import| import.span.start < end)?;
+        Some(whole(first).start..whole(last).end)
+    }
+
     /// What goes when a definition is removed: it, its comments, and a comma that parts it from its neighbours.
-    pub fn removable_span(&self, id: usize) -> Span {
+    pub fn removable_span(&self, id: DefinitionId) -> Span {
         let Definition { span, with_comments, is_list_item, .. } = &self.definitions[id];
         let after = self.text[span.end..].trim_start().strip_prefix(',').map(|rest| self.text.len() - rest.len());
         let before = self.text[..with_comments.start].trim_end().strip_suffix(',').map(str::len);
@@ -99,7 +182,7 @@ impl Code {
     }
 
     /// The headers of the definitions that a syntax error, such as a lost bracket, has made part of this one.
-    pub fn swallowed_by(&self, id: usize) -> Vec<&str> {
+    pub fn swallowed_by(&self, id: DefinitionId) -> Vec<&str> {
         let Definition { span, body, name_span, .. } = &self.definitions[id];
         let Some(body) = body.as_ref().filter(|_| self.faults_in(span).next().is_some()) else { return Vec::new() };
         let (margin, start) =

@@ -1,8 +1,36 @@
 //! One definition: its kind, name and parts.
 
+use std::ops::{Index, IndexMut};
+
 use serde::{Deserialize, Serialize};
 
 use super::Span;
+
+/// A definition's position in one `Code`. It indexes that code's definitions, and lists that run beside them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DefinitionId(pub(super) usize);
+
+impl<T> Index<DefinitionId> for [T] {
+    type Output = T;
+
+    fn index(&self, id: DefinitionId) -> &T {
+        &self[id.0]
+    }
+}
+
+impl<T> Index<DefinitionId> for Vec<T> {
+    type Output = T;
+
+    fn index(&self, id: DefinitionId) -> &T {
+        &self[id.0]
+    }
+}
+
+impl<T> IndexMut<DefinitionId> for Vec<T> {
+    fn index_mut(&mut self, id: DefinitionId) -> &mut T {
+        &mut self[id.0]
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -73,6 +101,12 @@ pub struct Param {
     pub bare_kind: String,
     /// As written, without a default value.
     pub written: String,
+    /// How many it declares: two in Go's `a, b int`.
+    pub count: usize,
+    /// A call may leave it out.
+    pub is_optional: bool,
+    /// It takes any number of arguments.
+    pub is_variadic: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -87,7 +121,7 @@ pub struct Definition {
     pub params: Option<Vec<Param>>,
     /// Its header on one line, without values or comments.
     pub signature: String,
-    pub parent: Option<usize>,
+    pub parent: Option<DefinitionId>,
     /// What a grant covers.
     pub span: Span,
     /// What a ban covers: `span` and the comments that touch it.
@@ -109,6 +143,11 @@ pub struct Definition {
 impl Definition {
     pub fn name(&self) -> &str {
         self.path.last().map_or("", String::as_str)
+    }
+
+    /// The type or object that it is a member of.
+    pub fn owner(&self) -> Option<&str> {
+        self.short_path.iter().rev().nth(1).map(String::as_str)
     }
 
     /// Where it starts after its decorations.

@@ -2,8 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::language::{DefinitionRule, is_one_of};
 use super::route::{is_comment, span_of};
+use super::rules::{DefinitionRule, is_one_of};
 use super::{Decoration, DecorationKind, Language, Span, lines};
 
 /// Goes up to `export`, a decorated definition or a template, as long as that holds nothing else.

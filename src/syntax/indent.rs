@@ -14,7 +14,7 @@
 
 use similar::{Algorithm, DiffOp};
 
-use super::{Code, Span, lines};
+use super::{Code, DefinitionId, Span, lines};
 
 /// A stretch of code, and the indentation that counts as its margin.
 #[derive(Clone)]
@@ -39,7 +39,7 @@ impl<'a> Piece<'a> {
         Self { code, base: lines::indent_at(&code.text, span.start), span }
     }
 
-    pub fn definition(code: &'a Code, id: usize) -> Self {
+    pub fn definition(code: &'a Code, id: DefinitionId) -> Self {
         let definition = &code.definitions[id];
         // An `#if` among the attributes stands at the left edge, whatever the margin is.
         let is_directive = code.text[definition.core_start()..].starts_with('#');

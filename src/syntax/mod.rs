@@ -3,20 +3,25 @@
 mod code;
 mod definition;
 mod extent;
+mod import;
 pub mod indent;
 mod language;
 pub mod lines;
+mod modules;
 mod naming;
 mod recognise;
 mod route;
+mod rules;
 mod scan;
 mod signature;
 mod span;
 #[cfg(test)]
 mod tests;
 
-pub use self::code::{Code, Import};
-pub use self::definition::{Decoration, DecorationKind, Definition, DefinitionKind, Param};
+pub use self::code::Code;
+pub use self::definition::{Decoration, DecorationKind, Definition, DefinitionId, DefinitionKind, Param};
+pub use self::import::{Binding, Import};
 pub use self::language::Language;
+pub use self::modules::{ImportStyle, Modules};
 pub use self::naming::{Name, NameError};
 pub use self::span::{Span, contains, overlaps};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Code, Definition, DefinitionKind, Param, lines};
+use super::{Code, Definition, DefinitionId, DefinitionKind, Param, lines};
 use crate::words;
 
 /// Splits a qualified name at `.`, `::` and `:`, dropping generic arguments.
@@ -38,20 +38,28 @@ pub struct Name {
     path: Vec<String>,
     params: Option<String>,
     ordinal: Option<usize>,
+    /// Parameters that people leave out when they name an overload.
+    receivers: &'static [String],
 }
 
 impl Name {
     pub fn parse(written: &str, code: &Code) -> Self {
         let numbered = written.rsplit_once('#').and_then(|(name, digits)| Some((name, Some(digits.parse().ok()?))));
         let (name, ordinal) = numbered.unwrap_or((written, None));
-        let written = written.to_owned();
+        let (written, receivers) = (written.to_owned(), code.rules().receivers.as_slice());
         if code.language.is_some_and(|language| language.rules.free_form_names) {
-            return Self { written, path: name.split(" / ").map(lines::one_line).collect(), params: None, ordinal };
+            return Self {
+                written,
+                path: name.split(" / ").map(lines::one_line).collect(),
+                params: None,
+                ordinal,
+                receivers,
+            };
         }
         let after_operator = name.find("operator()").map_or(0, |at| at + "operator()".len());
         let open = name[after_operator..].find('(').map(|at| at + after_operator).filter(|_| name.ends_with(')'));
         let params = open.map(|open| squeeze(&name[open + 1..name.len() - 1]));
-        Self { written, path: segments(&name[..open.unwrap_or(name.len())]), params, ordinal }
+        Self { written, path: segments(&name[..open.unwrap_or(name.len())]), params, ordinal, receivers }
     }
 
     pub fn last(&self) -> &str {
@@ -73,7 +81,7 @@ impl Name {
     fn takes_params_of(&self, definition: &Definition) -> bool {
         let Some(wanted) = &self.params else { return true };
         let params = definition.params.as_deref().unwrap_or_default();
-        let skips_receiver = params.first().is_some_and(|first| first.name == "self" || first.name == "cls");
+        let skips_receiver = params.first().is_some_and(|first| self.receivers.contains(&first.name));
         let spellings: [fn(&Param) -> &str; 4] = [|p| &p.kind, |p| &p.bare_kind, |p| &p.written, |p| &p.name];
         // Swift names an overload by its labels: `move(from:to:)`.
         let labels = params.iter().filter_map(|param| words::identifiers(&param.written).next());
@@ -94,7 +102,7 @@ pub enum NameError {
 
 impl Code {
     /// Every definition that a ban or a lock on `name` covers: all that match, and a type's members elsewhere.
-    pub fn covered_by(&self, name: &Name) -> Vec<usize> {
+    pub fn covered_by(&self, name: &Name) -> Vec<DefinitionId> {
         if name.ordinal.is_some() {
             return self.meant_by(name, self.ids());
         }
@@ -112,7 +120,7 @@ impl Code {
     }
 
     /// The one definition that `name` means.
-    pub fn find(&self, name: &Name) -> Result<usize, NameError> {
+    pub fn find(&self, name: &Name) -> Result<DefinitionId, NameError> {
         match self.meant_by(name, self.ids()).as_slice() {
             [only] => Ok(*only),
             // `heal()` is how people write about a function, whatever it takes.
@@ -140,8 +148,8 @@ impl Code {
         NameError::Unknown { advice }
     }
 
-    fn meant_by(&self, name: &Name, among: impl Iterator<Item = usize>) -> Vec<usize> {
-        let mut found: Vec<usize> = among.filter(|&id| name.matches(&self.definitions[id])).collect();
+    fn meant_by(&self, name: &Name, among: impl Iterator<Item = DefinitionId>) -> Vec<DefinitionId> {
+        let mut found: Vec<DefinitionId> = among.filter(|&id| name.matches(&self.definitions[id])).collect();
         let is_exact = |d: &Definition| d.path == name.path || d.short_path == name.path;
         let has_exact_kinds = |d: &Definition| name.params.as_ref().is_some_and(|wanted| *wanted == squeeze(&kinds(d)));
         let preferences: [&dyn Fn(&Definition) -> bool; 4] = [
@@ -162,14 +170,14 @@ impl Code {
     }
 
     /// The shortest qualified name for exactly this definition.
-    pub fn name_of(&self, id: usize) -> String {
+    pub fn name_of(&self, id: DefinitionId) -> String {
         let own = self.definitions[id].name();
-        let namesakes: Vec<usize> = self.ids().filter(|&other| self.definitions[other].name() == own).collect();
+        let namesakes: Vec<DefinitionId> = self.ids().filter(|&other| self.definitions[other].name() == own).collect();
         self.name_among(id, &namesakes).unwrap_or_else(|| self.joined(&self.definitions[id].short_path))
     }
 
     /// `None` for a prototype or an `impl` block whose name means another definition.
-    fn name_among(&self, id: usize, namesakes: &[usize]) -> Option<String> {
+    fn name_among(&self, id: DefinitionId, namesakes: &[DefinitionId]) -> Option<String> {
         let definition = &self.definitions[id];
         let meant = |name: &str| self.meant_by(&Name::parse(name, self), namesakes.iter().copied());
         let (short, full) = (self.joined(&definition.short_path), self.joined(&definition.path));
@@ -189,27 +197,28 @@ impl Code {
     }
 
     /// Every definition that has a name of its own, with that name.
-    pub fn symbols(&self) -> Vec<(usize, String)> {
-        let mut namesakes: HashMap<&str, Vec<usize>> = HashMap::new();
-        for (id, definition) in self.definitions.iter().enumerate() {
+    pub fn symbols(&self) -> Vec<(DefinitionId, String)> {
+        let mut namesakes: HashMap<&str, Vec<DefinitionId>> = HashMap::new();
+        for (id, definition) in self.ids().zip(&self.definitions) {
             namesakes.entry(definition.name()).or_default().push(id);
         }
         self.ids().filter_map(|id| Some((id, self.name_among(id, &namesakes[self.definitions[id].name()])?))).collect()
     }
 
     /// For each definition here, the one in `other` that is the same definition at another time.
-    pub fn counterparts_in(&self, other: &Self) -> Vec<Option<usize>> {
-        let mut groups: HashMap<(&[String], bool), [Vec<usize>; 2]> = HashMap::new();
+    pub fn counterparts_in(&self, other: &Self) -> Vec<Option<DefinitionId>> {
+        let mut groups: HashMap<(&[String], bool), [Vec<DefinitionId>; 2]> = HashMap::new();
         for (side, code) in [self, other].into_iter().enumerate() {
-            for (id, definition) in code.definitions.iter().enumerate() {
+            for (id, definition) in code.ids().zip(&code.definitions) {
                 groups.entry((&definition.path, definition.kind.is_secondary())).or_default()[side].push(id);
             }
         }
         let mut counterparts = vec![None; self.definitions.len()];
         for [mut ours, mut theirs] in groups.into_values() {
-            let same_text = |a: usize, b: usize| self.text_of(a) == other.text_of(b);
-            let same_params = |a: usize, b: usize| kinds(&self.definitions[a]) == kinds(&other.definitions[b]);
-            let tests: [&dyn Fn(usize, usize) -> bool; 3] = [&same_text, &same_params, &|_, _| true];
+            let same_text = |a: DefinitionId, b: DefinitionId| self.text_of(a) == other.text_of(b);
+            let same_params =
+                |a: DefinitionId, b: DefinitionId| kinds(&self.definitions[a]) == kinds(&other.definitions[b]);
+            let tests: [&dyn Fn(DefinitionId, DefinitionId) -> bool; 3] = [&same_text, &same_params, &|_, _| true];
             // Namesakes with the same parameters differ only in their order.
             let only_order_differs =
                 ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(&a, &b)| same_params(a, b));

@@ -3,9 +3,9 @@
 use tree_sitter::Node;
 
 use super::extent::{extent, group, inner_decorations, outermost};
-use super::language::{DefinitionRule, is_one_of};
 use super::route::span_of;
-use super::{Definition, DefinitionKind, Language, Span, lines, naming, signature};
+use super::rules::{DefinitionRule, is_one_of};
+use super::{Definition, DefinitionId, DefinitionKind, Language, Span, lines, naming, signature};
 
 /// The definition that `node` is, if a rule of the language says so.
 pub fn definition(
@@ -13,7 +13,7 @@ pub fn definition(
     ancestors: &[Node],
     language: &Language,
     text: &str,
-    parent: Option<(usize, &Definition)>,
+    parent: Option<(DefinitionId, &Definition)>,
 ) -> Option<Definition> {
     let rules = &language.rules;
     let kind = node.kind();

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::language::is_one_of;
 use super::route::{is_comment, span_of};
-use super::{Code, Definition, Import, Language, Span, contains, lines, recognise};
+use super::rules::is_one_of;
+use super::{Code, Definition, DefinitionId, Import, Language, Span, contains, lines, recognise};
 use crate::error::Problem;
 use crate::limits;
 use crate::project::RelPath;
@@ -123,7 +123,7 @@ struct Scanner<'a> {
     text: &'a str,
     found: Code,
     /// The definitions that enclose the current node, with where their nodes end.
-    open: Vec<(usize, usize)>,
+    open: Vec<(DefinitionId, usize)>,
 }
 
 impl Scanner<'_> {
@@ -144,6 +144,9 @@ impl Scanner<'_> {
             self.found.comments.push(span_of(node, self.text));
             return false;
         }
+        if node.child_count() == 0 && (node.kind().contains("identifier") || is_one_of(node, &rules.identifiers)) {
+            self.found.identifiers.push(span_of(node, self.text));
+        }
         if is_one_of(node, &rules.strings) {
             self.string(node);
         }
@@ -154,11 +157,11 @@ impl Scanner<'_> {
             self.open.pop();
         }
         let enclosing = || self.open.iter().map(|&(id, _)| &self.found.definitions[id]);
-        if rules.imports.iter().any(|pattern| pattern.matches(node, self.text)) {
+        if let Some(pattern) = rules.imports.iter().find(|pattern| pattern.matches(node, self.text)) {
             if enclosing().all(|outer| outer.kind == super::DefinitionKind::Namespace) {
-                self.found.imports.push(Import { span: span_of(node, self.text), depth: ancestors.len() });
+                self.found.imports.push(Import::read(node, ancestors, pattern, rules, self.text));
+                return node.has_error();
             }
-            return node.has_error();
         }
         let parent = self.open.last().map(|&(id, _)| (id, &self.found.definitions[id]));
         let is_local = || enclosing().any(|outer| outer.kind.is_callable() || outer.kind.is_value());
@@ -170,7 +173,7 @@ impl Scanner<'_> {
             && !((found.kind.is_value() || found.kind.is_secondary()) && is_local())
             && !repeats_parent(&found)
         {
-            self.open.push((self.found.definitions.len(), node.end_byte()));
+            self.open.push((DefinitionId(self.found.definitions.len()), node.end_byte()));
             self.found.definitions.push(found);
         } else if is_one_of(node, &rules.assignments) && enclosing().all(|outer| !outer.kind.is_callable()) {
             self.found.assignments.push(span_of(node, self.text));
@@ -219,6 +222,14 @@ impl Scanner<'_> {
             let before = taken.partition_point(|taken| taken.start <= span.start);
             let is_taken = taken[..before].last().is_some_and(|taken| contains(taken, &span));
             let is_preamble = self.language.rules.preamble.iter().any(|pattern| pattern.matches(child, self.text));
+            if self.language.rules.exports.iter().any(|pattern| pattern.matches(child, self.text))
+                && !found.imports.iter().any(|import| import.span == span)
+            {
+                found.exports.push(span.clone());
+            }
+            if is_preamble && is_one_of(child, &self.language.rules.header) {
+                found.header.push(span.clone());
+            }
             in_preamble &= !is_taken && (is_preamble || is_comment(child));
             if in_preamble {
                 found.preamble_end = span.end;

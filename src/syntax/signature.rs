@@ -2,8 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::language::is_one_of;
 use super::route::{descendants, is_comment, span_of};
+use super::rules::is_one_of;
 use super::{Language, Param, lines};
 
 const LONGEST_HEADER: usize = 200;
@@ -37,7 +37,17 @@ fn param(node: Node, text: &str) -> Param {
     let kind = Some(kind.trim_start_matches([':', '?', ' '])).filter(|kind| kind.contains(char::is_alphabetic));
     let kind = kind.unwrap_or(&written).to_owned();
     let bare_kind = kind_node.map(|kind| text[span_of(kind, text)].trim_start_matches([':', ' ']).to_owned());
-    Param { name: text[name].to_owned(), bare_kind: bare_kind.unwrap_or_else(|| kind.clone()), kind, written }
+    let has_default = span.end < span_of(node, text).end || node.next_sibling().is_some_and(|next| next.kind() == "=");
+    let is_variadic = written.starts_with('*') || written.contains("...") || node.kind().contains("separator");
+    Param {
+        name: text[name].to_owned(),
+        bare_kind: bare_kind.unwrap_or_else(|| kind.clone()),
+        count: node.children_by_field_name("name", &mut node.walk()).count().max(1),
+        is_optional: has_default || is_variadic || node.kind().starts_with("optional"),
+        is_variadic,
+        kind,
+        written,
+    }
 }
 
 /// The tokens from `start` to the body, leaving out comments, attributes, strings and whatever follows `=`.

@@ -36,7 +36,8 @@ fn every_description_names_only_what_its_grammar_has() {
     };
     for language in Language::all() {
         let rules = &language.rules;
-        let patterns = || rules.imports.iter().chain(&rules.preamble).chain(&rules.required);
+        let patterns = || rules.imports.iter().chain(&rules.preamble).chain(&rules.required).chain(&rules.exports);
+        _ = rules.may_act_unnamed("");
         patterns().for_each(|pattern| _ = pattern.regex());
         let kinds = [&rules.strings, &rules.heredocs, &rules.assignments, &rules.errors, &rules.indented_blocks];
         let kinds =
@@ -46,10 +47,17 @@ fn every_description_names_only_what_its_grammar_has() {
             .iter()
             .flat_map(|rule| rule.condition.iter().chain(&rule.owner))
             .flat_map(|route| route.words());
-        let nodes = rules.definitions.iter().map(|rule| &rule.node).chain(patterns().map(|pattern| &pattern.node));
+        let nodes = rules
+            .definitions
+            .iter()
+            .map(|rule| &rule.node)
+            .chain(rules.bindings.iter().map(|rule| &rule.node))
+            .chain(&rules.header)
+            .chain(&rules.identifiers)
+            .chain(patterns().map(|pattern| &pattern.node));
         for word in kinds.flatten().chain(nodes).map(String::as_str).chain(routes) {
             // A description may serve the languages that extend it, and inherit what its own grammar lacks.
-            let mut family = Language::all().filter(|other| other.ancestor() == language.ancestor());
+            let mut family = Language::all().filter(|other| other.family == language.family);
             assert!(family.any(|other| is_known(other, word)), "{}: {word}", language.name);
         }
     }
@@ -90,7 +98,7 @@ fn overloads_are_told_apart_by_types_names_or_both() {
 #[test]
 fn a_ban_on_a_type_covers_its_methods_elsewhere() {
     let go = code("a.go", "package a\n\ntype Safe struct{}\n\nfunc (s Safe) Open() {}\n\nfunc Other() {}\n");
-    assert_eq!(go.covered_by(&Name::parse("Safe", &go)), [0, 1]);
+    assert_eq!(go.covered_by(&Name::parse("Safe", &go)), [DefinitionId(0), DefinitionId(1)]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Every key of a task file. Reading, suggestions and the JSON Schema all come from these tables.
 
 use crate::project::form::{Key, Shape};
-use crate::project::{Ban, Verify};
+use crate::project::{Ban, Planning, Verify};
 
 pub const TASK: &[Key] = &[
     Key::new("prompt", &["task", "instructions"], Shape::Texts, "What to do."),
@@ -13,6 +13,7 @@ pub const TASK: &[Key] = &[
     Verify::KEY,
     Verify::TIMEOUT_KEY,
     Key::new("attempts", &[], Shape::Integer, "How often each model may try. Default: 3."),
+    Planning::KEY,
     Key::new("needs", &[], Shape::Texts, "Task files that run first."),
     Key::new("feed", &["feedback"], Shape::Flag, "Ask for tips and write inlane_report.yaml."),
     Key::new("tips", &[], Shape::Flag, "Ask the model what else the change needs."),

@@ -6,7 +6,7 @@ use super::{Entry, Task, keys};
 use crate::error::{Findings, Problem, Result};
 use crate::limits;
 use crate::project::form::{Field, Form, Key, Written};
-use crate::project::{Ban, Project, Verify, read_settings_text};
+use crate::project::{Ban, Planning, Project, Verify, read_settings_text};
 use crate::yaml::{Document, Node, Value};
 
 impl Task {
@@ -47,6 +47,7 @@ fn task(document: &Document) -> Task {
             "verify" => task.verify = Verify::read(&mut form, &field),
             "verify_timeout" => task.verify_timeout = Verify::read_timeout(&mut form, &field),
             "attempts" => task.attempts = form.number(&field, 1, limits::ATTEMPTS),
+            "planning" => task.planning = Planning::read(&mut form, &field),
             "needs" => task.needs = form.texts(&field),
             "feed" => task.report |= form.flag(&field) == Some(true),
             "tips" => task.tips |= form.flag(&field) == Some(true),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::error::Findings;
 use crate::project::form::Written;
-use crate::project::{Ban, Verify};
+use crate::project::{Ban, Planning, Verify};
 
 pub const DEFAULT_ATTEMPTS: u32 = 3;
 pub const DEFAULT_TEMPERATURE: f64 = 0.1;
@@ -19,6 +19,14 @@ pub struct Entry {
     pub new: Vec<Written<String>>,
     pub imports: Option<bool>,
     pub outline: Option<bool>,
+}
+
+impl Entry {
+    /// Whether it is a path and nothing more, bans aside.
+    pub fn is_plain(&self) -> bool {
+        let has_names = [&self.functions, &self.locked, &self.new].iter().any(|names| !names.is_empty());
+        !has_names && self.imports.is_none() && self.outline.is_none()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,6 +47,7 @@ pub struct Task {
     pub verify: Option<Verify>,
     pub verify_timeout: Option<u64>,
     pub attempts: Option<u32>,
+    pub planning: Option<Planning>,
     pub needs: Vec<Written<String>>,
     pub report: bool,
     pub tips: bool,

@@ -5,6 +5,7 @@ mod commands;
 mod docs;
 #[cfg(unix)]
 mod interruptions;
+mod layout;
 #[cfg(unix)]
 mod menu;
 mod plans;

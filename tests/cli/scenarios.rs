@@ -61,7 +61,9 @@ struct Scenario {
     says: Vec<String>,
     sent: Vec<String>,
     unsent: Vec<String>,
+    /// How many asked for code, and how many for a choice.
     requests: Option<usize>,
+    questions: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -151,10 +153,16 @@ fn play(common: &Scenario, scenario: &Scenario) {
             ran.all
         );
     }
+    let is_unused = |reply: &&Reply| !reply.pick.is_empty() && !scenario.replies.is_empty();
+    let unused: Vec<_> = project.server.script.lock().unwrap().replies.iter().filter(is_unused).cloned().collect();
+    assert!(unused.is_empty(), "never asked for {unused:?}\n{}", ran.all);
     let sent = project.server.all_text();
     scenario.sent.iter().for_each(|words| assert!(sent.contains(words), "`{words}` was not sent:\n{sent}"));
     scenario.unsent.iter().for_each(|words| assert!(!sent.contains(words), "`{words}` was sent:\n{sent}"));
-    scenario.requests.iter().for_each(|requests| assert_eq!(project.server.chats().len(), *requests, "{}", ran.all));
+    let (questions, requests): (Vec<_>, Vec<_>) =
+        project.server.chats().into_iter().partition(|chat| chat["format"].is_object());
+    scenario.requests.iter().for_each(|count| assert_eq!(requests.len(), *count, "{}", ran.all));
+    scenario.questions.iter().for_each(|count| assert_eq!(questions.len(), *count, "{}", ran.all));
     #[cfg(unix)]
     for (path, mode) in &scenario.modes {
         let found = std::os::unix::fs::MetadataExt::mode(&fs::metadata(project.root.join(path)).unwrap());
@@ -183,18 +191,20 @@ fn lay_links_and_modes(project: &Project, scenario: &Scenario) -> bool {
     cfg!(unix) || (scenario.links.is_empty() && scenario.modes.is_empty())
 }
 
-fn play_set(name: &str) {
-    let text = fs::read_to_string(format!("{}/fixtures/scenarios/{name}.yaml", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let set: Set = serde_saphyr::from_str(&text).unwrap();
-    let fails = |(name, scenario): &(&String, &Scenario)| {
-        catch_unwind(AssertUnwindSafe(|| play(&set.common, scenario))).inspect_err(|_| eprintln!("^^^ {name}")).is_err()
-    };
-    let failed: Vec<&String> = set.scenarios.iter().filter(fails).map(|(name, _)| name).collect();
-    assert!(failed.is_empty() && !set.scenarios.is_empty(), "{failed:#?}");
+/// `SCENARIO=WORDS cargo test scenarios` plays only those whose set or name holds the words.
+#[test]
+fn every_scenario_holds() {
+    let (only, mut played, mut failed) = (std::env::var("SCENARIO").unwrap_or_default(), 0, Vec::new());
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/scenarios")).unwrap().map(Result::unwrap) {
+        let set: Set = serde_saphyr::from_str(&fs::read_to_string(entry.path()).unwrap()).unwrap();
+        for (name, scenario) in &set.scenarios {
+            let name = format!("{}: {name}", entry.file_name().display());
+            played += usize::from(name.contains(&only));
+            if name.contains(&only) && catch_unwind(AssertUnwindSafe(|| play(&set.common, scenario))).is_err() {
+                eprintln!("^^^ {name}");
+                failed.push(name);
+            }
+        }
+    }
+    assert!(failed.is_empty() && played > 0, "{failed:#?}");
 }
-
-macro_rules! sets {
-    ($($name:ident),*) => { $(#[test] fn $name() { play_set(stringify!($name)); })* };
-}
-
-sets!(replies, definitions, declarations, additions, placement, boundary, files, locating, verify);

@@ -45,6 +45,14 @@ impl Reply {
         Self { code: Some(code.to_owned()), ..Self::default() }
     }
 
+    pub fn pick(choices: &[&str]) -> Self {
+        Self { pick: choices.iter().map(|choice| (*choice).to_owned()).collect(), ..Self::default() }
+    }
+
+    fn is_answer(&self) -> bool {
+        !self.pick.is_empty()
+    }
+
     pub fn ending(end: Ending) -> Self {
         Self { end, ..Self::default() }
     }
@@ -55,6 +63,7 @@ impl Reply {
 pub struct Behaviour {
     pub limit: Option<usize>,
     pub loaded: Option<usize>,
+    pub parameters: Option<u64>,
     pub remote: bool,
     pub redirects: bool,
     pub answers_as: Option<String>,
@@ -65,7 +74,7 @@ pub struct Script {
     pub root: PathBuf,
     pub behaviour: Behaviour,
     pub models: Vec<String>,
-    /// Used in order. The last one is repeated.
+    /// Used in order. The last one is repeated, unless it answers a question.
     pub replies: Vec<Reply>,
     /// Every request, as path and body.
     pub received: Vec<(String, Value)>,
@@ -126,7 +135,7 @@ impl Server {
         if let Some((status, answer)) = script.look_up(&path, &body) {
             return write!(stream, "HTTP/1.1 {status} X\r\nLocation: /elsewhere\r\nConnection: close\r\n\r\n{answer}");
         }
-        let reply = if script.replies.len() > 1 { script.replies.remove(0) } else { script.replies[0].clone() };
+        let reply = script.next_reply(&body);
         if let Some((name, old, new)) = &reply.meanwhile {
             let text = std::fs::read_to_string(script.root.join(name)).unwrap_or_default();
             std::fs::write(script.root.join(name), text.replacen(old, new, 1))?;
@@ -143,6 +152,18 @@ impl Server {
 }
 
 impl Script {
+    /// A question that the script does not expect gets its first choice: the best-ranked place, "nothing" or "none".
+    fn next_reply(&mut self, body: &Value) -> Reply {
+        let answer = &body["format"]["properties"]["answer"];
+        let first_choice = answer.get("items").unwrap_or(answer)["enum"][0].as_str();
+        match (first_choice, self.replies.first()) {
+            (Some(choice), next) if next.is_none_or(|reply| !reply.is_answer()) => Reply::pick(&[choice]),
+            (_, Some(last)) if self.replies.len() == 1 && !last.is_answer() => last.clone(),
+            (_, Some(_)) => self.replies.remove(0),
+            (_, None) => Reply::default(),
+        }
+    }
+
     /// The answer to anything but a request for a reply.
     fn look_up(&mut self, path: &str, body: &Value) -> Option<(u16, String)> {
         let name = body["model"].as_str().unwrap_or("").to_owned();
@@ -169,7 +190,7 @@ impl Script {
                 return Some((200, String::new()));
             }
             "/api/show" => {
-                let facts = json!({"general.architecture": "x", "x.context_length": limit});
+                let facts = json!({"general.architecture": "x", "x.context_length": limit, "general.parameter_count": self.behaviour.parameters});
                 json!({"remote_host": remote_host, "model_info": facts})
             }
             _ if body["messages"][0].is_object() => return None,

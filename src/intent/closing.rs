@@ -1,0 +1,285 @@
+//! What can be checked without the model once the steps are done: whether the change is whole.
+
+use std::collections::HashSet;
+
+use super::{Origin, Step, calls};
+use crate::project::RelPath;
+use crate::request::fill;
+use crate::scope::{FileId, Place, Released, Scope, WorkingCopy, Workspace};
+use crate::splice::Symbol;
+use crate::syntax::{Code, DefinitionId, Span, lines};
+use crate::words;
+
+#[derive(Clone, Debug)]
+pub struct LooseEnd {
+    /// For the user. It also tells one loose end from another.
+    pub cause: String,
+    /// The step that would tie it up. `None` where the grant allows none.
+    pub step: Option<Step>,
+    pub severity: Severity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The code is known to be broken.
+    Broken,
+    /// It is probably broken, but inlane cannot see all that a compiler would.
+    Suspect,
+    /// Only a reader can tell. Once the model has looked, that settles it.
+    Unsure,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub loose_ends: Vec<LooseEnd>,
+    /// For the closing question: callers that still work, but may want a new parameter.
+    pub remarks: Vec<Released>,
+    /// The definitions that have left their files.
+    pub gone: Vec<Symbol>,
+}
+
+pub fn check(scope: &Scope, files: &mut Workspace) -> Findings {
+    let mut findings = Findings::default();
+    for file in files.ids().filter(|&file| files[file].is_changed()).collect::<Vec<_>>() {
+        let copy = files[file].clone();
+        let (old, new) = (copy.original(), copy.code());
+        let now = old.counterparts_in(new);
+        let is_own = |id: DefinitionId| {
+            old.stands_alone(id) && !old.definitions[id].kind.is_secondary() && !old.rules().free_form_names
+        };
+        for id in old.ids().filter(|&id| is_own(id)) {
+            match now[id] {
+                None if old.definitions[id].parent.is_none_or(|parent| now[parent].is_some()) => {
+                    findings.check_gone(scope, files, &copy, id)
+                }
+                Some(changed) if old.definitions[id].params != new.definitions[changed].params => {
+                    findings.check_calls(scope, files, &copy, id, changed);
+                }
+                _ => {}
+            }
+        }
+        findings.check_new_names(scope, file, &copy);
+    }
+    findings
+}
+
+/// The files that the task grants whole and by name, and that no step has looked at.
+pub fn unvisited<'s>(files: &Workspace, steps: impl Iterator<Item = &'s Step>) -> Vec<FileId> {
+    let visited: HashSet<FileId> = steps.map(|step| step.file).collect();
+    let is_unvisited = |file: &FileId| {
+        files[*file].is_listed() && files[*file].is_whole() && !files[*file].is_changed() && !visited.contains(file)
+    };
+    files.ids().filter(is_unvisited).collect()
+}
+
+/// The files outside the grant that still import or use one of the definitions that are `gone`.
+pub fn broken_outside(scope: &Scope, files: &Workspace, gone: &[Symbol]) -> Vec<(RelPath, String)> {
+    let names: Vec<&str> = gone.iter().map(|symbol| symbol.name.as_str()).collect();
+    let mut broken = Vec::new();
+    for source in scope.others_holding(&names).filter(|source| files.iter().all(|copy| *copy.path() != source.path)) {
+        let used = gone.iter().find(|symbol| !symbol.uses_in(&source.path, source.code()).sure.is_empty());
+        broken.extend(used.map(|symbol| (source.path.clone(), symbol.name.clone())));
+    }
+    broken
+}
+
+impl Findings {
+    fn note(
+        &mut self,
+        files: &Workspace,
+        file: FileId,
+        span: &Span,
+        problem: &str,
+        reason: &Released,
+        severity: Severity,
+    ) {
+        let (copy, code) = (&files[file], files[file].code());
+        let place = Place::at(copy, span.start).filter(|_| copy.may_change(span));
+        let holder = code.definition_at(span.start).map(|id| format!("`{}` in ", copy.source().name(id).as_str()));
+        let cause = format!(
+            "{} {problem}",
+            place
+                .as_ref()
+                .map_or(format!("{}{}", holder.unwrap_or_default(), copy.path()), |place| place.describe(copy))
+        );
+        let step = place.map(|place| Step { reason: reason.clone(), ..Step::write(file, place, Origin::Check) });
+        if !self.loose_ends.iter().any(|other| other.cause == cause) {
+            self.loose_ends.push(LooseEnd { cause, step, severity });
+        }
+    }
+
+    fn check_gone(&mut self, scope: &Scope, files: &mut Workspace, copy: &WorkingCopy, id: DefinitionId) {
+        let (old, definition) = (copy.original(), &copy.original().definitions[id]);
+        let name = definition.name();
+        let is_still_there = |other: &WorkingCopy| {
+            let shares_names = old.rules().folder_shares_names && other.path().parent() == copy.path().parent();
+            (other.path() == copy.path() || shares_names)
+                && other.code().definitions.iter().any(|it| it.short_path == definition.short_path)
+        };
+        if files.iter().any(is_still_there) || (definition.kind.is_value() && words::assigns(&copy.code().text, name)) {
+            return;
+        }
+        files.open_holding(scope, &[name]);
+        let symbol = Symbol::new(files, copy.path(), old, id);
+        let reason = fill(
+            "{} Change each use of it here, and leave other things of that name alone.",
+            &[&fate(files, copy, id)],
+        );
+        // With its override or its namesake gone, a use may still reach a base class or the language itself.
+        let inherits = |parent: DefinitionId| {
+            words::identifiers(&old.definitions[parent].signature)
+                .filter(|word| word.starts_with(char::is_uppercase))
+                .count()
+                > 1
+        };
+        let has_fallback = definition.parent.is_some_and(inherits)
+            || old.rules().is_builtin(name) == Some(true)
+            || copy.code().imports_name(name);
+        for file in files.ids() {
+            let uses = symbol.uses_in(files[file].path(), files[file].code());
+            let severity = if has_fallback { Severity::Suspect } else { Severity::Broken };
+            uses.sure
+                .iter()
+                .for_each(|span| self.note(files, file, span, &format!("still uses `{name}`"), &reason, severity));
+            uses.unsure.iter().for_each(|span| {
+                self.note(files, file, span, &format!("may still use `{name}`"), &reason, Severity::Unsure)
+            });
+        }
+        self.gone.extend((!copy.code().imports_name(name)).then_some(symbol));
+    }
+
+    fn check_calls(
+        &mut self,
+        scope: &Scope,
+        files: &mut Workspace,
+        copy: &WorkingCopy,
+        id: DefinitionId,
+        changed: DefinitionId,
+    ) {
+        let (old, new) = (copy.original(), copy.code());
+        let Some((was, is)) = calls::arity(old, &old.definitions[id]).zip(calls::arity(new, &new.definitions[changed]))
+        else {
+            return;
+        };
+        // A constructor is called by the name of its class.
+        let called = new.definitions[changed]
+            .parent
+            .filter(|_| {
+                new.is_constructor(changed)
+                    && !new.definitions[new.definitions[changed].parent.unwrap_or(changed)].kind.is_secondary()
+            })
+            .unwrap_or(changed);
+        let is_twin = |other: DefinitionId| {
+            other != changed
+                && new.definitions[other].path == new.definitions[changed].path
+                && !new.definitions[other].kind.is_secondary()
+        };
+        if was == is
+            || new
+                .ids()
+                .filter(|&other| is_twin(other))
+                .any(|other| calls::arity(new, &new.definitions[other]).is_some_and(|it| it.contains(was.start())))
+        {
+            return;
+        }
+        let name = new.definitions[called].name();
+        files.open_holding(scope, &[name]);
+        let symbol = Symbol::new(files, copy.path(), new, called);
+        let reason = fill(
+            "`{}` is now `{}`. Change the calls to it here to fit.",
+            &[&copy.source().name(changed), &copy.source().signature(changed)],
+        );
+        let mut callers = Vec::new();
+        for file in files.ids() {
+            let (uses, code) = (symbol.uses_in(files[file].path(), files[file].code()), files[file].code());
+            let sure = if new.rules().arguments_are_optional { Severity::Suspect } else { Severity::Broken };
+            for (span, severity) in
+                uses.sure.iter().map(|span| (span, sure)).chain(uses.unsure.iter().map(|span| (span, Severity::Unsure)))
+            {
+                match calls::arguments(code, span) {
+                    Some(count) if was.contains(&count) && !is.contains(&count) => {
+                        self.note(
+                            files,
+                            file,
+                            span,
+                            &format!("still calls `{name}` with {}", words::count(count, "argument")),
+                            &reason,
+                            severity,
+                        );
+                    }
+                    Some(_) => {
+                        callers.extend(Place::at(&files[file], span.start).map(|place| place.label(&files[file])))
+                    }
+                    None => {}
+                }
+            }
+        }
+        callers.dedup();
+        self.remarks.push(fill(
+            "`{}` has other parameters now, and is called by: {}.",
+            &[&copy.source().name(changed), &Released::join(callers.iter().take(20), ", ")],
+        ));
+    }
+
+    /// A name that the new code calls or reaches into, and that nothing in sight defines or imports.
+    fn check_new_names(&mut self, scope: &Scope, file: FileId, copy: &WorkingCopy) {
+        let (old, new) = (copy.original(), copy.code());
+        if new.imports.iter().any(|import| new.slice(&import.span).contains('*') && import.bindings.is_empty()) {
+            return;
+        }
+        let is_reached_into = |span: &Span| {
+            let (before, after) = (new.text[..span.start].trim_end(), &new.text[span.end..]);
+            let is_tag = before.ends_with('<')
+                && new.slice(span).starts_with(char::is_uppercase)
+                && after.starts_with([' ', '/', '\n']);
+            !before.ends_with(['.', '['])
+                && !before.ends_with("::")
+                && (is_tag || after.starts_with(['(', '.']) || after.starts_with("::"))
+        };
+        let is_known = |name: &str| {
+            let was_free = old.uses_of(name).next().is_some() && !old.imports_name(name) && !old.defines(name);
+            was_free || new.rules().is_builtin(name) != Some(false) || new.imports_name(name) || new.defines(name)
+                || new.imports.iter().any(|import| words::mentions(new.slice(&import.span), name) && import.bindings.iter().all(|it| new.slice(&it.original) != name) && !new.is_offside())
+                // Any other use may be the one that declares it.
+                || !new.uses_of(name).all(is_reached_into)
+                || (new.rules().folder_shares_names && scope.is_mentioned_beside(copy.path(), name))
+        };
+        let mut seen = HashSet::new();
+        for span in new.identifiers.iter().filter(|span| is_reached_into(span) && seen.insert(new.slice(span))) {
+            let name = new.slice(span);
+            let Some(shown) =
+                copy.show_briefly(span, usize::MAX).filter(|_| !is_known(name) && !is_declared(new, span))
+            else {
+                continue;
+            };
+            let reason =
+                fill("`{}` is used, but nothing here defines or imports it. Write what is missing.", &[&shown]);
+            let is_module = !new.text[span.end..].starts_with('(');
+            let place = if is_module { Place::Imports } else { Place::New(crate::scope::Addition::default()) };
+            let is_allowed = if is_module { copy.may_import() } else { copy.is_whole() || copy.may_import() };
+            let step = is_allowed.then(|| Step { reason, ..Step::write(file, place, Origin::Check) });
+            let cause = format!("{} uses `{name}`, which nothing there defines or imports", copy.path());
+            self.loose_ends.push(LooseEnd { cause, step, severity: Severity::Suspect });
+        }
+    }
+}
+
+/// `enum Shape { Dot(u8) }` and `interface A { run(): void }` declare a name in the shape of a call.
+fn is_declared(code: &Code, span: &Span) -> bool {
+    let holder = code.definition_at(span.start).map(|id| code.definitions[id].kind);
+    holder.is_some_and(|kind| kind.is_container() || kind == crate::syntax::DefinitionKind::Type)
+        && lines::begins_line(&code.text, span.start)
+}
+
+/// What became of a definition that is gone, for the model.
+fn fate(files: &Workspace, copy: &WorkingCopy, id: DefinitionId) -> Released {
+    let (old, name) = (copy.original(), copy.original_source().name(id));
+    let has_it_now = |other: &&WorkingCopy| {
+        other.code().defines(old.definitions[id].name()) && !other.original().defines(old.definitions[id].name())
+    };
+    match (files.iter().find(has_it_now), Place::definition(&copy.reset(), id).definition_in(copy.code())) {
+        (Some(home), _) => fill("`{}` has moved to {}.", &[&name, &home.source().label()]),
+        (None, Some(renamed)) => fill("`{}` is now called `{}`.", &[&name, &copy.source().name(renamed)]),
+        (None, None) => fill("`{}` no longer exists.", &[&name]),
+    }
+}

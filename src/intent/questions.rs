@@ -1,0 +1,88 @@
+//! The wording of the questions that the model answers from a closed list.
+
+use super::{Menu, Step};
+use crate::model::Prompt;
+use crate::request::{Requests, fill};
+use crate::scope::{FileId, Released};
+use crate::words;
+
+const MOST_STEPS: usize = 24;
+const MOST_GUIDED_STEPS: usize = 3;
+const MOST_NAMES: usize = 60;
+
+fn from_menu(
+    requests: &Requests,
+    menu: &Menu,
+    shown: &Released,
+    remark: &Released,
+    question: Released,
+    most: usize,
+) -> Prompt {
+    let how = fill("List the parts by name. You can also answer: {}.", &[&menu.other_answers]);
+    let shown = Released::join([shown, &menu.other_files], "\n\n");
+    requests.question(&shown, remark, &Released::join([&question, &how], " "), menu.choices(), most)
+}
+
+/// `shown` is what the overview in `requests` lacks.
+pub fn plan(requests: &Requests, menu: &Menu, shown: &Released, remark: &Released, is_guided: bool) -> Prompt {
+    let most = if is_guided { MOST_GUIDED_STEPS } else { MOST_STEPS };
+    from_menu(requests, menu, shown, remark, Released::fixed("Which parts must change?"), most)
+}
+
+pub fn plan_file(requests: &Requests, menu: &Menu, shown: &Released, file: FileId, is_guided: bool) -> Prompt {
+    let question = fill("Which parts of {} must change?", &[&requests.files[file].source().label()]);
+    from_menu(
+        requests,
+        menu,
+        shown,
+        &Released::default(),
+        question,
+        if is_guided { MOST_GUIDED_STEPS } else { MOST_STEPS },
+    )
+}
+
+/// `shown` holds the plan, and what inlane has noticed.
+pub fn close(requests: &Requests, menu: &Menu, shown: &Released) -> Prompt {
+    let question = Released::fixed(
+        "If the changes above complete the task, answer \"nothing\". Otherwise, which other parts must change?",
+    );
+    from_menu(requests, menu, shown, &Released::default(), question, MOST_STEPS)
+}
+
+/// Asks which of `actions` were meant. The first choice is "none", and the rest follow `actions`.
+pub fn confirm(requests: &Requests, actions: &[Released]) -> Prompt {
+    let list: Vec<Released> = actions.iter().map(|action| fill("- {}", &[action])).collect();
+    let question = fill(
+        "These cannot be assumed:\n{}\nWhich of them does the task itself ask for? If it asks for none, answer \"none\".",
+        &[&Released::join(&list, "\n")],
+    );
+    let choices = std::iter::once(Released::fixed("none")).chain(actions.iter().cloned()).collect();
+    requests.question(&Released::default(), &Released::default(), &question, choices, actions.len())
+}
+
+/// The choices are the prompt's words that could be the name, and last of all "none of these".
+pub fn new_name(requests: &Requests, step: &Step) -> Prompt {
+    let (copy, mut names) = (&requests.files[step.file], Vec::new());
+    let owner = step.place.definition_in(copy.code()).and_then(|id| copy.code().definitions[id].owner());
+    let is_taken = |word: &str| {
+        copy.code().definitions.iter().any(|old| old.name() == word && (old.owner() == owner || Some(word) == owner))
+    };
+    for word in words::identifiers(requests.task.as_str()).filter(|word| !is_taken(word)) {
+        names.extend(requests.task.part(word).filter(|name| !names.contains(name)));
+    }
+    names.sort_by_key(|name| !words::looks_like_code(name.as_str()));
+    names.truncate(MOST_NAMES);
+    names.push(Released::fixed("none of these"));
+    let question = fill(
+        "What is the new name for `{}`? If the task gives none, answer \"none of these\".",
+        &[&step.place.label(copy)],
+    );
+    requests.question(&Released::default(), &Released::default(), &question, names, 1)
+}
+
+/// The choices are `paths`.
+pub fn destination(requests: &Requests, step: &Step, paths: Vec<Released>) -> Prompt {
+    let what = step.place.label(&requests.files[step.file]);
+    let question = fill("To which file does `{}` move: {}?", &[&what, &Released::join(&paths, ", ")]);
+    requests.question(&Released::default(), &Released::default(), &question, paths, 1)
+}

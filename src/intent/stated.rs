@@ -1,0 +1,127 @@
+//! The steps that are certain because the user stated them, and so need no model.
+
+use super::{Action, Origin, Step};
+use crate::locations::{self, Role};
+use crate::scope::{Addition, Anchor, FileId, Place, Released, Right, Scope, WorkingCopy, Workspace};
+use crate::syntax::{DefinitionId, Name, lines};
+use crate::words;
+
+/// Below this, finding the place costs more than retyping the file.
+const SMALL_FILE_LINES: usize = 15;
+const SMALL_FILE_BYTES: usize = 2000;
+const MOST_FAULTS_IN_A_FILE: usize = 6;
+
+#[derive(Clone)]
+pub struct Stated {
+    pub steps: Vec<Step>,
+    /// Whether the grant holds places beyond these, among which the model may choose.
+    pub leaves_a_choice: bool,
+    /// Whether the model must choose before any step is done.
+    pub needs_a_plan: bool,
+}
+
+impl Stated {
+    pub fn of(scope: &Scope, files: &mut Workspace, error: &str) -> Self {
+        if let Some(step) = exact_order(scope, files).filter(|_| error.is_empty()) {
+            return Self { steps: vec![step], leaves_a_choice: false, needs_a_plan: false };
+        }
+        let (mut steps, mut open) = (Vec::new(), Vec::new());
+        for file in files.ids() {
+            let copy = &files[file];
+            let mut places: Vec<Place> = copy.granted().into_iter().map(|id| Place::definition(copy, id)).collect();
+            if copy.is_whole() && is_one_piece(copy) && (!files.has_several() || copy.is_new_file()) {
+                places.push(Place::File);
+            } else if copy.is_whole() {
+                open.push(file);
+            }
+            places.extend(copy.names_to_add().map(|name| Place::New(named_addition(copy, name))));
+            steps.extend(places.into_iter().map(|place| Step::write(file, place, Origin::Task)));
+        }
+        let blamed: Vec<Step> = open.iter().flat_map(|&file| at_fault(files, file, error)).collect();
+        let needs_a_plan = blamed.is_empty() && open.iter().any(|&file| steps.iter().all(|step| step.file != file));
+        Self { steps: [steps, blamed].concat(), leaves_a_choice: !open.is_empty(), needs_a_plan }
+    }
+}
+
+/// Whether the file is only ever written whole.
+pub fn is_one_piece(copy: &WorkingCopy) -> bool {
+    let code = copy.code();
+    let is_small = code.text.lines().count() < SMALL_FILE_LINES && code.text.len() < SMALL_FILE_BYTES;
+    is_small || (code.definitions.is_empty() && code.statement_runs().len() + code.import_block().iter().len() < 2)
+}
+
+fn named_addition(copy: &WorkingCopy, name: &Released) -> Addition {
+    let (code, parsed) = (copy.code(), Name::parse(name.as_str(), copy.code()));
+    let is_owner = |&id: &DefinitionId| {
+        !parsed.qualifiers().is_empty() && code.definitions[id].path.ends_with(parsed.qualifiers())
+    };
+    let owner = code.ids().filter(is_owner).max_by_key(|&id| code.children(Some(id)).count());
+    let around = || {
+        copy.granted()
+            .first()
+            .and_then(|&id| code.definitions[id].parent)
+            .or_else(|| code.ids().find(|&id| code.is_class(id)))
+    };
+    Addition {
+        name: Some(name.clone()),
+        container: owner.or_else(around).map(|id| Anchor::new(copy, id)),
+        is_member: owner.is_some(),
+    }
+}
+
+/// A whole prompt of the form `Rename A to B` or `Remove A`, where `A` is exactly one writable definition.
+fn exact_order(scope: &Scope, files: &mut Workspace) -> Option<Step> {
+    let prompt = scope.prompt.as_str().trim().trim_end_matches('.');
+    let parts: Vec<&str> = prompt.split_whitespace().map(|word| word.trim_matches(['`', '"', '\''])).collect();
+    let (old, action) = match (parts.first()?.to_lowercase().as_str(), &parts[1..]) {
+        ("remove" | "delete", [old]) => (*old, Action::Remove),
+        ("rename", [old, "to", new]) => {
+            let own_name = new.trim_end_matches("()").rsplit(['.', ':']).next()?;
+            let is_name = words::identifiers(own_name).next() == Some(own_name);
+            (*old, Action::Rename(Some(scope.prompt.part(own_name).filter(|_| is_name)?)))
+        }
+        _ => return None,
+    };
+    files.open_holding(scope, &[words::identifiers(old.split('(').next()?).last()?]);
+    let meant = |file: FileId| {
+        let (copy, name) = (&files[file], Name::parse(old, files[file].code()));
+        let is_it = |&id: &DefinitionId| {
+            name.matches(&copy.code().definitions[id]) && !copy.code().definitions[id].kind.is_secondary()
+        };
+        let found: Vec<DefinitionId> =
+            copy.code().find(&name).map_or_else(|_| copy.code().ids().filter(is_it).collect(), |id| vec![id]);
+        found
+            .into_iter()
+            .filter(|&id| copy.right(id) == Right::Writable)
+            .map(|id| (file, Place::definition(copy, id)))
+            .collect::<Vec<_>>()
+    };
+    let [(file, place)] = <[_; 1]>::try_from(files.ids().flat_map(meant).collect::<Vec<_>>()).ok()?;
+    Some(Step::new(action, file, place, Origin::Task))
+}
+
+/// What the lines of an error point at: each fault that a compiler lists, or the innermost frame of a stack.
+pub fn at_fault(files: &Workspace, file: FileId, error: &str) -> Vec<Step> {
+    let (copy, mut steps) = (&files[file], Vec::new());
+    for location in locations::find(error).into_iter().filter(|location| location.is_in(copy.path())) {
+        if steps.len() >= MOST_FAULTS_IN_A_FILE || (location.role != Role::Diagnostic && !steps.is_empty()) {
+            break;
+        }
+        let line =
+            lines::span_of_line(&copy.code().text, location.line).map(|line| lines::trimmed(&copy.code().text, line));
+        let place = line.and_then(|line| Place::at(copy, line.start));
+        let place = place.map(|place| if copy.is_whole() && is_one_piece(copy) { Place::File } else { place });
+        steps.extend(place.map(|place| Step::write(file, place, Origin::Error)));
+    }
+    steps
+}
+
+/// The same step on each function and type inside its place, for when that is too large to write at once.
+pub fn in_pieces(step: &Step, files: &Workspace) -> Vec<Step> {
+    let copy = &files[step.file];
+    let is_piece = |&id: &DefinitionId| {
+        !copy.code().definitions[id].kind.is_value() && step.place.definition_in(copy.code()) != Some(id)
+    };
+    let places = copy.leaves().into_iter().filter(is_piece).map(|id| Place::definition(copy, id));
+    places.filter(|place| step.place.covers(place, copy.code())).map(|place| Step { place, ..step.clone() }).collect()
+}

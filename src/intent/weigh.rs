@@ -1,0 +1,257 @@
+//! Decides which effects of a reply are permitted, which go to the model as a question, and which become steps.
+
+use std::cell::RefCell;
+
+use super::{Action, Agenda, Origin, Step};
+use crate::request::fill;
+use crate::scope::{Place, Released, Reply, WorkingCopy, Workspace};
+use crate::splice::{Effect, Form, Part, Standing};
+use crate::syntax::{Code, DefinitionId, Span};
+use crate::words;
+
+const LONGEST_QUOTATION: usize = 60;
+const MOST_ASKED: usize = 24;
+
+/// An effect that was not permitted, with the file as the splice had it.
+#[derive(Clone)]
+pub struct Open {
+    copy: WorkingCopy,
+    effect: Effect,
+}
+
+/// Weighs the effects of the replies to one request.
+pub struct Scale<'a> {
+    step: &'a Step,
+    files: &'a Workspace,
+    agenda: &'a Agenda,
+    /// The prompt and the error.
+    words: &'a str,
+    /// All that the request showed.
+    shown: &'a str,
+    is_guided: bool,
+    confirmed: Vec<Open>,
+    open: RefCell<Vec<Open>>,
+}
+
+impl Open {
+    /// A rename in between leaves the ids as they are, but moves the spans.
+    fn is(&self, copy: &WorkingCopy, effect: &Effect) -> bool {
+        let is_same_text = |a: &Span, b: &Span| self.copy.code().slice(a) == copy.code().slice(b);
+        let has_same_ids = self.copy.code().definitions.len() == copy.code().definitions.len();
+        has_same_ids
+            && match (&self.effect, effect) {
+                (Effect::Undecorated { id: a, span: first }, Effect::Undecorated { id: b, span: second }) => {
+                    a == b && is_same_text(first, second)
+                }
+                (
+                    Effect::Removed { part: Part::Definition(a), .. },
+                    Effect::Removed { part: Part::Definition(b), .. },
+                ) => a == b,
+                (
+                    Effect::Removed { part: Part::Import(a) | Part::Statement(a), .. },
+                    Effect::Removed { part: Part::Import(b) | Part::Statement(b), .. },
+                ) => is_same_text(a, b),
+                (first, second) => first == second,
+            }
+    }
+
+    /// The definition and its new name, if it is a rename.
+    pub fn rename(&self) -> Option<(Place, &str)> {
+        match &self.effect {
+            Effect::Renamed { id, to } => Some((Place::definition(&self.copy, *id), to)),
+            _ => None,
+        }
+    }
+
+    /// What it would do, as a question lists it.
+    pub fn action(&self, reply: &Reply) -> Option<Released> {
+        let (copy, code) = (&self.copy, self.copy.code());
+        let name = |id: DefinitionId| copy.source().name(id);
+        let quote = |span: &Span| copy.show_briefly(span, LONGEST_QUOTATION);
+        Some(match &self.effect {
+            Effect::Removed { part: Part::Definition(id), .. } => fill("remove {}", &[&name(*id)]),
+            Effect::Removed { part: Part::Import(span), .. } => fill("remove the import of {}", &[&quote(span)?]),
+            Effect::Removed { part: Part::Statement(span), .. } => fill("remove the code {}", &[&quote(span)?]),
+            Effect::Renamed { id, to } => fill("rename {} to {}", &[&name(*id), &reply.quote(to)?]),
+            Effect::Undecorated { id, span } if is_documentation(code, *id, span) => {
+                fill("remove the documentation of {}", &[&name(*id)])
+            }
+            Effect::Undecorated { id, span } => fill("remove {} from {}", &[&quote(span)?, &name(*id)]),
+            Effect::Reformed(form) => {
+                let wording = match form {
+                    Form::OtherIndentation => "change how {} is indented",
+                    Form::NameAsHeading => "start {} with a comment that names it",
+                    Form::FirstComment => "put a comment into {}",
+                    Form::MostLinesGone => "remove most of these lines from {}",
+                };
+                fill(wording, &[&copy.source().label()])
+            }
+            Effect::Changed(_) | Effect::Added { .. } => return None,
+        })
+    }
+}
+
+fn is_documentation(code: &Code, id: DefinitionId, span: &Span) -> bool {
+    code.is_in_comment(span.start) || code.definitions[id].docstring.as_ref() == Some(span)
+}
+
+fn place_of(copy: &WorkingCopy, part: &Part) -> Option<Place> {
+    match part {
+        Part::Definition(id) => Some(Place::definition(copy, *id)),
+        Part::Statement(span) => Some(Place::statements(copy, span)),
+        Part::Import(_) => None,
+    }
+}
+
+impl<'a> Scale<'a> {
+    pub fn new(
+        step: &'a Step,
+        files: &'a Workspace,
+        agenda: &'a Agenda,
+        words: &'a str,
+        shown: &'a str,
+        is_guided: bool,
+    ) -> Self {
+        Self { step, files, agenda, words, shown, is_guided, confirmed: Vec::new(), open: RefCell::default() }
+    }
+
+    pub fn permits(&self, copy: &WorkingCopy, effect: &Effect) -> bool {
+        let is_permitted = self.is_planned(copy, effect) || self.confirmed.iter().any(|open| open.is(copy, effect));
+        if !is_permitted && !self.open.borrow().iter().any(|open| open.is(copy, effect)) {
+            self.open.borrow_mut().push(Open { copy: copy.clone(), effect: effect.clone() });
+        }
+        is_permitted
+    }
+
+    pub fn confirm(&mut self, effects: Vec<Open>) {
+        self.confirmed.extend(effects);
+        self.forget();
+    }
+
+    /// Forgets what was met in a reply that had not ended yet.
+    pub fn forget(&self) {
+        self.open.take();
+    }
+
+    fn was_shown(&self, text: Option<Released>) -> bool {
+        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+        text.is_some_and(|text| squeezed(self.shown).contains(&squeezed(text.as_str())))
+    }
+
+    fn is_refused(&self, copy: &WorkingCopy, part: &Part) -> bool {
+        place_of(copy, part).is_some_and(|place| self.agenda.is_refused(self.step.file, &place, self.files))
+    }
+
+    fn is_planned(&self, copy: &WorkingCopy, effect: &Effect) -> bool {
+        let code = copy.code();
+        match effect {
+            // A version of code that the model has not seen is made up.
+            Effect::Changed(part) if self.is_refused(copy, part) => false,
+            Effect::Changed(Part::Definition(id))
+                if code.children(Some(*id)).any(|member| code.stands_alone(member)) =>
+            {
+                true
+            }
+            Effect::Changed(Part::Definition(id)) => self.was_shown(copy.show_definition(*id)),
+            Effect::Changed(Part::Statement(span)) => self.was_shown(copy.show_briefly(span, usize::MAX)),
+            Effect::Changed(Part::Import(_)) => {
+                !self.is_guided || matches!(self.step.place, Place::Imports | Place::File)
+            }
+            Effect::Added { name, standing } => self.may_add(name, *standing),
+            Effect::Removed { part: Part::Import(span), among_many } => {
+                let was_used =
+                    words::identifiers(code.slice(span)).last().is_some_and(|name| code.uses_of(name).next().is_some());
+                was_used || (!among_many && matches!(self.step.place, Place::Imports))
+            }
+            Effect::Removed { part, .. } => place_of(copy, part).is_some_and(|place| {
+                let removes_it = |step: &Step| {
+                    step.action == Action::Remove && step.file == self.step.file && step.place.covers(&place, code)
+                };
+                self.agenda.pending().iter().any(|(_, step)| removes_it(step))
+            }),
+            Effect::Renamed { .. } | Effect::Undecorated { .. } | Effect::Reformed(_) => false,
+        }
+    }
+
+    /// Models write the code for several files in one reply, and repeat what they were shown of others.
+    fn may_add(&self, name: &str, standing: Standing) -> bool {
+        let others = || self.files.ids().filter(|&file| file != self.step.file).map(|file| &self.files[file]);
+        let is_from_elsewhere = others().any(|other| {
+            let mut namesakes = other.code().children(None).filter(|&id| other.code().definitions[id].name() == name);
+            namesakes.any(|id| self.was_shown(other.show_definition(id)))
+        });
+        let awaits_code_elsewhere = || {
+            self.agenda
+                .pending()
+                .iter()
+                .any(|(_, step)| step.file != self.step.file && matches!(step.place, Place::New(_) | Place::File))
+        };
+        let is_named = words::mentions(self.words, name);
+        match standing {
+            Standing::Asked => true,
+            Standing::Used => !is_from_elsewhere,
+            Standing::Unused => !is_from_elsewhere && !awaits_code_elsewhere() && (is_named || !self.is_guided),
+            Standing::Aside => !self.files.has_several() && !self.is_guided,
+            Standing::Shadowing => is_named && !is_from_elsewhere,
+        }
+    }
+
+    /// The rename that the step itself asked for, if the reply has made it.
+    pub fn planned_rename(&self) -> Option<Open> {
+        let is_own =
+            |open: &&Open| open.rename().is_some_and(|(place, _)| self.step.place.covers(&place, open.copy.code()));
+        self.open.borrow().iter().filter(|_| matches!(self.step.action, Action::Rename(_))).find(is_own).cloned()
+    }
+
+    /// The effects that are worth a question. `is_all` says that the reply does nothing else.
+    ///
+    /// A reply that leaves out most of a file is only partial, and a small model says yes too easily. In both cases the
+    /// question is put only about what the prompt names.
+    pub fn to_ask(&self, is_all: bool) -> Vec<Open> {
+        let is_worth_it = |open: &&Open| {
+            let code = open.copy.code();
+            let names = |text: &str| {
+                words::identifiers(text.split('(').next().unwrap_or(""))
+                    .last()
+                    .is_some_and(|word| words::mentions(self.words, word))
+            };
+            let plain = |name: &str| name.replace('_', "").to_lowercase();
+            let (is_named, is_likely) = match &open.effect {
+                Effect::Removed { part, .. } if self.is_refused(&open.copy, part) => return false,
+                Effect::Removed { part: Part::Definition(id), among_many } => {
+                    let name = code.definitions[*id].name();
+                    let is_misnamed =
+                        |other: &Open| matches!(other.effect, Effect::Renamed { id: same, .. } if same == *id);
+                    let is_named = words::mentions(self.words, name);
+                    return if self.is_guided {
+                        is_named && !self.open.borrow().iter().any(is_misnamed)
+                    } else {
+                        is_named || !among_many
+                    };
+                }
+                Effect::Removed { part: Part::Import(span) | Part::Statement(span), among_many } => {
+                    (names(code.slice(span)), !among_many || matches!(self.step.place, Place::Imports))
+                }
+                Effect::Renamed { id, to } => {
+                    return !self.is_guided || names(to) || plain(to) == plain(code.definitions[*id].name());
+                }
+                Effect::Undecorated { id, span } => {
+                    (!is_documentation(code, *id, span) && names(code.slice(span)), true)
+                }
+                Effect::Reformed(_) => (false, true),
+                Effect::Changed(_) | Effect::Added { .. } => return false,
+            };
+            is_named || (is_likely && (is_all || !self.is_guided))
+        };
+        self.open.borrow().iter().filter(is_worth_it).take(MOST_ASKED).cloned().collect()
+    }
+
+    /// Steps for the places that the reply changed without having seen them.
+    pub fn further_steps(&self) -> Vec<Step> {
+        let step = |open: &Open| match &open.effect {
+            Effect::Changed(part) => Some(Step::write(self.step.file, place_of(&open.copy, part)?, Origin::Model)),
+            _ => None,
+        };
+        self.open.borrow().iter().filter_map(step).collect()
+    }
+}

@@ -1,0 +1,145 @@
+//! Finds the fenced blocks of a reply.
+//!
+//! Not CommonMark: models open a fence at the end of a sentence, and nest a README's fences in one of equal length.
+
+use crate::syntax::lines;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Block<'a> {
+    pub tag: &'a str,
+    pub code: &'a str,
+}
+
+#[derive(Debug, Default)]
+pub struct Fences<'a> {
+    pub blocks: Vec<Block<'a>>,
+    pub is_open: bool,
+    pub outside: Vec<&'a str>,
+}
+
+/// What follows the model's thinking. Think tags anywhere else are code.
+pub fn after_thinking(reply: &str) -> &str {
+    for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
+        if reply.trim_start().starts_with(open) {
+            return reply.split_once(close).map_or("", |(_, rest)| rest);
+        }
+        // Some templates write the opening tag themselves.
+        let alone = lines::with_offsets(reply).find(|(_, line)| line.trim_end() == close);
+        if let Some((at, line)) = alone.filter(|(at, _)| !reply[..*at].contains(open) && !split(&reply[..*at]).is_open)
+        {
+            return &reply[at + line.len()..];
+        }
+    }
+    reply
+}
+
+struct Fence<'a> {
+    mark: char,
+    length: usize,
+    indent: usize,
+    tag: &'a str,
+}
+
+fn fence(line: &str) -> Option<Fence<'_>> {
+    let content = line.trim();
+    let mark = content.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+    let tag = content.trim_start_matches(mark);
+    let length = content.len() - tag.len();
+    (length >= 3 && !tag.contains(mark)).then(|| Fence {
+        mark,
+        length,
+        indent: lines::leading_space(line).len(),
+        tag: tag.trim(),
+    })
+}
+
+/// "Here it is: ```python"
+fn fence_after_words(line: &str) -> Option<Fence<'_>> {
+    fence(&line[line.find("```")?..]).filter(|fence| !fence.tag.contains(' ') && !fence.tag.ends_with(['.', ',']))
+}
+
+pub fn split(reply: &str) -> Fences<'_> {
+    let mut found = Fences::default();
+    let mut open: Option<(Fence, usize)> = None;
+    let mut depth = 0;
+    for (at, line) in lines::with_offsets(reply) {
+        let Some((opening, start)) = &open else {
+            open = fence(line).or_else(|| fence_after_words(line)).map(|fence| (fence, at + line.len()));
+            found.outside.extend(open.is_none().then_some(line));
+            continue;
+        };
+        let is_peer = |fence: &Fence| {
+            fence.mark == opening.mark && fence.length >= opening.length && fence.indent < opening.indent + 4
+        };
+        match fence(line).filter(is_peer) {
+            Some(inner) if !inner.tag.is_empty() => depth += 1,
+            Some(_) if depth > 0 => depth -= 1,
+            Some(_) => {
+                found.blocks.push(Block { tag: opening.tag, code: &reply[*start..at] });
+                open = None;
+            }
+            None => {}
+        }
+    }
+    Fences { is_open: open.is_some(), ..found }
+}
+
+/// Watches a reply arrive for the moments when a block may have closed.
+#[derive(Default)]
+pub struct FenceWatch {
+    seen: usize,
+}
+
+impl FenceWatch {
+    /// The reply up to its last whole line, if a bare fence has ended a line since the last call.
+    /// Until its line ends, a fence may yet grow a tag and open a block.
+    pub fn advance<'r>(&mut self, reply: &'r str) -> Option<&'r str> {
+        let end = self.seen + reply[self.seen..].rfind('\n')? + 1;
+        let mut fresh = reply[std::mem::replace(&mut self.seen, end)..end].lines();
+        fresh.any(|line| fence(line).is_some_and(|fence| fence.tag.is_empty())).then(|| &reply[..end])
+    }
+}
+
+/// Whether another block may follow, given the text since the last one: nothing yet, a fence, or a line that announces one.
+pub fn may_go_on(tail: &str) -> bool {
+    const LONGEST_ANNOUNCEMENT: usize = 100;
+    let is_opening = |text: &str| text.starts_with("```") || "```".starts_with(text);
+    let tail = tail.trim_start();
+    match tail.split_once('\n') {
+        _ if is_opening(tail) => true,
+        Some((line, rest)) => line.trim_end().trim_end_matches('*').ends_with(':') && is_opening(rest.trim_start()),
+        None => tail.len() < LONGEST_ANNOUNCEMENT,
+    }
+}
+
+/// The lines of a reply that are not code.
+pub fn prose(reply: &str) -> Vec<&str> {
+    split(after_thinking(reply)).outside
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn codes(reply: &str) -> Vec<&str> {
+        split(after_thinking(reply)).blocks.iter().map(|block| block.code).collect()
+    }
+
+    #[test]
+    fn blocks_are_found_as_models_write_them() {
+        assert_eq!(codes("Here: ```py\na\n```\nand\n~~~\nb\n~~~"), ["a\n", "b\n"]);
+        assert_eq!(codes("```md\n# T\n```sh\nmake\n```\nend\n```\n"), ["# T\n```sh\nmake\n```\nend\n"]);
+        assert_eq!(codes("```py\ndef f():\n    '''\n    ```\n    '''\n```"), ["def f():\n    '''\n    ```\n    '''\n"]);
+        assert_eq!(codes("Maybe\n```\ndraft\n```\n</think>\n```\nfinal\n```"), ["final\n"]);
+        assert_eq!(codes("```\ns = '''\n</think>\n'''\n```"), ["s = '''\n</think>\n'''\n"]);
+        assert!(codes("<think>\n```\ndraft\n```\n").is_empty());
+    }
+
+    #[test]
+    fn a_fence_counts_as_closed_only_once_its_line_has_ended() {
+        let mut watch = FenceWatch::default();
+        assert_eq!(watch.advance("```py\na\n```"), None);
+        assert_eq!(watch.advance("```py\na\n```\nNow"), Some("```py\na\n```\n"));
+        assert_eq!(watch.advance("```py\na\n```\nNow\n"), None);
+    }
+}

@@ -1,0 +1,12 @@
+//! Reads a model's reply: its reasoning, its chatter and its blocks of code.
+
+mod fences;
+mod marks;
+mod reading;
+#[cfg(test)]
+mod round_trip;
+#[cfg(test)]
+mod tests;
+
+pub use self::fences::{FenceWatch, after_thinking, may_go_on, prose};
+pub use self::reading::Reading;

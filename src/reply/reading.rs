@@ -1,0 +1,162 @@
+//! From a reply to a spliced file, or to the reason why not.
+
+use super::fences::{self, Block};
+use super::marks;
+use crate::project::is_raw_byte;
+use crate::scope::{Place, Released, WorkingCopy};
+use crate::splice::{self, Effect, Form, Permits, Refusal, Spliced};
+use crate::syntax::Code;
+use crate::words::{self, likeness, tokens};
+
+const MOST_BLOCKS: usize = 16;
+const SHELL_TAGS: &[&str] = &["sh", "bash", "shell", "console", "text", "output", "powershell", "cmd"];
+
+/// The place that was asked for, against which replies are read.
+pub struct Reading<'a> {
+    pub copy: &'a WorkingCopy,
+    pub place: &'a Place,
+    pub permits: Permits<'a>,
+}
+
+impl Reading<'_> {
+    /// `begun` is the start that was written for the model, which it may have continued or ignored.
+    pub fn read(&self, begun: Option<&Released>, reply: &str) -> Result<Spliced, Refusal> {
+        let answer = fences::after_thinking(reply);
+        let starts_afresh = answer.len() < reply.len() || opens_a_block(reply);
+        let Some(begun) = begun.filter(|_| !starts_afresh) else { return self.read_text(answer) };
+        let continued = self.read_text(&format!("{}{reply}", begun.as_str()));
+        // A lone closing fence shows that it was continued.
+        let found = fences::split(reply);
+        if continued.is_ok() || (found.blocks.is_empty() && found.is_open) { continued } else { self.read_text(reply) }
+    }
+
+    pub fn is_change(&self, spliced: &Spliced) -> bool {
+        spliced.copy.code().text != self.copy.code().text
+    }
+
+    fn read_text(&self, reply: &str) -> Result<Spliced, Refusal> {
+        let reply = reply.replace("\r\n", "\n").replace(is_raw_byte, "\u{fffd}");
+        let found = fences::split(&reply);
+        let is_bare = found.blocks.is_empty() && !found.is_open && self.can_be_bare(&reply);
+        let blocks = if is_bare { vec![Block { tag: "", code: &reply }] } else { self.worth_reading(found.blocks) };
+        let mut best: Option<(u8, Result<Spliced, Refusal>)> = None;
+        let mut earlier = String::new();
+        for (position, block) in blocks.iter().enumerate() {
+            let outcome = match self.read_block(block.code, &earlier) {
+                Ok(spliced) if self.is_change(&spliced) => {
+                    return Ok(self.with_asides(spliced, &blocks[position + 1..]));
+                }
+                outcome => outcome,
+            };
+            // Imports and helpers often come in a block of their own, ahead of the definition.
+            if matches!(outcome, Err(Refusal::Missing)) {
+                earlier += &format!("{}\n", block.code);
+            }
+            if best.as_ref().is_none_or(|(weight, _)| *weight < self.weight(&outcome, block)) {
+                best = Some((self.weight(&outcome, block), outcome));
+            }
+        }
+        match best.map(|(_, outcome)| outcome) {
+            Some(Err(_)) | None if found.is_open => Err(Refusal::CutOff),
+            Some(Err(Refusal::Missing | Refusal::Syntax { .. })) if is_bare => Err(Refusal::NoCode),
+            best => best.unwrap_or(Err(Refusal::NoCode)),
+        }
+    }
+
+    fn read_block(&self, block: &str, earlier: &str) -> Result<Spliced, Refusal> {
+        let file = self.copy.code();
+        let old = self.place.span_in(file).map_or("", |span| file.slice(&span));
+        marks::refuse_diff(old, block)?;
+        let apply = |code: &str| splice::apply(self.copy, self.place, code, self.permits);
+        if let Place::File = self.place {
+            let unlabelled = marks::without_label(block, self.copy.path(), old);
+            let keeps_label = || (self.permits)(self.copy, &Effect::Reformed(Form::NameAsHeading));
+            return apply(if unlabelled.len() < block.len() && keeps_label() { block } else { unlabelled });
+        }
+        match apply(&format!("{earlier}{block}")) {
+            Err(Refusal::Syntax { .. }) if !earlier.is_empty() => apply(block),
+            outcome => outcome,
+        }
+    }
+
+    /// Further blocks may change more of the file. One that cannot be used is passed over, since it was not asked for.
+    fn with_asides(&self, mut spliced: Spliced, blocks: &[Block]) -> Spliced {
+        for block in blocks.iter().filter(|_| self.copy.code().has_parts() && !matches!(self.place, Place::File)) {
+            // The place itself is settled: a second version of it is a variant or a quotation.
+            let permits = |copy: &WorkingCopy, effect: &Effect| match effect {
+                Effect::Changed(splice::Part::Definition(id)) if self.place.definition_in(copy.code()) == Some(*id) => {
+                    false
+                }
+                _ => (self.permits)(copy, effect),
+            };
+            if let Ok(further) = splice::apply_aside(&spliced.copy, block.code, &permits) {
+                spliced = Spliced { copy: further.copy, notes: [spliced.notes, further.notes].concat() };
+            }
+        }
+        spliced
+    }
+
+    /// Where no block makes a change, the weightiest speaks for the reply: a failed try, then an unchanged place.
+    fn weight(&self, outcome: &Result<Spliced, Refusal>, block: &Block) -> u8 {
+        let file = self.copy.code();
+        let is_named =
+            self.place.definition_in(file).is_none_or(|id| words::mentions(block.code, file.definitions[id].name()));
+        match outcome {
+            Err(Refusal::Missing | Refusal::NoCode) => 0,
+            Err(Refusal::Syntax { .. }) if !is_named => 0,
+            Ok(_) => 1,
+            Err(_) => 2,
+        }
+    }
+
+    /// Code without a fence is taken only where a parser can vouch that it is no chatter.
+    fn can_be_bare(&self, reply: &str) -> bool {
+        let is_only_definitions = |code: Code| {
+            code.definitions.len() + code.imports.len() > 0 && code.statements.is_empty() && code.faults.is_empty()
+        };
+        let is_named = match self.place {
+            Place::New(addition) => addition.name.is_some(),
+            place => place
+                .definition_in(self.copy.code())
+                .is_some_and(|id| words::mentions(reply, self.copy.code().definitions[id].name())),
+        };
+        is_named || Code::parse(self.copy.code().language, reply.to_owned()).is_ok_and(is_only_definitions)
+    }
+
+    fn worth_reading<'r>(&self, mut blocks: Vec<Block<'r>>) -> Vec<Block<'r>> {
+        let has_grammar = self.copy.code().language.is_some();
+        let is_shell = |block: &Block| {
+            has_grammar && SHELL_TAGS.contains(&block.tag) && block.tag != self.copy.source().fence_tag()
+        };
+        if !blocks.iter().all(is_shell) {
+            blocks.retain(|block| !is_shell(block));
+        }
+        blocks.truncate(MOST_BLOCKS);
+        match self.place {
+            Place::File | Place::Statements(_) if !blocks.is_empty() => self.without_examples(blocks),
+            _ => blocks,
+        }
+    }
+
+    /// Where no name tells the right block from a usage example, it is the first or a version of the old text.
+    fn without_examples<'r>(&self, mut blocks: Vec<Block<'r>>) -> Vec<Block<'r>> {
+        let file = self.copy.code();
+        let old = self.place.span_in(file).map_or("", |span| file.slice(&span));
+        let is_version = |block: &Block| likeness(block.code, old) >= 0.5;
+        if tokens(blocks[0].code) == tokens(old) {
+            // It quotes the old text, and a close copy may follow.
+            blocks.retain(|block| likeness(block.code, old) > 0.8);
+        } else if !file.has_parts() && blocks.iter().any(is_version) {
+            blocks.retain(is_version);
+        } else {
+            blocks.truncate(1);
+        }
+        blocks
+    }
+}
+
+/// A fence at the very start closes the begun block instead, if it is bare and nothing closes it in turn.
+fn opens_a_block(reply: &str) -> bool {
+    let first = reply.trim_start().lines().next().unwrap_or("").trim_end();
+    first.starts_with("```") && (first != "```" || !fences::split(reply).blocks.is_empty())
+}

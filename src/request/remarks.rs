@@ -1,0 +1,36 @@
+//! What the model is told about a reply that was refused.
+
+use crate::scope::{Breach, Released, Reply};
+use crate::splice::Refusal;
+
+/// Only what the model itself wrote is quoted back to it.
+pub fn remark_on(refusal: &Refusal, reply: &Reply) -> Released {
+    let about = |quoting: &'static str, text: &str, plain: &'static str| {
+        reply.quote(text).map_or(Released::fixed(plain), |quoted| Released::fill(quoting, &[&quoted]))
+    };
+    match refusal {
+        Refusal::NoCode => Released::fixed("Your last answer had no code block. Answer with the code in one."),
+        Refusal::CutOff => Released::fixed("Your last answer was cut off. Write only the code, and close the block."),
+        Refusal::Loop => Released::fixed("Your last answer repeated itself. Write each line once."),
+        Refusal::Diff => Released::fixed("Your last answer was a diff. Write the plain code in full."),
+        Refusal::Missing | Refusal::NameTaken { .. } => {
+            Released::fixed("Your last answer had another name. Keep the name.")
+        }
+        Refusal::Syntax { line } => {
+            about("Your last answer had a syntax error at: {}", line, "Your last answer had a syntax error.")
+        }
+        Refusal::Elided { .. } | Refusal::Incomplete => {
+            Released::fixed("Your last answer left code out. Write out every line.")
+        }
+        Refusal::Dropped { name } => about("Your last answer left out `{}`. Keep it.", name, "Leave nothing out."),
+        Refusal::NeedsImport { import } => {
+            about("You cannot add `{}`. Do without it.", import, "You cannot add imports.")
+        }
+        Refusal::NeedsHelper { name } => about("You cannot add `{}`. Do without it.", name, "You cannot add helpers."),
+        Refusal::MovesSecret { .. } => Released::fixed("Leave each MASKED_SECRET word exactly as and where it is."),
+        Refusal::Breach(Breach::Encoding(_)) => Released::fixed("Use only ASCII characters in new code."),
+        Refusal::Breach(_) => {
+            Released::fixed("Your last answer changed more than is allowed. Change only what is asked.")
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! How much of a reply is written for the model. Reading is quicker than writing, and what is begun cannot go wrong.
+
+use crate::scope::{Addition, Place, Released, WorkingCopy};
+use crate::splice::Refusal;
+use crate::syntax::{Code, Definition};
+use crate::words;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// An open fence, which spares the chatter and leaves all of the code to the model.
+    Fence,
+    /// Also the definition up to the bracket after its name, so that it cannot be another one.
+    Name,
+}
+
+impl Start {
+    /// So that the next reply cannot go wrong in the same way.
+    pub fn after(refusal: &Refusal) -> Self {
+        match refusal {
+            Refusal::NoCode | Refusal::Missing | Refusal::NeedsImport { .. } | Refusal::NeedsHelper { .. } => {
+                Self::Name
+            }
+            _ => Self::Fence,
+        }
+    }
+
+    /// A file or top-level code gets none: there, chatter that ignores the fence could pass for the code.
+    pub fn text(self, copy: &WorkingCopy, place: &Place) -> Option<Released> {
+        let header = match place {
+            Place::File | Place::Statements(_) => return None,
+            _ if self == Self::Fence => None,
+            Place::New(addition) => method_header(copy, addition),
+            _ => header(copy, place),
+        };
+        Some(Released::fill("```{}\n{}", &[&Released::fixed(copy.source().fence_tag()), &header.unwrap_or_default()]))
+    }
+}
+
+fn header(copy: &WorkingCopy, place: &Place) -> Option<Released> {
+    let (code, id) = (copy.code(), place.definition_in(copy.code())?);
+    let definition = &code.definitions[id];
+    let has_bracket = code.text[definition.name_span.end..].starts_with('(');
+    // Tokenizers join a bracket to the word after it, and a model goes astray when begun inside a token.
+    let more = if has_bracket { 1 + leading_parameter(code, definition).map_or(0, str::len) } else { 0 };
+    let header = code.text.get(definition.core_start()..definition.name_span.end + more)?;
+    copy.show_definition(id)?.part(header).filter(|_| !header.ends_with('_'))
+}
+
+fn method_header(copy: &WorkingCopy, addition: &Addition) -> Option<Released> {
+    let name = addition.name.as_ref().filter(|name| addition.is_member && !name.as_str().contains('('))?;
+    let own_name = name.part(name.as_str().rsplit('.').next()?)?;
+    Some(Released::fill(copy.code().rules().method_start.as_deref()?, &[&own_name]))
+}
+
+/// `self` in `def heal(self)`, but nothing in `void heal(int amount)`, whose type may have to change.
+fn leading_parameter<'c>(code: &Code, definition: &'c Definition) -> Option<&'c str> {
+    let name = definition.params.as_ref()?.first()?.name.as_str();
+    let inside = code.text[definition.name_span.end..].strip_prefix('(')?;
+    (!name.is_empty() && words::occurrences(inside, name).next() == Some(0)).then_some(name)
+}

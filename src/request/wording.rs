@@ -1,0 +1,139 @@
+//! Puts a request together. What all requests of a run share comes first, so that the server's cache serves it.
+
+use super::surroundings;
+use crate::model::Prompt;
+use crate::scope::{Addition, FileId, Place, Released, WorkingCopy, Workspace};
+
+const WRITER: &str = "You are a careful programmer. Reply with only the code, in one code block.";
+const ADVISER: &str = "You answer questions about code briefly.";
+/// For all requests that start with the overview, since another system text would empty the cache.
+const BOTH: &str = "You are a careful programmer. Reply with only what is asked for: JSON, or code in one code block.";
+
+/// What a run's requests are made from.
+#[derive(Clone, Copy)]
+pub struct Requests<'a> {
+    /// The files under `read` and `ref`.
+    pub shared: &'a Released,
+    /// The writable code as the run found it, where the model plans.
+    pub overview: &'a Released,
+    pub task: &'a Released,
+    pub error: &'a Released,
+    pub files: &'a Workspace,
+    /// The edits made since these are shown.
+    pub earlier_files: &'a Workspace,
+}
+
+/// Nothing at all when a part is empty.
+pub fn fill(wording: &'static str, parts: &[&Released]) -> Released {
+    if parts.iter().any(|part| part.is_empty()) { Released::default() } else { Released::fill(wording, parts) }
+}
+
+pub fn fenced(copy: &WorkingCopy, code: &Released) -> Released {
+    if code.is_empty() { Released::default() } else { code.fenced(copy.source().fence_tag()) }
+}
+
+/// How many tokens the reply for a place is likely to take.
+pub fn likely_reply(copy: &WorkingCopy, place: &Place) -> usize {
+    match place.shown(copy).tokens() {
+        0 => 1000,
+        tokens => tokens * 6 / 5 + 200,
+    }
+}
+
+impl Requests<'_> {
+    fn prompt(&self, system: &'static str, sections: &[&Released]) -> Prompt {
+        Prompt {
+            system: Released::fixed(if self.overview.is_empty() { system } else { BOTH }),
+            shared: self.shared.clone(),
+            question: Released::join([self.overview].iter().chain(sections).copied(), "\n\n"),
+            ..Prompt::default()
+        }
+    }
+
+    /// The error is left out when `remark` holds a newer version of it, as when the check is the command that gave it.
+    fn task(&self, remark: &Released) -> Released {
+        let lines = || self.error.as_str().lines().filter(|line| !line.is_empty());
+        let is_outdated =
+            lines().filter(|line| remark.as_str().lines().any(|newer| newer == *line)).count() * 2 >= lines().count();
+        let error = if is_outdated { Released::default() } else { fill("The error:\n{}", &[&self.error.fenced("")]) };
+        Released::join([&error, &fill("Task: {}", &[self.task])], "\n\n")
+    }
+
+    fn edits(&self, current: Option<(FileId, &Place)>) -> Released {
+        let section = |(file, code): (FileId, Released)| {
+            fill("Already changed in {}:\n{}", &[&self.files[file].source().label(), &fenced(&self.files[file], &code)])
+        };
+        let edits = surroundings::edits_since(self.earlier_files, self.files, current);
+        Released::join(&edits.into_iter().map(section).collect::<Vec<_>>(), "\n\n")
+    }
+
+    /// Asks for the code of one place. `remark` says why, or what was wrong with the last attempt.
+    pub fn code(&self, file: FileId, place: &Place, plan: &Released, remark: &Released) -> Prompt {
+        let copy = &self.files[file];
+        let (path, code) = (copy.source().label(), fenced(copy, &place.shown(copy)));
+        let (outline, related) = surroundings::around(copy, place, self.task.as_str(), self.overview);
+        let outline = fill("Outline of {}:\n{}", &[&path, &outline]);
+        let related = fill("Already in {}, to stay as it is:\n{}", &[&path, &fenced(copy, &related)]);
+        let edits = self.edits(Some((file, place)));
+        let follows_its_path = !(outline.is_empty() && related.is_empty());
+        let (present, order) = match place {
+            Place::Definition(_) => (
+                if follows_its_path { fill("Code:\n{}", &[&code]) } else { fill("Code in {}:\n{}", &[&path, &code]) },
+                // Asked for a "new version", a model tends to write one under a new name.
+                fill("Write the updated `{}`.", &[&place.label(copy)]),
+            ),
+            Place::New(addition) => (Released::default(), order_to_add(addition, &path)),
+            Place::Imports | Place::Import(_) if code.is_empty() => {
+                (Released::default(), fill("Write only the import lines to add to {}.", &[&path]))
+            }
+            Place::Imports | Place::Import(_) => (
+                fill("The imports of {}:\n{}", &[&path, &code]),
+                fill("Write all the imports that {} should have.", &[&path]),
+            ),
+            Place::Statements(_) => (
+                fill("This is top-level code from {}:\n{}", &[&path, &code]),
+                fill("Write the new version of this part of {}.", &[&path]),
+            ),
+            Place::File if code.is_empty() => (Released::default(), fill("Write the new file {}.", &[&path])),
+            Place::File => (fill("This is {}:\n{}", &[&path, &code]), fill("Write the new version of {}.", &[&path])),
+        };
+        let may_add: Vec<Released> =
+            copy.names_to_add().filter(|_| matches!(place, Place::Definition(_))).cloned().collect();
+        let may_add = fill("You may also add: {}.", &[&Released::join(&may_add, ", ")]);
+        let ending = Released::join([&self.task(remark), &may_add, remark, &order], "\n");
+        self.prompt(WRITER, &[plan, &edits, &outline, &related, &present, &ending])
+    }
+
+    /// A question that is answered by picking from `choices`. `shown` comes before the task, and `remark` after it.
+    pub fn question(
+        &self,
+        shown: &Released,
+        remark: &Released,
+        question: &Released,
+        choices: Vec<Released>,
+        most_choices: usize,
+    ) -> Prompt {
+        let ending = Released::join([&self.task(remark), remark, &fill("{} Answer in JSON.", &[question])], "\n");
+        Prompt { choices, most_choices, ..self.prompt(ADVISER, &[&self.edits(None), shown, &ending]) }
+    }
+
+    pub fn tips(&self) -> Prompt {
+        let question = Released::fixed(
+            "What else does this change need? Give at most three short points without code, or say: nothing.",
+        );
+        let nothing = Released::default();
+        let unplanned = Requests { overview: &nothing, ..*self };
+        unplanned
+            .prompt(ADVISER, &[&self.edits(None), &Released::join([&self.task(&Released::default()), &question], "\n")])
+    }
+}
+
+fn order_to_add(addition: &Addition, path: &Released) -> Released {
+    match addition {
+        Addition { name: Some(name), .. } => fill("Write only the code to add to {}: `{}`.", &[path, name]),
+        Addition { container: Some(container), is_member: true, .. } => {
+            fill("Write only the new members to add to {} in {}.", &[&container.name(), path])
+        }
+        _ => fill("Write only the new code to add to {}.", &[path]),
+    }
+}

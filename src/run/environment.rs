@@ -1,0 +1,52 @@
+//! What a run depends on beside its task.
+
+use crate::cancel::Cancel;
+use crate::model::{DEFAULT_MODEL, Server, Setting};
+use crate::project::user::UserConfig;
+use crate::project::{Project, SETTINGS_FILE};
+use crate::task::Task;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub dry_run: bool,
+    pub review: bool,
+    pub commit: bool,
+    pub keep_going: bool,
+    /// Replaces each task's models, unless empty.
+    pub models: Vec<String>,
+}
+
+/// Everything outside the tasks that a run depends on.
+#[derive(Clone, Copy)]
+pub struct Environment<'a> {
+    pub project: &'a Project,
+    pub config: &'a UserConfig,
+    pub server: &'a Server,
+    pub cancel: &'a Cancel,
+}
+
+/// The models for a task that names none.
+pub fn default_models(project: &Project, config: &UserConfig) -> Setting<Vec<String>> {
+    let default = vec![DEFAULT_MODEL.to_owned()];
+    let sources =
+        [(&project.settings.models, SETTINGS_FILE), (&config.models, "your config"), (&default, "the default")];
+    let (models, origin) = sources.into_iter().find(|(models, _)| !models.is_empty()).unwrap_or(sources[2]);
+    Setting { value: with_ladders(project, models), origin }
+}
+
+fn with_ladders(project: &Project, names: &[String]) -> Vec<String> {
+    names
+        .iter()
+        .flat_map(|name| project.settings.ladders.get(name).cloned().unwrap_or_else(|| vec![name.clone()]))
+        .collect()
+}
+
+impl Environment<'_> {
+    /// The models to try for `task`, in order. Never empty.
+    pub fn ladder(&self, task: &Task, options: &Options) -> Vec<String> {
+        match [&options.models, &task.models].into_iter().find(|models| !models.is_empty()) {
+            Some(names) => with_ladders(self.project, names),
+            None => default_models(self.project, self.config).value,
+        }
+    }
+}

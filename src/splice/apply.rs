@@ -1,0 +1,245 @@
+//! How one block of a reply is applied, for each kind of place.
+
+use super::fragment::Fragment;
+use super::merge::Asked;
+use super::slot::likely_class;
+use super::splicer::Splicer;
+use super::swap::pick_version;
+use super::{Effect, Form, Part, Permits, Refusal, elision, protect, replace, statements};
+use crate::scope::{Addition, Place, WorkingCopy};
+use crate::syntax::indent::{self, Piece, Steps};
+use crate::syntax::{Code, DefinitionId, DefinitionKind, Name, Span, contains, lines};
+use crate::words::tokens;
+
+#[derive(Clone, Debug)]
+pub struct Spliced {
+    pub copy: WorkingCopy,
+    pub notes: Vec<String>,
+}
+
+/// `block` is the code of a reply that was asked for `place`.
+pub fn apply(copy: &WorkingCopy, place: &Place, block: &str, permits: Permits) -> Result<Spliced, Refusal> {
+    splice(copy, block, permits, |splicer, block| {
+        let span = place.span_in(copy.code()).ok_or(Refusal::Missing)?;
+        match place {
+            Place::Definition(anchor) => splicer.definition(anchor.id_in(copy.code()).ok_or(Refusal::Missing)?, block),
+            Place::New(addition) => splicer.addition(addition, block),
+            Place::Imports | Place::Import(_) => splicer.imports(span, block),
+            _ if block.trim().is_empty() => Err(Refusal::NoCode),
+            Place::Statements(_) => splicer.statements(span, block),
+            Place::File => splicer.whole_file(block),
+        }
+    })
+}
+
+/// For a block that follows the one that answered: takes what is a version of this file's code, or needed by it.
+pub fn apply_aside(copy: &WorkingCopy, block: &str, permits: Permits) -> Result<Spliced, Refusal> {
+    splice(copy, block, permits, |splicer, block| {
+        let fragment = splicer.read_members(block, None, |fragment| fragment.definitions().next().is_some())?;
+        splicer.merge(copy.code().clone(), &fragment, &Asked { is_aside: true, ..Asked::default() })
+    })
+}
+
+fn splice(
+    copy: &WorkingCopy,
+    block: &str,
+    permits: Permits,
+    make: impl FnOnce(&mut Splicer, &str) -> Result<Code, Refusal>,
+) -> Result<Spliced, Refusal> {
+    let (old, mut splicer) = (copy.code(), Splicer { copy, permits, notes: Vec::new() });
+    let block = copy.unmask(block).map_err(|stand_in| Refusal::MovesSecret { stand_in })?;
+    let code = make(&mut splicer, &protect::fill_placeholders(copy, &block))?;
+    let code = protect::restore(copy, code, &mut splicer.notes)?;
+    if let Some(header) = old.ids().flat_map(|id| old.swallowed_by(id)).find(|header| !code.text.contains(header)) {
+        return Err(Refusal::Dropped { name: header.to_owned() });
+    }
+    // Only a JSON file that has a comment is known to be read by something that allows them.
+    if let Some(comment) = code.comments.first()
+        && old.rules().comments_need_precedent
+        && old.comments.is_empty()
+        && !splicer.permits(Effect::Reformed(Form::FirstComment))
+    {
+        return Err(replace::syntax_error(&code, comment));
+    }
+    Ok(Spliced { copy: replace::revise(copy, code)?, notes: splicer.notes })
+}
+
+impl Splicer<'_> {
+    fn definition(&mut self, id: DefinitionId, block: &str) -> Result<Code, Refusal> {
+        let (file, old) = (self.file(), &self.file().definitions[id]);
+        let holds_it = |fragment: &Fragment| !fragment.versions_of(file, id).is_empty();
+        let holds_any = |fragment: &Fragment| fragment.definitions().next().is_some();
+        let mut fragment = Fragment::read(block, file, Some(&old.span), holds_it);
+        if !fragment.as_ref().is_ok_and(|fragment| holds_it(fragment) || holds_any(fragment)) {
+            fragment = Fragment::read(block, file, Some(&old.span), holds_any);
+        }
+        let fragment = fragment?;
+        let asked = Asked { region: old.span.clone(), ..Asked::default() };
+        let Some(version) = pick_version(&fragment, file, id) else { return self.without(id, &fragment) };
+        let swapped = self.swap(file.clone(), id, &fragment.code, version);
+        if file.children(Some(id)).all(|member| !file.stands_alone(member)) {
+            return self.merge(swapped?, &fragment, &Asked { taken: Some(version), ..asked });
+        }
+        let outright =
+            swapped.and_then(|code| self.merge(code, &fragment, &Asked { taken: Some(version), ..asked.clone() }));
+        self.settle(outright, &fragment, &asked)
+    }
+
+    /// The reply lacks the definition that it was asked for.
+    fn without(&mut self, id: DefinitionId, fragment: &Fragment) -> Result<Code, Refusal> {
+        let (file, reply) = (self.file(), &fragment.code);
+        let strangers = || fragment.definitions().filter(|&new| fragment.original_of(new, file, None).is_none());
+        // A new rule such as `.card:hover` is how a stylesheet gives `.card` a state.
+        let is_variant = |new: DefinitionId| {
+            let rest = reply.definitions[new].name().strip_prefix(file.definitions[id].name());
+            reply.definitions[new].kind == DefinitionKind::Rule
+                && rest.is_some_and(|rest| rest.starts_with([':', '.', '[', ' ']))
+        };
+        if self.copy.is_whole() && strangers().any(is_variant) {
+            return self.merge(
+                file.clone(),
+                fragment,
+                &Asked { addition: Some(&Addition::default()), ..Asked::default() },
+            );
+        }
+        let is_renamed = self.finds_renamed(id, reply, strangers());
+        let removal = Effect::Removed { part: Part::Definition(id), among_many: false };
+        let is_removal = !is_renamed && strangers().next().is_none() && fragment.statements().next().is_none();
+        // Merged even when it is refused, so that what the reply changes in its stead is known.
+        let rest = self.merge(file.clone(), fragment, &Asked { is_aside: true, ..Asked::default() });
+        if is_removal && self.permits(removal) {
+            self.remove(rest?, &Part::Definition(id))
+        } else {
+            Err(Refusal::Missing)
+        }
+    }
+
+    /// Parses a block that may hold members, which are valid only inside a class.
+    fn read_members(
+        &self,
+        block: &str,
+        container: Option<DefinitionId>,
+        wanted: impl Fn(&Fragment) -> bool,
+    ) -> Result<Fragment, Refusal> {
+        let file = self.file();
+        let of_granted = self.copy.granted().first().and_then(|&id| file.definitions[id].parent);
+        let host = likely_class(file, container.or(of_granted)).and_then(|class| {
+            let after_last =
+                file.children(Some(class)).next_back().map(|last| file.definitions[last].with_comments.end);
+            after_last
+                .or(file.definitions[class].body.as_ref().map(|body| file.text.ceil_char_boundary(body.start + 1)))
+        });
+        Fragment::read(block, file, host.map(|at| at..at).as_ref(), wanted)
+    }
+
+    fn addition(&mut self, addition: &Addition, block: &str) -> Result<Code, Refusal> {
+        let file = self.file();
+        let name = addition.name.as_ref().map(|name| Name::parse(name.as_str(), file));
+        let is_named = |new: &str| name.as_ref().is_none_or(|name| name.last() == new);
+        let holds_it =
+            |fragment: &Fragment| fragment.definitions().any(|id| is_named(fragment.code.definitions[id].name()));
+        let container = addition.container.as_ref().and_then(|container| container.id_in(file));
+        // Alone, a field such as `int size;` may parse as something else.
+        let is_fit = |fragment: &Fragment| {
+            holds_it(fragment) && (fragment.is_hosted || fragment.statements().next().is_none() || !addition.is_member)
+        };
+        let fragment = self.read_members(block, container, is_fit)?;
+        if name.is_some() && !holds_it(&fragment) {
+            return Err(Refusal::Missing);
+        }
+        self.merge(file.clone(), &fragment, &Asked { addition: Some(addition), ..Asked::default() })
+    }
+
+    fn imports(&mut self, span: Span, block: &str) -> Result<Code, Refusal> {
+        let file = self.file();
+        let fragment = Fragment::read(block, file, None, |_| true)?;
+        let (reply, asked) = (&fragment.code, Asked { region: span.clone(), ..Asked::default() });
+        if span.is_empty() || !self.copy.is_whole() || self.reaches_beyond(&fragment, &span) {
+            return self.merge(file.clone(), &fragment, &asked);
+        }
+        let start = reply.imports.first().map_or(0, |first| first.statement.start);
+        let header_end = reply.header.last().map_or(0, |header| header.end);
+        let start = reply.statements.first().map_or(start, |first| first.start.min(start)).max(header_end);
+        let outright = match lines::trimmed(&reply.text, start..reply.text.len()) {
+            new if new.is_empty() => super::insert::remove_lines(file, &span),
+            new => self.in_place_of(span, &Piece::new(reply, new)),
+        };
+        self.settle(outright, &fragment, &asked)
+    }
+
+    fn statements(&mut self, span: Span, block: &str) -> Result<Code, Refusal> {
+        let file = self.file();
+        let fragment = Fragment::read(block, file, None, |_| true)?;
+        let (reply, asked) = (&fragment.code, Asked { region: span.clone(), is_statements: true, ..Asked::default() });
+        let after_header = reply.header.last().map_or(0, |header| header.end);
+        let new = lines::trimmed(&reply.text, fragment.after_imports().start.max(after_header)..reply.text.len());
+        let is_split = reply.statements.first().is_some_and(|first| first.start < new.start);
+        if new.is_empty() || is_split || self.reaches_beyond(&fragment, &span) {
+            return self.merge(file.clone(), &fragment, &asked);
+        }
+        let outright = self.in_place_of(span.clone(), &Piece::new(reply, new.clone()));
+        let outright =
+            outright.and_then(|code| self.take_imports(code, &fragment.imports, reply.slice(&new), false, None));
+        let code = self.settle(outright, &fragment, &asked)?;
+        let rest = file.text.len() - span.len();
+        let left =
+            code.text.get(span.start..span.start + code.text.len().saturating_sub(rest)).unwrap_or(reply.slice(&new));
+        self.check_size(file.slice(&span), left).map(|()| code)
+    }
+
+    /// Whether the reply repeats a definition or statement that stands outside `span`, or adds a function.
+    fn reaches_beyond(&self, fragment: &Fragment, span: &Span) -> bool {
+        let (file, reply) = (self.file(), &fragment.code);
+        let is_outside = |id: DefinitionId| match fragment.original_of(id, file, None) {
+            Some(old) => !contains(span, &file.definitions[old].span),
+            None => {
+                !reply.definitions[id].kind.is_value()
+                    && !fragment.statements().any(|it| contains(it, &reply.definitions[id].span))
+            }
+        };
+        let is_repeated = |new: &Span| {
+            let same = || file.statements.iter().filter(|old| tokens(file.slice(old)) == tokens(reply.slice(new)));
+            same().next().is_some() && !same().any(|old| contains(span, old))
+        };
+        reply.children(None).any(is_outside) || fragment.statements().any(is_repeated)
+    }
+
+    fn in_place_of(&self, span: Span, new: &Piece) -> Result<Code, Refusal> {
+        Ok(replace::piece(&Piece::new(self.file(), span), new)?.map_or_else(|| self.file().clone(), |(code, _)| code))
+    }
+
+    fn check_size(&self, old: &str, new: &str) -> Result<(), Refusal> {
+        let is_kept = !statements::has_shrunk(old, new) || self.permits(Effect::Reformed(Form::MostLinesGone));
+        if is_kept { Ok(()) } else { Err(Refusal::Incomplete) }
+    }
+
+    fn whole_file(&mut self, block: &str) -> Result<Code, Refusal> {
+        let file = self.file();
+        let alone = Fragment::read(block, file, None, |_| true);
+        if file.text.trim().is_empty() {
+            let fragment = alone?;
+            let whole = Piece::whole(&fragment.code);
+            elision::check("", &whole)?;
+            return replace::parse(file, format!("{}\n", whole.text()));
+        }
+        let holds_members = |fragment: &Fragment| fragment.is_hosted && fragment.definitions().next().is_some();
+        let fragment = alone.or_else(|refusal| {
+            self.read_members(block, None, holds_members).ok().filter(holds_members).ok_or(refusal)
+        })?;
+        let (old, new) = (Piece::whole(file), Piece::whole(&fragment.code));
+        let asked = Asked { region: 0..file.text.len(), ..Asked::default() };
+        if fragment.is_hosted {
+            return self.merge(file.clone(), &fragment, &asked);
+        }
+        let outright = replace::piece(&old, &new).map(|changed| changed.map(|(code, _)| code));
+        let as_written = || indent::refit(&old, &new, Steps::OfTheReply);
+        let code = match outright.transpose() {
+            Some(outright) => self.settle(outright, &fragment, &asked)?,
+            None if as_written() != old.text() && self.permits(Effect::Reformed(Form::OtherIndentation)) => {
+                replace::replace(file, &old.span, &as_written())?
+            }
+            None => file.clone(),
+        };
+        if file.definitions.is_empty() { self.check_size(&file.text, &code.text).map(|()| code) } else { Ok(code) }
+    }
+}

@@ -1,0 +1,39 @@
+//! A file, a place and a reply's code give a new text and its effects. Nothing here knows the prompt.
+//!
+//! Removing, renaming and moving need no reply, and are here too.
+
+mod apply;
+mod decorations;
+mod effect;
+mod elision;
+mod exports;
+mod fragment;
+mod import_line;
+mod imports;
+mod insert;
+mod linker;
+mod lists;
+mod merge;
+mod protect;
+mod rebase;
+mod receiver;
+mod references;
+mod refusal;
+mod region;
+mod relocate;
+mod removal;
+mod rename;
+mod replace;
+mod slot;
+mod splicer;
+mod statements;
+mod swap;
+
+pub use self::apply::{Spliced, apply, apply_aside};
+pub use self::effect::{Effect, Form, Part, Permits, Standing};
+pub use self::rebase::rebase;
+pub use self::references::{Symbol, Uses};
+pub use self::refusal::Refusal;
+pub use self::relocate::relocate;
+pub use self::removal::{drop_orphaned_imports, remove};
+pub use self::rename::rename;

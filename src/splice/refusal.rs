@@ -1,0 +1,84 @@
+//! Why a reply is not used.
+
+use crate::scope::Breach;
+
+#[derive(Clone, Debug)]
+pub enum Refusal {
+    NoCode,
+    CutOff,
+    Loop,
+    Diff,
+    /// The definition is not in the reply, or has another name there.
+    Missing,
+    Syntax {
+        line: String,
+    },
+    Elided {
+        line: String,
+    },
+    /// It leaves so much out that the rest cannot be put in its place.
+    Incomplete,
+    NameTaken {
+        name: String,
+    },
+    Dropped {
+        name: String,
+    },
+    NeedsImport {
+        import: String,
+    },
+    NeedsHelper {
+        name: String,
+    },
+    MovesSecret {
+        stand_in: String,
+    },
+    Breach(Breach),
+}
+
+impl Refusal {
+    pub fn reason(&self) -> String {
+        match self {
+            Self::NoCode => "the reply holds no code".to_owned(),
+            Self::CutOff => "the reply was cut off".to_owned(),
+            Self::Loop => "the reply repeats itself without end".to_owned(),
+            Self::Diff => "the reply is a diff, not the code itself".to_owned(),
+            Self::Missing => "the reply does not hold the definition under its name".to_owned(),
+            Self::NameTaken { name } => format!("`{name}` is defined there already"),
+            Self::Syntax { line } => format!("the reply has a syntax error at `{line}`"),
+            Self::Elided { line } => format!("the reply has `{line}` in place of code"),
+            Self::Incomplete => "the reply leaves out too much of the old text".to_owned(),
+            Self::Dropped { name } => format!("the reply drops `{name}`, which must stay"),
+            Self::NeedsImport { import } => format!("the new code needs `{import}`, which is outside the grant"),
+            Self::NeedsHelper { name } => format!("the new code needs a new `{name}`, which is outside the grant"),
+            Self::MovesSecret { stand_in } => {
+                format!("the reply uses {stand_in}, which is no masked token of this file")
+            }
+            Self::Breach(breach) => format!("the reply is not allowed: {breach}"),
+        }
+    }
+
+    /// The reason, for a step that had no reply.
+    pub fn obstacle(&self) -> String {
+        match self {
+            Self::Syntax { line } => format!("that would leave a syntax error at `{line}`"),
+            Self::Missing => "it has no name or text of its own".to_owned(),
+            Self::Breach(breach) => breach.to_string(),
+            other => other.reason(),
+        }
+    }
+
+    pub fn cure(&self) -> String {
+        match self {
+            Self::NeedsImport { .. } => "To allow it, set `imports: true` for this file.".to_owned(),
+            Self::NeedsHelper { name } => format!("To allow it, set `new: [{name}]` for this file."),
+            Self::Breach(Breach::Encoding(_)) => {
+                "Save the file as UTF-8, or change `encoding` in inlane.yaml.".to_owned()
+            }
+            Self::NameTaken { .. } => "Choose another name, or remove that definition first.".to_owned(),
+            Self::CutOff => "Grant a smaller piece with `func`, or allow a larger window.".to_owned(),
+            _ => "Say more exactly what to do, raise `attempts`, or try a larger model. `inlane show` has the replies."
+                .to_owned(),
+        }
+    }
+}

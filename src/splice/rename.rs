@@ -1,0 +1,37 @@
+//! Renames a definition and its sure uses, in every granted file that holds the name.
+
+use super::replace::{replace_all, revise};
+use super::{Refusal, Symbol, Uses};
+use crate::scope::{FileId, Scope, Workspace};
+use crate::syntax::{Definition, DefinitionId};
+
+pub fn rename(scope: &Scope, files: &mut Workspace, home: FileId, id: DefinitionId, to: &str) -> Result<(), Refusal> {
+    let copy = files[home].clone();
+    let (code, old) = (copy.code(), &copy.code().definitions[id]);
+    let is_rival =
+        |other: &Definition| other.name() == to && other.owner() == old.owner() && !code.rules().has_overloads;
+    if code.definitions.iter().any(is_rival) || (old.owner().is_none() && code.imports_name(to)) {
+        return Err(Refusal::NameTaken { name: to.to_owned() });
+    }
+    files.open_holding(scope, &[old.name(), old.owner().unwrap_or(old.name())]);
+    let symbol = Symbol::new(files, copy.path(), code, id);
+    let mut renamed = files.clone();
+    for file in files.ids() {
+        let Uses { definitions, sure, in_prose, .. } = match code.rules().free_form_names {
+            true => {
+                Uses { definitions: Vec::from_iter((file == home).then(|| old.name_span.clone())), ..Uses::default() }
+            }
+            false => symbol.uses_in(files[file].path(), files[file].code()),
+        };
+        if file == home && definitions.is_empty() {
+            return Err(Refusal::Missing);
+        }
+        let spans = [definitions, sure, in_prose].concat().into_iter().filter(|span| files[file].may_change(span));
+        let changes: Vec<_> = spans.map(|span| (span, to.to_owned())).collect();
+        if !changes.is_empty() {
+            renamed[file] = revise(&files[file], replace_all(files[file].code(), changes)?)?;
+        }
+    }
+    *files = renamed;
+    Ok(())
+}

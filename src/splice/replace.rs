@@ -1,0 +1,77 @@
+//! Replaces text and parses the result.
+
+use super::{Refusal, elision};
+use crate::scope::WorkingCopy;
+use crate::syntax::indent::{self, Piece, Steps};
+use crate::syntax::{Code, Span, contains, lines};
+
+/// `text` in the language of `file`.
+pub fn parse(file: &Code, text: String) -> Result<Code, Refusal> {
+    Code::parse(file.language, text).map_err(|cause| Refusal::Syntax { line: format!("(it {cause})") })
+}
+
+pub fn syntax_error(code: &Code, fault: &Span) -> Refusal {
+    // A fault that spans lines was noticed at its end.
+    let line = lines::around(&code.text, if code.slice(fault).contains('\n') { fault.end } else { fault.start });
+    Refusal::Syntax { line: line.trim().chars().take(120).collect() }
+}
+
+/// `code` with `span` replaced by `text`, parsed again.
+pub fn replace(code: &Code, span: &Span, text: &str) -> Result<Code, Refusal> {
+    parse(code, [&code.text[..span.start], text, &code.text[span.end..]].concat())
+}
+
+/// `code` with each span replaced by its text. The spans must not overlap.
+pub fn replace_all(code: &Code, mut changes: Vec<(Span, String)>) -> Result<Code, Refusal> {
+    changes.sort_by_key(|(span, _)| span.start);
+    changes.dedup();
+    let mut text = code.text.clone();
+    changes.into_iter().rev().for_each(|(span, new)| text.replace_range(span, &new));
+    parse(code, text)
+}
+
+/// The new code and where the new text stands in it; `None` when nothing would change.
+pub fn piece(old: &Piece, new: &Piece) -> Result<Option<(Code, Span)>, Refusal> {
+    elision::check(old.text(), new)?;
+    let text = indent::refit(old, new, Steps::OfTheFile);
+    if text == old.text() {
+        return Ok(None);
+    }
+    Ok(Some((replace(old.code, &old.span, &text)?, old.span.start..old.span.start + text.len())))
+}
+
+/// The copy with `code` as its text, if that has no new syntax error and the grant allows it.
+pub fn revise(copy: &WorkingCopy, code: Code) -> Result<WorkingCopy, Refusal> {
+    if code.text == copy.code().text {
+        return Ok(copy.clone());
+    }
+    new_fault(copy.code(), &code).map_or_else(|| copy.revise(code).map_err(Refusal::Breach), Err)
+}
+
+/// The first syntax error that `new` has and `old` had not. Grammars flag some valid code, so none is too much to ask.
+pub fn new_fault(old: &Code, new: &Code) -> Option<Refusal> {
+    let same_start = old.text.bytes().zip(new.text.bytes()).take_while(|(a, b)| a == b).count();
+    let same_end = old.text.as_bytes()[same_start..]
+        .iter()
+        .rev()
+        .zip(new.text.as_bytes()[same_start..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let changed = |code: &Code| {
+        let (start, end) =
+            (code.text.floor_char_boundary(same_start), code.text.ceil_char_boundary(code.text.len() - same_end));
+        lines::start(&code.text, start)..lines::next(&code.text, end)
+    };
+    let (old_changed, new_changed) = (changed(old), changed(new));
+    let inside = |code: &Code, changed: &Span| code.faults.iter().filter(|fault| contains(changed, fault)).count();
+    if new.faults.len() <= old.faults.len()
+        && (inside(new, &new_changed) <= inside(old, &old_changed) || new.faults.len() < old.faults.len())
+    {
+        // One fault that swallows the rest of the file is worse than the one it replaced.
+        let reach = |code: &Code| code.faults.iter().map(|fault| fault.len()).max().unwrap_or(0);
+        if reach(new) <= reach(old) + new_changed.len() {
+            return None;
+        }
+    }
+    new.faults_in(&new_changed).chain(&new.faults).next().map(|fault| syntax_error(new, fault))
+}
