@@ -7,16 +7,17 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use clap::Parser;
 use serde::Deserialize;
 use serde_json::Value;
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
+/// The model's code may never end.
 const CHECK_TIME: Duration = Duration::from_secs(60);
 const KINDS: [&str; 14] = [
     "open", "late", "small", "draft", "local", "spare", "urgent", "closed", "shared", "bulk", "yearly", "partial",
@@ -35,6 +36,9 @@ struct Arguments {
     /// Another build of inlane to measure
     #[arg(long, default_value = env!("CARGO_BIN_EXE_inlane"))]
     program: PathBuf,
+    /// Seconds after which a task counts as failed
+    #[arg(long, default_value = "360")]
+    limit: u64,
     /// Print each reply
     #[arg(long)]
     verbose: bool,
@@ -127,43 +131,51 @@ fn lay_out(set: &Set, changes: &[(String, String, String)]) -> Outcome<TempDir> 
     Ok(folder)
 }
 
-/// The model's code may never end, so the check has a time limit.
-fn passes(case: &Case, folder: &Path) -> Outcome<bool> {
-    let mut command = Command::new("sh");
-    let quiet = format!("exec >/dev/null 2>&1\n{}", case.check);
-    command.args(["-c", &quiet]).current_dir(folder);
+/// The exit code, or `None` if the command had to be stopped.
+fn run_within(limit: Duration, command: Command) -> Outcome<Option<i32>> {
     let mut command = process_wrap::std::CommandWrap::from(command);
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());
     let (mut child, started) = (command.spawn()?, Instant::now());
-    while started.elapsed() < CHECK_TIME {
+    while started.elapsed() < limit {
         if let Some(status) = child.try_wait()? {
-            return Ok(status.success());
+            return Ok(status.code());
         }
         std::thread::sleep(Duration::from_millis(20));
     }
     child.kill()?;
-    Ok(false)
+    Ok(None)
+}
+
+fn passes(case: &Case, folder: &Path) -> Outcome<bool> {
+    let mut command = Command::new("sh");
+    command.args(["-c", &case.check]).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
+    Ok(run_within(CHECK_TIME, command)? == Some(0))
 }
 
 fn attempt(set: &Set, case: &Case, model: &str, arguments: &Arguments) -> Outcome<Score> {
     let folder = lay_out(set, &[])?;
     fs::write(folder.path().join("task.yaml"), case.task.to_string())?;
+    let inlane = |line: &[&str]| {
+        let mut command = Command::new(&arguments.program);
+        command.args(line).current_dir(folder.path()).stdin(Stdio::null());
+        command
+    };
+    let (mut command, log) = (inlane(&["run", "task.yaml", "--model", model]), NamedTempFile::new()?);
+    command.stdout(Stdio::null()).stderr(log.reopen()?);
     let started = Instant::now();
-    let inlane = |line: &[&str]| Command::new(&arguments.program).args(line).current_dir(folder.path()).output();
-    let output = inlane(&["run", "task.yaml", "--json", "--model", model])?;
+    let exit_code = run_within(Duration::from_secs(arguments.limit), command)?;
     let seconds = started.elapsed().as_secs_f64();
-    if !matches!(output.status.code(), Some(0 | 1)) {
-        return Err(String::from_utf8_lossy(&output.stderr).into());
+    if exit_code.is_some_and(|code| code > 1) {
+        return Err(fs::read_to_string(log.path())?.into());
     }
-    let result: Value = serde_json::from_slice(&output.stdout)?;
-    let run = &result["runs"][0];
+    let run: Value = serde_json::from_slice(&inlane(&["show", "--json"]).output()?.stdout)?;
     if arguments.verbose {
-        eprint!("{}", String::from_utf8_lossy(&inlane(&["show"])?.stdout));
+        eprint!("{}", String::from_utf8_lossy(&inlane(&["show"]).output()?.stdout));
     }
     let count = |key: &str| run[key].as_u64().unwrap_or(0);
     let passed = passes(case, folder.path())?;
-    let wrong = (!passed && output.status.success()).into();
+    let wrong = (!passed && exit_code == Some(0)).into();
     Ok(Score { passed: passed.into(), wrong, seconds, read: count("tokens_read"), written: count("tokens_written") })
 }
 

@@ -1,4 +1,4 @@
-//! Every step of a run, with what became of it.
+//! Every step of one model's try, with what became of it.
 
 use super::{Action, Origin, Step};
 use crate::journal::record::{StepOutcome, StepRecord};
@@ -31,7 +31,7 @@ impl Entry {
         self.record.outcome == StepOutcome::NotStarted
     }
 
-    fn is_refused(&self) -> bool {
+    fn is_rejected(&self) -> bool {
         matches!(self.record.outcome, StepOutcome::Struck | StepOutcome::Rejected)
     }
 }
@@ -41,11 +41,11 @@ impl Agenda {
         (self.round_start, self.attempt) = (self.entries.len(), attempt);
     }
 
-    /// Whether it was added. It is not if a step to come covers it, or if the user has refused it.
+    /// Whether it was added. It is not if a step to come covers it, or if the user has rejected it.
     pub fn add(&mut self, step: Step, files: &Workspace) -> bool {
         let code = files[step.file].code();
         let is_needless = |entry: &Entry| {
-            (entry.is_pending() || (entry.is_refused() && step.origin != Origin::User))
+            (entry.is_pending() || (entry.is_rejected() && step.origin != Origin::User))
                 && entry.step.covers(&step, code)
         };
         if self.entries.iter().any(is_needless) {
@@ -59,7 +59,7 @@ impl Agenda {
     /// The steps to come, in the order in which they are done.
     pub fn pending(&self) -> Vec<(Turn, &Step)> {
         let mut pending: Vec<_> = self.entries.iter().enumerate().filter(|(_, entry)| entry.is_pending()).collect();
-        pending.sort_by_key(|(_, entry)| entry.step.turn());
+        pending.sort_by_key(|(_, entry)| entry.step.precedence());
         pending.into_iter().map(|(at, entry)| (Turn(at), &entry.step)).collect()
     }
 
@@ -76,18 +76,18 @@ impl Agenda {
         self.entries.iter().map(|entry| &entry.step)
     }
 
-    /// The steps of this attempt that the user has not refused.
+    /// The steps of this attempt that the user has not rejected.
     pub fn round(&self) -> impl Iterator<Item = &Step> {
-        self.entries[self.round_start..].iter().filter(|entry| !entry.is_refused()).map(|entry| &entry.step)
+        self.entries[self.round_start..].iter().filter(|entry| !entry.is_rejected()).map(|entry| &entry.step)
     }
 
-    pub fn has_refusals(&self) -> bool {
-        self.entries.iter().any(Entry::is_refused)
+    pub fn has_rejections(&self) -> bool {
+        self.entries.iter().any(Entry::is_rejected)
     }
 
-    pub fn is_refused(&self, file: FileId, place: &Place, files: &Workspace) -> bool {
+    pub fn is_rejected(&self, file: FileId, place: &Place, files: &Workspace) -> bool {
         let is_it = |entry: &&Entry| entry.step.file == file && entry.step.place.covers(place, files[file].code());
-        self.entries.iter().rfind(is_it).is_some_and(Entry::is_refused)
+        self.entries.iter().rfind(is_it).is_some_and(Entry::is_rejected)
     }
 
     /// Whether a step of this attempt has the place, or will have it.
@@ -95,12 +95,12 @@ impl Agenda {
         let is_it = |step: &Step| {
             step.file == file && step.action == Action::Write && step.place.covers(place, files[file].code())
         };
-        self.round().any(is_it) || self.is_refused(file, place, files)
+        self.round().any(is_it) || self.is_rejected(file, place, files)
     }
 
     /// The plan as later requests show it. A lone step, or a list of what the task itself names, would say nothing new.
     pub fn text(&self) -> Released {
-        let round: Vec<&Entry> = self.entries[self.round_start..].iter().filter(|entry| !entry.is_refused()).collect();
+        let round: Vec<&Entry> = self.entries[self.round_start..].iter().filter(|entry| !entry.is_rejected()).collect();
         if round
             .iter()
             .all(|entry| entry.step.action == Action::Write && (entry.step.origin == Origin::Task || round.len() == 1))

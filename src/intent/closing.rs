@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Origin, Step, calls};
+use crate::error::Problem;
 use crate::project::RelPath;
 use crate::request::fill;
 use crate::scope::{FileId, Place, Released, Scope, WorkingCopy, Workspace};
@@ -19,6 +20,14 @@ pub struct LooseEnd {
     pub severity: Severity,
 }
 
+impl LooseEnd {
+    pub fn problem(&self) -> Problem {
+        let cure =
+            if self.step.is_some() { "Say in the prompt what should become of it." } else { "Grant that place too." };
+        Problem::new(format!("the change is not whole: {}", self.cause)).cure(cure)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     /// The code is known to be broken.
@@ -30,7 +39,7 @@ pub enum Severity {
 }
 
 #[derive(Default)]
-pub struct Findings {
+pub struct Inspection {
     pub loose_ends: Vec<LooseEnd>,
     /// For the closing question: callers that still work, but may want a new parameter.
     pub remarks: Vec<Released>,
@@ -38,8 +47,8 @@ pub struct Findings {
     pub gone: Vec<Symbol>,
 }
 
-pub fn check(scope: &Scope, files: &mut Workspace) -> Findings {
-    let mut findings = Findings::default();
+pub fn inspect(scope: &Scope, files: &mut Workspace) -> Inspection {
+    let mut inspection = Inspection::default();
     for file in files.ids().filter(|&file| files[file].is_changed()).collect::<Vec<_>>() {
         let copy = files[file].clone();
         let (old, new) = (copy.original(), copy.code());
@@ -50,17 +59,17 @@ pub fn check(scope: &Scope, files: &mut Workspace) -> Findings {
         for id in old.ids().filter(|&id| is_own(id)) {
             match now[id] {
                 None if old.definitions[id].parent.is_none_or(|parent| now[parent].is_some()) => {
-                    findings.check_gone(scope, files, &copy, id)
+                    inspection.check_gone(scope, files, &copy, id)
                 }
                 Some(changed) if old.definitions[id].params != new.definitions[changed].params => {
-                    findings.check_calls(scope, files, &copy, id, changed);
+                    inspection.check_calls(scope, files, &copy, id, changed);
                 }
                 _ => {}
             }
         }
-        findings.check_new_names(scope, file, &copy);
+        inspection.check_new_names(scope, file, &copy);
     }
-    findings
+    inspection
 }
 
 /// The files that the task grants whole and by name, and that no step has looked at.
@@ -83,7 +92,11 @@ pub fn broken_outside(scope: &Scope, files: &Workspace, gone: &[Symbol]) -> Vec<
     broken
 }
 
-impl Findings {
+impl Inspection {
+    pub fn broken(&self) -> impl Iterator<Item = &LooseEnd> {
+        self.loose_ends.iter().filter(|end| end.severity == Severity::Broken)
+    }
+
     fn note(
         &mut self,
         files: &Workspace,

@@ -1,7 +1,7 @@
 //! What is to be done, as steps: those that the user stated, those that the model picks, and those that follow.
 //!
-//! The prompt's words are read here and nowhere below. They rank places and decide which questions are worth asking.
-//! They never allow a change.
+//! The prompt's words rank places and decide which questions are worth asking. They never take code away: only a
+//! step that the user stated or the model confirmed does.
 
 mod agenda;
 mod calls;
@@ -9,6 +9,7 @@ pub mod closing;
 mod doubts;
 mod menu;
 mod overview;
+mod so_far;
 pub mod questions;
 mod rank;
 mod stated;
@@ -21,7 +22,8 @@ pub use self::agenda::{Agenda, Turn};
 pub use self::doubts::doubt;
 pub use self::menu::{Menu, Offer, Pick};
 pub use self::overview::{Detail, overview};
+pub use self::so_far::SoFar;
 pub use self::rank::Ranking;
-pub use self::stated::{Stated, at_fault, in_pieces, is_one_piece};
+pub use self::stated::{Stated, in_pieces, is_one_piece};
 pub use self::step::{Action, Origin, Step};
-pub use self::weigh::{Open, Scale};
+pub use self::weigh::{OpenEffect, Weigher};

@@ -59,7 +59,7 @@ impl Step {
     }
 
     /// Renames and moves come first, so that code is written against them. Imports come last, when all uses are known.
-    pub(super) fn turn(&self) -> u8 {
+    pub(super) fn precedence(&self) -> u8 {
         match (&self.action, &self.place) {
             (Action::Rename(_), _) => 0,
             (Action::Move(_), _) => 1,

@@ -14,13 +14,13 @@ const MOST_ASKED: usize = 24;
 
 /// An effect that was not permitted, with the file as the splice had it.
 #[derive(Clone)]
-pub struct Open {
+pub struct OpenEffect {
     copy: WorkingCopy,
     effect: Effect,
 }
 
 /// Weighs the effects of the replies to one request.
-pub struct Scale<'a> {
+pub struct Weigher<'a> {
     step: &'a Step,
     files: &'a Workspace,
     agenda: &'a Agenda,
@@ -29,11 +29,11 @@ pub struct Scale<'a> {
     /// All that the request showed.
     shown: &'a str,
     is_guided: bool,
-    confirmed: Vec<Open>,
-    open: RefCell<Vec<Open>>,
+    confirmed: Vec<OpenEffect>,
+    open: RefCell<Vec<OpenEffect>>,
 }
 
-impl Open {
+impl OpenEffect {
     /// A rename in between leaves the ids as they are, but moves the spans.
     fn is(&self, copy: &WorkingCopy, effect: &Effect) -> bool {
         let is_same_text = |a: &Span, b: &Span| self.copy.code().slice(a) == copy.code().slice(b);
@@ -103,7 +103,7 @@ fn place_of(copy: &WorkingCopy, part: &Part) -> Option<Place> {
     }
 }
 
-impl<'a> Scale<'a> {
+impl<'a> Weigher<'a> {
     pub fn new(
         step: &'a Step,
         files: &'a Workspace,
@@ -118,12 +118,12 @@ impl<'a> Scale<'a> {
     pub fn permits(&self, copy: &WorkingCopy, effect: &Effect) -> bool {
         let is_permitted = self.is_planned(copy, effect) || self.confirmed.iter().any(|open| open.is(copy, effect));
         if !is_permitted && !self.open.borrow().iter().any(|open| open.is(copy, effect)) {
-            self.open.borrow_mut().push(Open { copy: copy.clone(), effect: effect.clone() });
+            self.open.borrow_mut().push(OpenEffect { copy: copy.clone(), effect: effect.clone() });
         }
         is_permitted
     }
 
-    pub fn confirm(&mut self, effects: Vec<Open>) {
+    pub fn confirm(&mut self, effects: Vec<OpenEffect>) {
         self.confirmed.extend(effects);
         self.forget();
     }
@@ -138,15 +138,15 @@ impl<'a> Scale<'a> {
         text.is_some_and(|text| squeezed(self.shown).contains(&squeezed(text.as_str())))
     }
 
-    fn is_refused(&self, copy: &WorkingCopy, part: &Part) -> bool {
-        place_of(copy, part).is_some_and(|place| self.agenda.is_refused(self.step.file, &place, self.files))
+    fn is_rejected(&self, copy: &WorkingCopy, part: &Part) -> bool {
+        place_of(copy, part).is_some_and(|place| self.agenda.is_rejected(self.step.file, &place, self.files))
     }
 
     fn is_planned(&self, copy: &WorkingCopy, effect: &Effect) -> bool {
         let code = copy.code();
         match effect {
             // A version of code that the model has not seen is made up.
-            Effect::Changed(part) if self.is_refused(copy, part) => false,
+            Effect::Changed(part) if self.is_rejected(copy, part) => false,
             Effect::Changed(Part::Definition(id))
                 if code.children(Some(*id)).any(|member| code.stands_alone(member)) =>
             {
@@ -197,9 +197,9 @@ impl<'a> Scale<'a> {
     }
 
     /// The rename that the step itself asked for, if the reply has made it.
-    pub fn planned_rename(&self) -> Option<Open> {
+    pub fn planned_rename(&self) -> Option<OpenEffect> {
         let is_own =
-            |open: &&Open| open.rename().is_some_and(|(place, _)| self.step.place.covers(&place, open.copy.code()));
+            |open: &&OpenEffect| open.rename().is_some_and(|(place, _)| self.step.place.covers(&place, open.copy.code()));
         self.open.borrow().iter().filter(|_| matches!(self.step.action, Action::Rename(_))).find(is_own).cloned()
     }
 
@@ -207,8 +207,8 @@ impl<'a> Scale<'a> {
     ///
     /// A reply that leaves out most of a file is only partial, and a small model says yes too easily. In both cases the
     /// question is put only about what the prompt names.
-    pub fn to_ask(&self, is_all: bool) -> Vec<Open> {
-        let is_worth_it = |open: &&Open| {
+    pub fn to_ask(&self, is_all: bool) -> Vec<OpenEffect> {
+        let is_worth_it = |open: &&OpenEffect| {
             let code = open.copy.code();
             let names = |text: &str| {
                 words::identifiers(text.split('(').next().unwrap_or(""))
@@ -217,11 +217,11 @@ impl<'a> Scale<'a> {
             };
             let plain = |name: &str| name.replace('_', "").to_lowercase();
             let (is_named, is_likely) = match &open.effect {
-                Effect::Removed { part, .. } if self.is_refused(&open.copy, part) => return false,
+                Effect::Removed { part, .. } if self.is_rejected(&open.copy, part) => return false,
                 Effect::Removed { part: Part::Definition(id), among_many } => {
                     let name = code.definitions[*id].name();
                     let is_misnamed =
-                        |other: &Open| matches!(other.effect, Effect::Renamed { id: same, .. } if same == *id);
+                        |other: &OpenEffect| matches!(other.effect, Effect::Renamed { id: same, .. } if same == *id);
                     let is_named = words::mentions(self.words, name);
                     return if self.is_guided {
                         is_named && !self.open.borrow().iter().any(is_misnamed)
@@ -248,7 +248,7 @@ impl<'a> Scale<'a> {
 
     /// Steps for the places that the reply changed without having seen them.
     pub fn further_steps(&self) -> Vec<Step> {
-        let step = |open: &Open| match &open.effect {
+        let step = |open: &OpenEffect| match &open.effect {
             Effect::Changed(part) => Some(Step::write(self.step.file, place_of(&open.copy, part)?, Origin::Model)),
             _ => None,
         };

@@ -1,4 +1,4 @@
-//! Has the model pick steps, and settles what a pick leaves open: a new name, a destination, a doubt.
+//! Has the model pick steps, and settles what a pick leaves open: a new name, a destination, a confirmation.
 
 use super::asker::Asker;
 use super::prepared::Prepared;

@@ -116,11 +116,11 @@ impl Session<'_> {
 
     /// Commits and verifies, unless the same change has failed before. `None` when the change is final.
     fn check(&self, worker: &mut Worker, failed_diffs: &mut Vec<String>) -> Result<Option<Setback>> {
-        let has_refusals = worker.has_refusals();
+        let has_rejections = worker.has_rejections();
         let (asker, files) = worker.parts();
         let diff = report::diff_of(files);
         if diff.is_empty() || failed_diffs.contains(&diff) {
-            if has_refusals {
+            if has_rejections {
                 return Err(Error::new(Kind::Declined, "no change was accepted, so nothing was written"));
             }
             let what = if failed_diffs.is_empty() { "changes nothing" } else { "repeats code that failed its check" };

@@ -5,19 +5,16 @@ use std::collections::HashSet;
 use super::asker::Asker;
 use super::planner::Planner;
 use super::retry::{Attempts, Basis, Stop};
-use super::writing::{Writer, Written};
+use super::writing::{Writer, AfterStep};
 use super::{Event, Review, review};
-use crate::error::{Error, Problem, Result};
+use crate::error::{Error, Result};
 use crate::intent::closing::{self, LooseEnd, Severity};
-use crate::intent::{self, Action, Agenda, Offer, Origin, Step, Turn};
+use crate::intent::{Action, Agenda, Offer, Origin, SoFar, Step, Turn};
 use crate::journal::record::StepOutcome;
-use crate::request::likely_reply;
 use crate::scope::{FileId, Place, Released, Workspace};
 use crate::splice::{self, Refusal};
 use crate::words;
 
-/// About 300 lines. Retyping more as a last resort takes longer than it is worth, so the model chooses again.
-const MOST_TOKENS_RETYPED: usize = 4000;
 /// How often the model may add steps after those of one attempt are done.
 const MOST_CLOSING_QUESTIONS: u32 = 4;
 
@@ -67,8 +64,8 @@ impl<'a> Worker<'a> {
         (&mut self.asker, &mut self.files)
     }
 
-    pub fn has_refusals(&self) -> bool {
-        self.agenda.has_refusals()
+    pub fn has_rejections(&self) -> bool {
+        self.agenda.has_rejections()
     }
 
     pub fn finish(self) -> Workspace {
@@ -79,6 +76,10 @@ impl<'a> Worker<'a> {
     fn planner<'p>(&'p mut self, attempts: &Attempts) -> (Planner<'p, 'a>, &'p mut Agenda) {
         let Self { asker, files, unwritten, agenda, .. } = self;
         (Planner { asker, files, earlier_files: unwritten, attempt: attempts.current() }, agenda)
+    }
+
+    fn so_far(&self) -> SoFar<'_> {
+        SoFar { files: &self.files, unwritten: &self.unwritten, agenda: &self.agenda }
     }
 
     /// Whether any was new.
@@ -111,19 +112,18 @@ impl<'a> Worker<'a> {
                 [stated, self.planner(attempts).0.plan(&Released::default(), offer)?].concat()
             }
             Basis::Task => self.asker.fit().steps.clone(),
-            Basis::SamePlaces => self.same_places(),
+            Basis::SamePlaces => self.so_far().same_places(),
             Basis::CheckOutput => self.steps_for_failure(attempts)?,
-            Basis::LooseEnds => closing::check(&self.asker.prepared.scope, &mut self.files)
-                .loose_ends
-                .into_iter()
-                .filter(|end| end.severity == Severity::Broken)
-                .filter_map(|end| end.step)
-                .collect(),
+            Basis::LooseEnds => {
+                let inspection = closing::inspect(&self.asker.prepared.scope, &mut self.files);
+                inspection.broken().filter_map(|end| end.step.clone()).collect()
+            }
             Basis::OtherPlaces => self.other_places(attempts)?,
-            Basis::WholeFiles => match self.short_files() {
-                steps if steps.is_empty() => self.other_places(attempts)?,
-                steps => steps,
-            },
+            Basis::WholeFiles => {
+                let mut steps = self.so_far().short_files();
+                steps.retain(|step| self.asker.fit().has_room_for(self.asker.prepared, &self.files, step));
+                if steps.is_empty() { self.other_places(attempts)? } else { steps }
+            }
         };
         self.agenda.begin_round(attempts.current());
         self.closing = Closing { planned_files: std::mem::take(&mut self.closing.planned_files), ..Closing::default() };
@@ -131,49 +131,16 @@ impl<'a> Worker<'a> {
         self.announce(attempts)
     }
 
-    /// The places that the model wrote in the last attempt. What it added is now edited.
-    fn same_places(&self) -> Vec<Step> {
-        let again = |step: &Step| {
-            let (copy, before) = (&self.files[step.file], self.files.as_in(&self.unwritten, step.file));
-            let origins = copy.code().counterparts_in(before.code());
-            let added =
-                copy.leaves().into_iter().filter(|&id| origins[id].is_none() && matches!(step.place, Place::New(_)));
-            let edits: Vec<Step> =
-                added.map(|id| Step { place: Place::definition(copy, id), ..step.clone() }).collect();
-            if edits.is_empty() { vec![Step { action: Action::Write, ..step.clone() }] } else { edits }
-        };
-        self.agenda
-            .round()
-            .filter(|step| matches!(step.action, Action::Write | Action::Rename(_)))
-            .flat_map(again)
-            .collect()
-    }
-
     /// What the output points at, or else what the model picks on reading it.
     fn steps_for_failure(&mut self, attempts: &Attempts) -> Result<Vec<Step>> {
         let output = attempts.failure().map_or("", |failure| &failure.output);
         self.files.open_blamed(&self.asker.prepared.scope, output);
-        let (blamed, same): (Vec<Step>, _) = (
-            self.files.ids().flat_map(|file| intent::at_fault(&self.files, file, output)).collect(),
-            self.same_places(),
-        );
-        // A failed assertion points at the test, which is rarely what is wrong.
-        let is_telling = |step: &Step| {
-            !self.files[step.file].path().is_of_tests() || same.iter().all(|other| other.file == step.file)
-        };
-        let was_written = |step: &Step| {
-            same.iter()
-                .any(|other| other.file == step.file && step.place.covers(&other.place, self.files[step.file].code()))
-        };
         let may_plan = self.asker.prepared.stated.leaves_a_choice && !self.asker.fit().is_guided();
-        if blamed.iter().any(|step| is_telling(step) && (may_plan || was_written(step))) {
-            Ok(blamed)
-        } else if may_plan {
-            let offer = self.asker.fit().full_offer();
-            self.planner(attempts).0.plan(attempts.remark(), offer)
-        } else {
-            Ok([same, blamed].concat())
+        if let Some(steps) = self.so_far().steps_for_output(output, may_plan) {
+            return Ok(steps);
         }
+        let offer = self.asker.fit().full_offer();
+        self.planner(attempts).0.plan(attempts.remark(), offer)
     }
 
     /// Starts afresh. A place that the prompt names gets another try, and the model picks among those not tried.
@@ -204,19 +171,6 @@ impl<'a> Worker<'a> {
         Ok([stated, tried.iter().filter(is_named).cloned().collect(), chosen].concat())
     }
 
-    fn short_files(&self) -> Vec<Step> {
-        let is_concerned =
-            |&file: &FileId| self.files[file].is_listed() || self.agenda.steps().any(|step| step.file == file);
-        let concerned = self.files.ids().filter(|&file| self.files[file].is_whole()).filter(is_concerned);
-        let is_short = |step: &Step| {
-            let copy = &self.files[step.file];
-            likely_reply(copy, &step.place) <= MOST_TOKENS_RETYPED
-                && copy.undecodable_line(&(0..copy.code().text.len())).is_none()
-                && self.asker.fit().has_room_for(self.asker.prepared, &self.files, step)
-        };
-        concerned.map(|file| Step::write(file, Place::File, Origin::Check)).filter(is_short).collect()
-    }
-
     /// Does every step on the agenda. One that fails makes the run fail.
     pub fn work(&mut self, attempts: &mut Attempts) -> Result<(), Stop> {
         while let Some((turn, step)) = self.agenda.pending().first().map(|(turn, step)| (*turn, (*step).clone())) {
@@ -243,22 +197,7 @@ impl<'a> Worker<'a> {
         if step.action != Action::Write && review::diff(&self.unwritten, before).is_empty() {
             self.unwritten = self.files.clone();
         }
-        let (old, new) = (self.files.as_in(before, step.file), &self.files[step.file]);
-        let is_done = |other: &Step| match &other.place {
-            Place::New(addition) => {
-                addition.name.as_ref().is_some_and(|name| new.names_to_add().all(|other| other != name))
-            }
-            place => {
-                let is_leaf = place.definition_in(new.code()).is_some_and(|id| new.leaves().contains(&id));
-                step.action == Action::Write && is_leaf && place.shown(&old) != place.shown(new)
-            }
-        };
-        let pending = self
-            .agenda
-            .pending()
-            .into_iter()
-            .filter(|(_, other)| other.file == step.file && other.action == Action::Write);
-        let done: Vec<Turn> = pending.filter(|(_, other)| is_done(other)).map(|(turn, _)| turn).collect();
+        let done = self.so_far().done_along_with(step, before);
         done.into_iter().for_each(|turn| self.agenda.settle(turn, StepOutcome::Changed));
     }
 
@@ -309,13 +248,13 @@ impl<'a> Worker<'a> {
                         "{along} moved with `{name}`, since the two files would otherwise import each other"
                     ));
                 }
-                return Ok(self.steps_after_move(step, &name, *to, moved.are_imports_mended));
+                return Ok(self.so_far().steps_after_move(step, &name, *to, moved.are_imports_mended));
             }
             _ => {
                 let Self { asker, files, unwritten, agenda, manner, .. } = self;
                 let mut writer =
                     Writer { asker, files, earlier_files: unwritten, agenda, step, temperature: manner.temperature };
-                let Written { files, notes, further_steps } = writer.write(remark, attempts)?;
+                let AfterStep { files, notes, further_steps } = writer.write(remark, attempts)?;
                 self.files = files;
                 notes.into_iter().for_each(|note| self.asker.note(note));
                 return Ok(further_steps);
@@ -324,67 +263,28 @@ impl<'a> Worker<'a> {
         Ok(Vec::new())
     }
 
-    /// A planned edit follows the definition to its new file, and the model mends the imports where inlane cannot.
-    fn steps_after_move(&self, step: &Step, name: &str, to: FileId, are_imports_mended: bool) -> Vec<Step> {
-        let (home, earlier) = (&self.files[to], self.files.as_in(&self.unwritten, step.file));
-        let is_its_edit = |other: &Step| {
-            other.file == step.file
-                && other.action == Action::Write
-                && other.origin != Origin::Task
-                && step.place.covers(&other.place, earlier.code())
-                && other.place.definition_in(earlier.code()).is_some()
-        };
-        let moved = home.code().ids().rfind(|&id| {
-            home.code().definitions[id].name() == name && !home.code().definitions[id].kind.is_secondary()
-        });
-        let edit = moved.filter(|_| self.agenda.pending().iter().any(|(_, other)| is_its_edit(other)));
-        let reason = Released::fill("Done so far: {}.", &[&step.text(&self.files)]);
-        let has_name = |&file: &FileId| {
-            !are_imports_mended && self.files[file].may_import() && words::mentions(&self.files[file].code().text, name)
-        };
-        let imports = self
-            .files
-            .ids()
-            .filter(has_name)
-            .map(|file| Step { reason: reason.clone(), ..Step::write(file, Place::Imports, Origin::Check) });
-        edit.map(|id| Step::write(to, Place::definition(home, id), Origin::Model)).into_iter().chain(imports).collect()
-    }
-
     /// Checks whether the change is whole, and adds the steps that it still needs.
     pub fn close(&mut self, attempts: &Attempts) -> Result<Closed> {
-        let findings = closing::check(&self.asker.prepared.scope, &mut self.files);
-        let fresh = findings.loose_ends.iter().filter(|end| self.closing.followed.insert(end.cause.clone()));
+        let inspection = closing::inspect(&self.asker.prepared.scope, &mut self.files);
+        let fresh = inspection.loose_ends.iter().filter(|end| self.closing.followed.insert(end.cause.clone()));
         let steps: Vec<Step> = fresh.filter_map(|end| end.step.clone()).collect();
         if self.add(steps)
             || self.plan_unvisited_files(attempts)?
-            || self.ask_what_is_left(&findings.remarks, attempts)?
+            || self.ask_what_is_left(&inspection.remarks, attempts)?
         {
             return self.announce(attempts).map(|()| Closed::MoreSteps);
         }
-        let is_broken = |end: &&LooseEnd| {
-            let is_users_choice = self.agenda.has_refusals() || (end.step.is_none() && !self.manner.is_last_task);
-            end.severity == Severity::Broken && !is_users_choice
-        };
-        let broken: Vec<&LooseEnd> = findings.loose_ends.iter().filter(is_broken).collect();
+        let is_ours_to_mend =
+            |end: &&LooseEnd| !self.agenda.has_rejections() && (end.step.is_some() || self.manner.is_last_task);
+        let broken: Vec<&LooseEnd> = inspection.broken().filter(is_ours_to_mend).collect();
         if !broken.is_empty() {
-            let problem = |end: &&LooseEnd| {
-                let cure = if end.step.is_some() {
-                    "Say in the prompt what should become of it."
-                } else {
-                    "Grant that place too."
-                };
-                Problem::new(format!("the change is not whole: {}", end.cause)).cure(cure)
-            };
-            let error = Error { problems: broken.iter().map(problem).collect(), ..Error::failed("") };
-            return if broken.iter().all(|end| end.step.is_some()) {
-                Ok(Closed::Unfinished(error))
-            } else {
-                Err(error)
-            };
+            let error = Error { problems: broken.iter().map(|end| end.problem()).collect(), ..Error::failed("") };
+            let can_be_mended = broken.iter().all(|end| end.step.is_some());
+            return if can_be_mended { Ok(Closed::Unfinished(error)) } else { Err(error) };
         }
         let is_worth_saying = |end: &&LooseEnd| end.severity != Severity::Unsure || end.step.is_none();
-        findings.loose_ends.iter().filter(is_worth_saying).for_each(|end| self.asker.note(end.cause.clone()));
-        let outside = closing::broken_outside(&self.asker.prepared.scope, &self.files, &findings.gone);
+        inspection.loose_ends.iter().filter(is_worth_saying).for_each(|end| self.asker.note(end.cause.clone()));
+        let outside = closing::broken_outside(&self.asker.prepared.scope, &self.files, &inspection.gone);
         outside
             .iter()
             .take(10)

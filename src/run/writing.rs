@@ -4,7 +4,7 @@ use super::asker::{Asker, Sampling};
 use super::planner::confirmed;
 use super::retry::{Attempts, Stop};
 use crate::error::{Error, Kind, Result};
-use crate::intent::{self, Action, Agenda, Open, Scale, Step};
+use crate::intent::{self, Action, Agenda, OpenEffect, Weigher, Step};
 use crate::model::{End, Prompt};
 use crate::reply::{self, FenceWatch, Reading};
 use crate::request::{Start, likely_reply, remark_on};
@@ -22,7 +22,7 @@ pub struct Writer<'w, 'a> {
 }
 
 /// The files after a step, and what follows from it.
-pub struct Written {
+pub struct AfterStep {
     pub files: Workspace,
     pub notes: Vec<String>,
     pub further_steps: Vec<Step>,
@@ -31,7 +31,7 @@ pub struct Written {
 /// One reply, and what came of it.
 struct Answer {
     reply: Reply,
-    outcome: Result<Written, Refusal>,
+    outcome: Result<AfterStep, Refusal>,
     further_steps: Vec<Step>,
 }
 
@@ -41,7 +41,7 @@ impl Writer<'_, '_> {
     }
 
     /// Asks until a reply can be used or the attempts run out.
-    pub fn write(&mut self, first_remark: &Released, attempts: &mut Attempts) -> Result<Written, Stop> {
+    pub fn write(&mut self, first_remark: &Released, attempts: &mut Attempts) -> Result<AfterStep, Stop> {
         self.check_decodable()?;
         let about = self.step.place.describe(self.copy());
         let (mut remark, mut start, mut attempt) = (first_remark.clone(), Start::Fence, attempts.current());
@@ -52,7 +52,7 @@ impl Writer<'_, '_> {
             let refusal = match answer.outcome {
                 Ok(written) => {
                     let written = self.settle_doubt(written, first_remark, attempt, attempts.allows_retries())?;
-                    return Ok(Written { further_steps, ..written });
+                    return Ok(AfterStep { further_steps, ..written });
                 }
                 Err(refusal) => refusal,
             };
@@ -62,7 +62,7 @@ impl Writer<'_, '_> {
                 Err(_) if matches!(refusal, Refusal::Missing) && self.is_needless(attempt)? => {
                     let notes =
                         vec![format!("the model left out {about}, which nothing uses, and says that it is not needed")];
-                    return Ok(Written { files: self.files.clone(), notes, further_steps });
+                    return Ok(AfterStep { files: self.files.clone(), notes, further_steps });
                 }
                 next => next?,
             };
@@ -84,9 +84,9 @@ impl Writer<'_, '_> {
     }
 
     /// Asks once more about an edit that looks like a slip. That is not counted as an attempt, since the edit can be used.
-    fn settle_doubt(&mut self, first: Written, remark: &Released, attempt: u32, may_retry: bool) -> Result<Written> {
+    fn settle_doubt(&mut self, first: AfterStep, remark: &Released, attempt: u32, may_retry: bool) -> Result<AfterStep> {
         let (file, prompt) = (self.step.file, format!("{}\n{}", self.asker.prepared.words(), remark.as_str()));
-        let doubt_about = |written: &Written| intent::doubt(&self.files[file], written.files[file].code(), &prompt);
+        let doubt_about = |written: &AfterStep| intent::doubt(&self.files[file], written.files[file].code(), &prompt);
         let Some(doubt) = doubt_about(&first) else { return Ok(first) };
         let action = doubt.action.as_ref().filter(|_| !self.asker.fit().is_guided()).cloned();
         if confirmed(self.asker, self.files, self.earlier_files, action.as_slice(), attempt)? == [true] {
@@ -122,9 +122,9 @@ impl Writer<'_, '_> {
         let (about, words, shown) =
             (place.describe(copy), format!("{}\n{}", self.asker.prepared.words(), remark.as_str()), prompt.user_text());
         let is_guided = self.asker.fit().is_guided();
-        let mut scale = Scale::new(step, files, self.agenda, &words, shown.as_str(), is_guided);
-        let read = |scale: &Scale, copy: &WorkingCopy, text: &str| {
-            Reading { copy, place, permits: &|copy: &WorkingCopy, effect: &Effect| scale.permits(copy, effect) }
+        let mut weigher = Weigher::new(step, files, self.agenda, &words, shown.as_str(), is_guided);
+        let read = |weigher: &Weigher, copy: &WorkingCopy, text: &str| {
+            Reading { copy, place, permits: &|copy: &WorkingCopy, effect: &Effect| weigher.permits(copy, effect) }
                 .read(begun.as_ref(), text)
         };
         let is_change = |outcome: &Result<Spliced, Refusal>| {
@@ -136,12 +136,12 @@ impl Writer<'_, '_> {
         self.asker.note_place(&about, place.shown(copy).tokens());
         let sampling = Sampling { attempt, temperature: self.temperature, likely_reply: likely_reply(copy, place) };
         let completion = self.asker.ask(&about, prompt, sampling, &mut |text| {
-            if let Some(closed) = watch.advance(text).filter(|closed| is_change(&read(&scale, copy, closed))) {
+            if let Some(closed) = watch.advance(text).filter(|closed| is_change(&read(&weigher, copy, closed))) {
                 usable = Some(closed.len());
             }
             usable.is_some_and(|end| !(reads_on && reply::may_go_on(&text[end..])))
         })?;
-        scale.forget();
+        weigher.forget();
         let reply = completion.reply;
         let text = match (usable, completion.end) {
             (_, End::Finished) => reply.text(),
@@ -151,10 +151,10 @@ impl Writer<'_, '_> {
                 return Ok(Answer { reply, outcome: Err(refusal), further_steps: Vec::new() });
             }
         };
-        let mut outcome = read(&scale, copy, text);
-        let mut permitted = Vec::from_iter(scale.planned_rename());
+        let mut outcome = read(&weigher, copy, text);
+        let mut permitted = Vec::from_iter(weigher.planned_rename());
         if permitted.is_empty() {
-            permitted = self.ask_about(scale.to_ask(!is_change(&outcome)), &reply, attempt)?;
+            permitted = self.ask_about(weigher.to_ask(!is_change(&outcome)), &reply, attempt)?;
         }
         let (mut after, mut notes) = (files.clone(), Vec::new());
         for open in &permitted {
@@ -172,21 +172,21 @@ impl Writer<'_, '_> {
             }
         }
         if !permitted.is_empty() {
-            scale.confirm(permitted);
-            outcome = read(&scale, &after[step.file], text);
+            weigher.confirm(permitted);
+            outcome = read(&weigher, &after[step.file], text);
         }
         // A small model's stray version of another function is mostly noise, unless it came in place of the one asked for.
-        let further_steps = if is_guided && outcome.is_ok() { Vec::new() } else { scale.further_steps() };
+        let further_steps = if is_guided && outcome.is_ok() { Vec::new() } else { weigher.further_steps() };
         let outcome = outcome.map(|spliced| {
             after[step.file] = spliced.copy;
-            Written { files: after, notes: [notes, spliced.notes].concat(), further_steps: Vec::new() }
+            AfterStep { files: after, notes: [notes, spliced.notes].concat(), further_steps: Vec::new() }
         });
         Ok(Answer { reply, outcome, further_steps })
     }
 
     /// Those of the effects that the model says the task asks for.
-    fn ask_about(&mut self, effects: Vec<Open>, reply: &Reply, attempt: u32) -> Result<Vec<Open>> {
-        let (effects, actions): (Vec<Open>, Vec<Released>) =
+    fn ask_about(&mut self, effects: Vec<OpenEffect>, reply: &Reply, attempt: u32) -> Result<Vec<OpenEffect>> {
+        let (effects, actions): (Vec<OpenEffect>, Vec<Released>) =
             effects.into_iter().filter_map(|open| open.action(reply).map(|action| (open, action))).unzip();
         let answers = confirmed(self.asker, self.files, self.earlier_files, &actions, attempt)?;
         Ok(effects.into_iter().zip(answers).filter_map(|(open, is_asked)| is_asked.then_some(open)).collect())

@@ -1,4 +1,5 @@
-//! A file, a place and a reply's code give a new text and its effects. Nothing here knows the prompt.
+//! A file, a place and a reply's code give a new text. Nothing here knows the prompt: each effect beyond the place
+//! is put to the caller, who permits it or not.
 //!
 //! Removing, renaming and moving need no reply, and are here too.
 

@@ -17,7 +17,7 @@ pub struct Symbol {
     pub home: RelPath,
     language_family: Option<&'static str>,
     /// For a member, its type and those that extend it. Empty for anything else.
-    family: Vec<String>,
+    owners: Vec<String>,
     has_namesake: bool,
     /// It stands inside a function, so no other file can mean it.
     is_local: bool,
@@ -41,22 +41,22 @@ impl Symbol {
         let definition = &code.definitions[id];
         let is_local = !code.stands_alone(id);
         let export_object = code.rules().export_object.as_deref();
-        let mut family = Vec::from_iter(
+        let mut owners = Vec::from_iter(
             definition.owner().filter(|owner| !is_local && Some(*owner) != export_object).map(str::to_owned),
         );
         let all = || files.iter().flat_map(|copy| copy.code().definitions.iter().map(move |d| (copy.path(), d)));
         while let Some((_, heir)) = all().find(|(_, other)| {
             other.kind.is_container()
-                && !family.iter().any(|known| known == other.name())
-                && family.iter().any(|known| words::mentions(&other.signature, known))
+                && !owners.iter().any(|known| known == other.name())
+                && owners.iter().any(|known| words::mentions(&other.signature, known))
         }) {
-            family.push(heir.name().to_owned());
+            owners.push(heir.name().to_owned());
         }
         let mut symbol = Self {
             name: definition.name().to_owned(),
             home: home.clone(),
             language_family: code.language.map(|language| language.family),
-            family,
+            owners,
             has_namesake: false,
             is_local,
             export_object,
@@ -67,13 +67,13 @@ impl Symbol {
     }
 
     pub fn is_member(&self) -> bool {
-        !self.family.is_empty()
+        !self.owners.is_empty()
     }
 
     /// Whether `definition`, in the file at `path`, is this symbol or one of its prototypes or overrides.
     pub fn is_defined_by(&self, path: &RelPath, definition: &Definition) -> bool {
         let is_ours = match definition.owner().filter(|owner| !self.is_local && Some(*owner) != self.export_object) {
-            Some(owner) => self.family.iter().any(|ours| ours == owner) || (!self.is_member() && owner == self.name),
+            Some(owner) => self.owners.iter().any(|ours| ours == owner) || (!self.is_member() && owner == self.name),
             None => !self.is_member() && (*path == self.home || definition.kind.is_secondary()),
         };
         definition.name() == self.name && is_ours
@@ -191,7 +191,7 @@ impl Symbol {
         };
         let is_ours = |binding: &Binding| match self.is_member() {
             true => {
-                self.family.iter().any(|owner| words::mentions(code.slice(&import.span), owner))
+                self.owners.iter().any(|owner| words::mentions(code.slice(&import.span), owner))
                     && code.rules().implicit_receiver
             }
             false => self.is_source_of(path, code, import, binding) && code.rules().import_form.is_none(),
@@ -202,7 +202,7 @@ impl Symbol {
     fn as_member(&self, code: &Code, span: &Span) -> Verdict {
         let Some(receiver) = receiver::before(code, span) else {
             let owners = code.definition_at(span.start).map_or(&[][..], |id| &code.definitions[id].path);
-            let is_inside = owners.iter().any(|owner| self.family.contains(owner));
+            let is_inside = owners.iter().any(|owner| self.owners.contains(owner));
             let is_call = code.text[span.end..].starts_with('(');
             return match is_key(code, span) {
                 true if is_inside || self.is_unmistakable() => Verdict::Unknown,
@@ -214,7 +214,7 @@ impl Symbol {
                 _ => Verdict::Other,
             };
         };
-        match receiver::judge(code, span.start, receiver, &self.family) {
+        match receiver::judge(code, span.start, receiver, &self.owners) {
             Verdict::Unknown if self.is_unmistakable() => Verdict::Ours,
             verdict => verdict,
         }

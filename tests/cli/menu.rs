@@ -167,7 +167,7 @@ fn init_switches_project_and_the_old_one_is_offered() {
 
 #[test]
 fn draft_shows_its_task_before_it_may_run() {
-    let project = Project::oven("", vec![Reply { pick: vec!["oven.py: heat".into()], ..Reply::default() }]);
+    let project = Project::oven("", vec![Reply::pick(&["heat"])]);
     let mut terminal = Terminal::menu(&project);
     terminal.screen("Draft a task from a goal").on("in a sentence", "More heat\r").sees("func: [heat]");
     terminal.on("Run it now?", "n\r").leaves();

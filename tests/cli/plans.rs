@@ -107,9 +107,8 @@ fn usage_counts_each_rung_of_a_ladder() {
 
 #[test]
 fn draft_writes_valid_linked_tasks_from_unbanned_names_and_runs_nothing() {
-    let pick = |label: &str| Reply { pick: vec![label.to_owned()], ..Reply::default() };
     let files = [("oven.py", OVEN), ("safe.py", "def heat_code(): pass\n"), ("inlane.yaml", "ban: safe.py")];
-    let project = Project::new(&files, vec![pick("oven.py: heat"), pick("oven.py: timer")]);
+    let project = Project::new(&files, vec![Reply::pick(&["all of oven.py"])]);
     let tasks = project.run("draft --json 'Raise the heat, then cut the timer'").exits(0).json()["tasks"].clone();
     assert_eq!(tasks, serde_json::json!(["yaml/raise-the-heat.yaml", "yaml/cut-the-timer.yaml"]));
     let second = "prompt: cut the timer\naccess:\n  write:\n    - oven.py:\n        func: [timer]\n";
