@@ -91,7 +91,7 @@ class Oracle:
 
     def choose(self, text: str, choices: list[str]) -> list[str]:
         question = text.strip().split("\n")[-1]
-        if question.startswith("Which of them"):
+        if "What does it ask for" in question:
             return [choice for choice in choices[1:] if self.is_asked_for(choice)]
         if renamed := re.match(r"What is the new name for `(.*?)`", question):
             names = [own_name(c.successor(renamed[1]) or "") for c in self.changes if renamed[1] in c.old.spans]

@@ -8,7 +8,7 @@ use crate::project::RelPath;
 use crate::request::fill;
 use crate::scope::{FileId, Place, Released, Scope, WorkingCopy, Workspace};
 use crate::splice::Symbol;
-use crate::syntax::{Code, DefinitionId, Span, lines};
+use crate::syntax::{Code, DefinitionId, Import, Span, lines};
 use crate::words;
 
 #[derive(Clone, Debug)]
@@ -21,6 +21,10 @@ pub struct LooseEnd {
 }
 
 impl LooseEnd {
+    pub fn is_in_imports(&self) -> bool {
+        self.step.as_ref().is_some_and(|step| matches!(step.place, Place::Imports))
+    }
+
     pub fn problem(&self) -> Problem {
         let cure =
             if self.step.is_some() { "Say in the prompt what should become of it." } else { "Grant that place too." };
@@ -67,7 +71,7 @@ pub fn inspect(scope: &Scope, files: &mut Workspace) -> Inspection {
                 _ => {}
             }
         }
-        inspection.check_new_names(scope, file, &copy);
+        inspection.check_new_names(scope, files, file);
     }
     inspection
 }
@@ -109,12 +113,11 @@ impl Inspection {
         let (copy, code) = (&files[file], files[file].code());
         let place = Place::at(copy, span.start).filter(|_| copy.may_change(span));
         let holder = code.definition_at(span.start).map(|id| format!("`{}` in ", copy.source().name(id).as_str()));
-        let cause = format!(
-            "{} {problem}",
-            place
-                .as_ref()
-                .map_or(format!("{}{}", holder.unwrap_or_default(), copy.path()), |place| place.describe(copy))
-        );
+        let cause = match &place {
+            Some(Place::Imports) => format!("an import in {} {problem}", copy.path()),
+            Some(place) => format!("{} {problem}", place.describe(copy)),
+            None => format!("{}{} {problem}", holder.unwrap_or_default(), copy.path()),
+        };
         let step = place.map(|place| Step { reason: reason.clone(), ..Step::write(file, place, Origin::Check) });
         if !self.loose_ends.iter().any(|other| other.cause == cause) {
             self.loose_ends.push(LooseEnd { cause, step, severity });
@@ -235,7 +238,8 @@ impl Inspection {
     }
 
     /// A name that the new code calls or reaches into, and that nothing in sight defines or imports.
-    fn check_new_names(&mut self, scope: &Scope, file: FileId, copy: &WorkingCopy) {
+    fn check_new_names(&mut self, scope: &Scope, files: &Workspace, file: FileId) {
+        let copy = &files[file];
         let (old, new) = (copy.original(), copy.code());
         if new.imports.iter().any(|import| new.slice(&import.span).contains('*') && import.bindings.is_empty()) {
             return;
@@ -249,13 +253,27 @@ impl Inspection {
                 && !before.ends_with("::")
                 && (is_tag || after.starts_with(['(', '.']) || after.starts_with("::"))
         };
+        let is_of_a_neighbour = |name: &str| {
+            files.iter().any(|other| other.path().parent() == copy.path().parent() && other.code().defines(name))
+                || scope.is_mentioned_beside(copy.path(), name)
+        };
+        // An import may give a name in a way that the grammar's description does not cover.
+        let may_give = |name: &str, import: &Import| {
+            !new.is_offside()
+                && words::mentions(new.slice(&import.span), name)
+                && import.bindings.iter().all(|it| new.slice(&it.original) != name)
+        };
         let is_known = |name: &str| {
             let was_free = old.uses_of(name).next().is_some() && !old.imports_name(name) && !old.defines(name);
-            was_free || new.rules().is_builtin(name) != Some(false) || new.imports_name(name) || new.defines(name)
-                || new.imports.iter().any(|import| words::mentions(new.slice(&import.span), name) && import.bindings.iter().all(|it| new.slice(&it.original) != name) && !new.is_offside())
-                // Any other use may be the one that declares it.
-                || !new.uses_of(name).all(is_reached_into)
-                || (new.rules().folder_shares_names && scope.is_mentioned_beside(copy.path(), name))
+            // Any other use may be the one that declares it.
+            let may_be_local = !new.uses_of(name).all(is_reached_into);
+            was_free
+                || may_be_local
+                || new.rules().is_builtin(name) != Some(false)
+                || new.imports_name(name)
+                || new.defines(name)
+                || new.imports.iter().any(|import| may_give(name, import))
+                || (new.rules().folder_shares_names && is_of_a_neighbour(name))
         };
         let mut seen = HashSet::new();
         for span in new.identifiers.iter().filter(|span| is_reached_into(span) && seen.insert(new.slice(span))) {

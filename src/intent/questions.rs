@@ -51,10 +51,11 @@ pub fn close(requests: &Requests, menu: &Menu, shown: &Released) -> Prompt {
 
 /// Asks which of `actions` were meant. The first choice is "none", and the rest follow `actions`.
 pub fn confirm(requests: &Requests, actions: &[Released]) -> Prompt {
-    let list: Vec<Released> = actions.iter().map(|action| fill("- {}", &[action])).collect();
+    let quoted: Vec<Released> = actions.iter().map(|action| fill("\"{}\"", &[action])).collect();
+    // A small model sides with whichever answer the question dwells on, so this one is as even as it can be.
     let question = fill(
-        "These cannot be assumed:\n{}\nWhich of them does the task itself ask for? If it asks for none, answer \"none\".",
-        &[&Released::join(&list, "\n")],
+        "Mind any \"not\" in the task. What does it ask for: {}, or \"none\" of that?",
+        &[&Released::join(&quoted, ", ")],
     );
     let choices = std::iter::once(Released::fixed("none")).chain(actions.iter().cloned()).collect();
     requests.question(&Released::default(), &Released::default(), &question, choices, actions.len())

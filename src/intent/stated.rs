@@ -125,3 +125,10 @@ pub fn in_pieces(step: &Step, files: &Workspace) -> Vec<Step> {
     let places = copy.leaves().into_iter().filter(is_piece).map(|id| Place::definition(copy, id));
     places.filter(|place| step.place.covers(place, copy.code())).map(|place| Step { place, ..step.clone() }).collect()
 }
+
+/// The stated steps, then the planned ones. A new file that a move fills need not be written as well.
+pub fn with_stated(mut stated: Vec<Step>, planned: Vec<Step>) -> Vec<Step> {
+    let is_filled = |file: FileId| planned.iter().any(|step| step.action == Action::Move(Some(file)));
+    stated.retain(|step| !(matches!(step.place, Place::File) && is_filled(step.file)));
+    [stated, planned].concat()
+}

@@ -198,8 +198,9 @@ impl<'a> Weigher<'a> {
 
     /// The rename that the step itself asked for, if the reply has made it.
     pub fn planned_rename(&self) -> Option<OpenEffect> {
-        let is_own =
-            |open: &&OpenEffect| open.rename().is_some_and(|(place, _)| self.step.place.covers(&place, open.copy.code()));
+        let is_own = |open: &&OpenEffect| {
+            open.rename().is_some_and(|(place, _)| self.step.place.covers(&place, open.copy.code()))
+        };
         self.open.borrow().iter().filter(|_| matches!(self.step.action, Action::Rename(_))).find(is_own).cloned()
     }
 

@@ -32,7 +32,9 @@ pub fn plan_only(
 ) -> Result<(Workspace, Vec<Step>)> {
     let prepared: Prepared = super::prepared::checked(environment.project, task, &Expected::default())?;
     let (mut files, mut steps) = (prepared.files.clone(), prepared.stated.steps.clone());
-    if prepared.stated.needs_a_plan {
+    // A run would retype a short file, but a task should grant no more of it than it must.
+    steps.retain(|step| !matches!(step.place, Place::File));
+    if prepared.stated.needs_a_plan || steps.is_empty() {
         let (model, mut record) = (environment.server.model(&environment.ladder(task, options)[0])?, Record::default());
         let mut asker = Asker::new(environment, &prepared, model, false, &mut record, observer)?;
         let offer = asker.fit().full_offer();

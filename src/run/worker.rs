@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use super::asker::Asker;
 use super::planner::Planner;
 use super::retry::{Attempts, Basis, Stop};
-use super::writing::{Writer, AfterStep};
+use super::writing::{AfterStep, Writer};
 use super::{Event, Review, review};
 use crate::error::{Error, Result};
-use crate::intent::closing::{self, LooseEnd, Severity};
-use crate::intent::{Action, Agenda, Offer, Origin, SoFar, Step, Turn};
+use crate::intent::closing::{self, Inspection, LooseEnd, Severity};
+use crate::intent::{self, Action, Agenda, Offer, Origin, SoFar, Step, Turn};
 use crate::journal::record::StepOutcome;
 use crate::scope::{FileId, Place, Released, Workspace};
 use crate::splice::{self, Refusal};
@@ -45,6 +45,14 @@ struct Closing {
     questions: u32,
     /// The diff when the model was last asked whether the task is done.
     last_seen: String,
+}
+
+impl Closing {
+    /// The steps for those of the loose ends that have had none yet.
+    fn follow(&mut self, inspection: &Inspection, is_due: impl Fn(&LooseEnd) -> bool) -> Vec<Step> {
+        let fresh = inspection.loose_ends.iter().filter(|end| is_due(end) && self.followed.insert(end.cause.clone()));
+        fresh.filter_map(|end| end.step.clone()).collect()
+    }
 }
 
 pub enum Closed {
@@ -109,7 +117,7 @@ impl<'a> Worker<'a> {
         let steps = match basis {
             Basis::Task if self.asker.prepared.stated.needs_a_plan => {
                 let (offer, stated) = (self.asker.fit().full_offer(), self.asker.fit().steps.clone());
-                [stated, self.planner(attempts).0.plan(&Released::default(), offer)?].concat()
+                intent::with_stated(stated, self.planner(attempts).0.plan(&Released::default(), offer)?)
             }
             Basis::Task => self.asker.fit().steps.clone(),
             Basis::SamePlaces => self.so_far().same_places(),
@@ -265,9 +273,14 @@ impl<'a> Worker<'a> {
 
     /// Checks whether the change is whole, and adds the steps that it still needs.
     pub fn close(&mut self, attempts: &Attempts) -> Result<Closed> {
-        let inspection = closing::inspect(&self.asker.prepared.scope, &mut self.files);
-        let fresh = inspection.loose_ends.iter().filter(|end| self.closing.followed.insert(end.cause.clone()));
-        let steps: Vec<Step> = fresh.filter_map(|end| end.step.clone()).collect();
+        let mut inspection = closing::inspect(&self.asker.prepared.scope, &mut self.files);
+        let mut steps = self.closing.follow(&inspection, |end| !end.is_in_imports());
+        // Imports come last, since one whose uses have all gone needs no request.
+        if steps.is_empty() && inspection.loose_ends.iter().any(LooseEnd::is_in_imports) {
+            self.drop_orphaned_imports();
+            inspection = closing::inspect(&self.asker.prepared.scope, &mut self.files);
+            steps = self.closing.follow(&inspection, |_| true);
+        }
         if self.add(steps)
             || self.plan_unvisited_files(attempts)?
             || self.ask_what_is_left(&inspection.remarks, attempts)?

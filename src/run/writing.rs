@@ -4,7 +4,7 @@ use super::asker::{Asker, Sampling};
 use super::planner::confirmed;
 use super::retry::{Attempts, Stop};
 use crate::error::{Error, Kind, Result};
-use crate::intent::{self, Action, Agenda, OpenEffect, Weigher, Step};
+use crate::intent::{self, Action, Agenda, OpenEffect, Step, Weigher};
 use crate::model::{End, Prompt};
 use crate::reply::{self, FenceWatch, Reading};
 use crate::request::{Start, likely_reply, remark_on};
@@ -84,7 +84,13 @@ impl Writer<'_, '_> {
     }
 
     /// Asks once more about an edit that looks like a slip. That is not counted as an attempt, since the edit can be used.
-    fn settle_doubt(&mut self, first: AfterStep, remark: &Released, attempt: u32, may_retry: bool) -> Result<AfterStep> {
+    fn settle_doubt(
+        &mut self,
+        first: AfterStep,
+        remark: &Released,
+        attempt: u32,
+        may_retry: bool,
+    ) -> Result<AfterStep> {
         let (file, prompt) = (self.step.file, format!("{}\n{}", self.asker.prepared.words(), remark.as_str()));
         let doubt_about = |written: &AfterStep| intent::doubt(&self.files[file], written.files[file].code(), &prompt);
         let Some(doubt) = doubt_about(&first) else { return Ok(first) };

@@ -96,11 +96,8 @@ impl Splicer<'_> {
                 && rest.is_some_and(|rest| rest.starts_with([':', '.', '[', ' ']))
         };
         if self.copy.is_whole() && strangers().any(is_variant) {
-            return self.merge(
-                file.clone(),
-                fragment,
-                &Asked { addition: Some(&Addition::default()), ..Asked::default() },
-            );
+            let (region, addition) = (file.definitions[id].span.clone(), Some(&Addition::default()));
+            return self.merge(file.clone(), fragment, &Asked { region, addition, ..Asked::default() });
         }
         let is_renamed = self.finds_renamed(id, reply, strangers());
         let removal = Effect::Removed { part: Part::Definition(id), among_many: false };

@@ -254,7 +254,7 @@ impl Splicer<'_> {
         let present = |id: DefinitionId| fragment.original_of(id, code, own.filter(|_| Some(id) == asked.taken));
         let earlier = fragment.definitions().filter(|id| *id < piece && is_peer(id)).filter_map(present).last();
         let later = || fragment.definitions().filter(|id| *id > piece && is_peer(id)).find_map(present);
-        let granted = || self.copy.granted().last().and_then(|&id| self.file().counterparts_in(code)[id]);
+        let granted = || own.or_else(|| self.file().counterparts_in(code)[*self.copy.granted().last()?]);
         let calls_it = |id: DefinitionId| {
             code.rules().defines_before_use
                 && code.definitions[id].owner().is_none()

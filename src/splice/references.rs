@@ -122,7 +122,7 @@ impl Symbol {
             let verdict = if let Some(definition) = defined.filter(|_| is_kin) {
                 uses.definitions.extend(self.is_defined_by(path, definition).then_some(span));
                 continue;
-            } else if is_prose && self.is_unmistakable() {
+            } else if is_prose && (self.is_unmistakable() || self.opens_its_documentation(path, code, &span)) {
                 uses.in_prose.push(span);
                 continue;
             } else if !is_kin {
@@ -156,6 +156,13 @@ impl Symbol {
             }
         }
         uses
+    }
+
+    /// As in Go's `// parse reads a line.`
+    fn opens_its_documentation(&self, path: &RelPath, code: &Code, span: &Span) -> bool {
+        let opens = |start: usize| start <= span.start && !code.text[start..span.start].contains(char::is_alphanumeric);
+        let mut own = code.definitions.iter().filter(|definition| self.is_defined_by(path, definition));
+        own.any(|definition| opens(definition.span.start))
     }
 
     /// Whether the bare name means this symbol in the file.

@@ -125,8 +125,10 @@ impl Splicer<'_> {
         let statements = statements::lacking_in(outright, file, region);
         let lost_most_statements =
             statements.len() * 2 > file.statements.iter().filter(|span| contains(region, span)).count();
-        let is_repeated =
-            |old: &&Import| outright.imports.iter().any(|new| outright.slice(&new.span) == file.slice(&old.span));
+        let is_repeated = |old: &&Import| {
+            outright.imports.iter().any(|new| outright.slice(&new.span) == file.slice(&old.span))
+                || old.bindings.iter().any(|binding| outright.imports_name(file.slice(&binding.name)))
+        };
         let repeated = file.imports.iter().filter(is_repeated).count();
         let lost_most_imports = !needed.is_empty() || (repeated * 2 < file.imports.len() && imports.len() > repeated);
         let parts = (gone.into_iter().map(|id| (Part::Definition(id), among_many)))

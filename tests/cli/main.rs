@@ -14,3 +14,4 @@ mod protocol;
 mod scenarios;
 #[path = "../support/server.rs"]
 mod server;
+mod steps;

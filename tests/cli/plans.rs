@@ -107,8 +107,13 @@ fn usage_counts_each_rung_of_a_ladder() {
 
 #[test]
 fn draft_writes_valid_linked_tasks_from_unbanned_names_and_runs_nothing() {
-    let files = [("oven.py", OVEN), ("safe.py", "def heat_code(): pass\n"), ("inlane.yaml", "ban: safe.py")];
-    let project = Project::new(&files, vec![Reply::pick(&["all of oven.py"])]);
+    let files = [
+        ("oven.py", OVEN),
+        ("pan.py", "SIZE = 1\n"),
+        ("safe.py", "def heat_code(): pass\n"),
+        ("inlane.yaml", "ban: safe.py"),
+    ];
+    let project = Project::new(&files, vec![Reply::pick(&["heat"]), Reply::pick(&["timer"])]);
     let tasks = project.run("draft --json 'Raise the heat, then cut the timer'").exits(0).json()["tasks"].clone();
     assert_eq!(tasks, serde_json::json!(["yaml/raise-the-heat.yaml", "yaml/cut-the-timer.yaml"]));
     let second = "prompt: cut the timer\naccess:\n  write:\n    - oven.py:\n        func: [timer]\n";
@@ -119,22 +124,20 @@ fn draft_writes_valid_linked_tasks_from_unbanned_names_and_runs_nothing() {
 }
 
 #[test]
-fn draft_drops_the_choices_that_only_pad_the_list() {
-    let both = Reply { pick: vec!["oven.py: heat".to_owned(), "oven.py: timer".to_owned()], ..Reply::default() };
-    let project = Project::new(&[("oven.py", OVEN)], vec![both]);
+fn draft_drops_the_choices_with_which_a_small_model_pads_the_list() {
+    let project = Project::new(&[("oven.py", OVEN)], vec![Reply::pick(&["heat", "timer"])]);
+    project.server.script.lock().unwrap().behaviour.parameters = Some(1_700_000_000);
     project.run("draft 'More heating'").exits(0).says("func: [heat]");
     project.run("draft 'Schneller backen'").exits(0).says("func: [heat, timer]");
 }
 
 #[test]
-fn draft_offers_only_what_holds_a_function_that_the_goal_names() {
-    let view = "export function View() {\n  const decrease = () => 1;\n  return decrease;\n}\n";
-    let project = Project::new(&[("a.css", ".box { top: 0; }\n"), ("view.js", view)], vec![Reply::default()]);
-    project.run("draft 'decrease must stop at 0'");
-    assert_eq!(
-        project.server.chats()[0]["format"]["properties"]["answer"]["items"]["enum"],
-        serde_json::json!(["view.js: View"])
-    );
+fn draft_offers_files_without_definitions_and_grants_the_users_of_a_renamed_name() {
+    let files = [("oven.py", OVEN), ("page.html", "<h1>Oven</h1>\n"), ("use.py", "from oven import heat\n\nheat()\n")];
+    let rename = ["rename heat", "warmth", "rename heat in oven.py to warmth"].map(|pick| Reply::pick(&[pick]));
+    let project = Project::new(&files, [&[Reply::pick(&["all of page.html"])], &rename[..]].concat());
+    project.run("draft 'Give the page a better title'").exits(0).says("write:\n    - page.html\n");
+    project.run("draft 'Call it warmth, not heat'").exits(0).says("write:\n    - oven.py\n    - use.py\n");
 }
 
 #[cfg(unix)]

@@ -1,8 +1,7 @@
 //! Plays `fixtures/scenarios/*.yaml`: a project, a task, the model's replies, and every byte afterwards.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{fs, thread};
 
 use serde::Deserialize;
 
@@ -194,17 +193,22 @@ fn lay_links_and_modes(project: &Project, scenario: &Scenario) -> bool {
 /// `SCENARIO=WORDS cargo test scenarios` plays only those whose set or name holds the words.
 #[test]
 fn every_scenario_holds() {
-    let (only, mut played, mut failed) = (std::env::var("SCENARIO").unwrap_or_default(), 0, Vec::new());
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/scenarios")).unwrap().map(Result::unwrap) {
+    let only = std::env::var("SCENARIO").unwrap_or_default();
+    let failures_in = |entry: fs::DirEntry| {
         let set: Set = serde_saphyr::from_str(&fs::read_to_string(entry.path()).unwrap()).unwrap();
-        for (name, scenario) in &set.scenarios {
-            let name = format!("{}: {name}", entry.file_name().display());
-            played += usize::from(name.contains(&only));
-            if name.contains(&only) && catch_unwind(AssertUnwindSafe(|| play(&set.common, scenario))).is_err() {
-                eprintln!("^^^ {name}");
-                failed.push(name);
-            }
-        }
-    }
-    assert!(failed.is_empty() && played > 0, "{failed:#?}");
+        let named = set.scenarios.iter().map(|(name, it)| (format!("{}: {name}", entry.file_name().display()), it));
+        let outcome = |(name, scenario): (String, &Scenario)| {
+            let played = thread::Builder::new().name(name.clone());
+            thread::scope(|scope| played.spawn_scoped(scope, || play(&set.common, scenario)).unwrap().join()).err()?;
+            Some(name)
+        };
+        named.filter(|(name, _)| name.contains(&only)).map(outcome).collect::<Vec<_>>()
+    };
+    let sets = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/scenarios")).unwrap();
+    let outcomes: Vec<Option<String>> = thread::scope(|scope| {
+        let running: Vec<_> = sets.map(|entry| scope.spawn(|| failures_in(entry.unwrap()))).collect();
+        running.into_iter().flat_map(|set| set.join().unwrap()).collect()
+    });
+    let failed: Vec<&String> = outcomes.iter().flatten().collect();
+    assert!(failed.is_empty() && !outcomes.is_empty(), "{failed:#?}");
 }

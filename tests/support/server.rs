@@ -156,7 +156,8 @@ impl Script {
     /// A question that the script does not expect gets its first choice: the best-ranked place, "nothing" or "none".
     fn next_reply(&mut self, body: &Value) -> Reply {
         let answer = &body["format"]["properties"]["answer"];
-        let first_choice = answer.get("items").unwrap_or(answer)["enum"][0].as_str().filter(|_| !self.behaviour.ignores_schemas);
+        let first_choice =
+            answer.get("items").unwrap_or(answer)["enum"][0].as_str().filter(|_| !self.behaviour.ignores_schemas);
         match (first_choice, self.replies.first()) {
             (Some(choice), next) if next.is_none_or(|reply| !reply.is_answer()) => Reply::pick(&[choice]),
             (_, Some(last)) if self.replies.len() == 1 && !last.is_answer() => last.clone(),
