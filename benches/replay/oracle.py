@@ -77,9 +77,10 @@ class Oracle:
         outer = [other for other in change.new.spans if change.new.inside(name, other) and other in change.old.spans]
         return outer[-1] if outer else None
 
-    @staticmethod
-    def with_what_it_needs(change: Change, names: list[str], parts: list[str], unwritten: list[str]) -> str:
+    def with_what_it_needs(self, change: Change, names: list[str], parts: list[str], unwritten: list[str]) -> str:
         """The definitions, the new ones that they use, and the new imports that any of them use."""
+        in_reach = {None, *(self.owner(change, name) for name in names)}
+        unwritten = [name for name in unwritten if self.owner(change, name) in in_reach]
         for _ in unwritten:
             text = "\n".join([*map(change.new.source, names), *parts])
             fresh = [name for name in unwritten if name not in names and change.new.source(name).strip() not in text]

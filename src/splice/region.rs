@@ -117,7 +117,7 @@ impl Splicer<'_> {
                 let has_wildcard = outright.imports.iter().any(|import| outright.slice(&import.span).contains('*'));
                 let is_there_anyway =
                     outright.defines(name) || has_wildcard || file.rules().is_builtin(name) == Some(true);
-                outright.uses_of(name).next().is_some() && !is_there_anyway
+                outright.free_uses_of(name).next().is_some() && !is_there_anyway
             })
         };
         let (needed, imports): (Vec<Span>, Vec<Span>) =

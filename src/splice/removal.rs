@@ -43,7 +43,7 @@ pub fn remove(scope: &Scope, files: &mut Workspace, home: FileId, place: &Place)
 /// A type that a comment or a string names counts as used: documentation tools and annotations look it up.
 fn is_used(code: &Code, name: &str) -> bool {
     let is_outside_imports = |at: usize| !code.imports.iter().any(|import| contains(&import.span, &(at..at)));
-    code.uses_of(name).next().is_some()
+    code.free_uses_of(name).next().is_some()
         || exports::entry(code, name).is_some()
         || (name.starts_with(char::is_uppercase) && words::occurrences(&code.text, name).any(is_outside_imports))
 }
@@ -53,7 +53,7 @@ pub fn drop_orphaned_imports(copy: &WorkingCopy) -> Result<(WorkingCopy, Vec<Str
     let (before, now) = (copy.original(), copy.code());
     let is_orphan = |name: &str| {
         let was_used = match before.imports_name(name) {
-            true => copy.is_whole() && before.uses_of(name).next().is_some(),
+            true => copy.is_whole() && is_used(before, name),
             false => now.rules().unused_imports_fail && !name.contains(|c: char| c.is_ascii_digit()),
         };
         was_used && !is_used(now, name) && !now.rules().may_act_unnamed(name)

@@ -2,7 +2,7 @@
 
 use super::Refusal;
 use super::fragment::Fragment;
-use crate::syntax::{Code, Definition, DefinitionId, DefinitionKind, Span};
+use crate::syntax::{Code, Definition, DefinitionId, DefinitionKind};
 use crate::words;
 
 #[derive(Clone, Copy, Debug)]
@@ -79,12 +79,12 @@ pub fn slots(file: &Code, fragment: &Fragment, new: DefinitionId, hints: Hints) 
         .code
         .slice(&(definition.span.start..definition.body.as_ref().map_or(definition.span.end, |body| body.start)));
     let is_qualified = definition.short_path.len() > 1 && fragment.parent(new).is_none() && !fragment.is_hosted;
+    let is_reached_by_dot = words::mentions(fragment.code.slice(&fragment.span), &format!(".{}", definition.name()));
     let is_member = if is_qualified {
         false
-    } else if hints.is_member && definition.kind.is_value() {
+    } else if definition.kind.is_value() && (hints.is_member || (around.is_some() && is_reached_by_dot)) {
         // A constant that the new methods use by its bare name is no field.
-        let is_bare = |span: &Span| *span != definition.name_span && !fragment.code.text[..span.start].ends_with('.');
-        rules.implicit_receiver || !fragment.code.uses_of(definition.name()).any(is_bare)
+        rules.implicit_receiver || fragment.code.free_uses_of(definition.name()).all(|it| *it == definition.name_span)
     } else if rules.members_only || (hints.is_member && !file.is_offside()) {
         true
     } else if rules.receivers.is_empty() {

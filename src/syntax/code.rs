@@ -117,6 +117,21 @@ impl Code {
         self.identifiers.iter().filter(move |span| self.slice(span) == name)
     }
 
+    /// The same, but not where it means a parameter, or a member after a dot.
+    pub fn free_uses_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Span> {
+        let takes_it = move |d: &&Definition| d.params.iter().flatten().any(|param| param.name == name);
+        let functions: Vec<&Definition> = self.definitions.iter().filter(takes_it).collect();
+        self.uses_of(name).filter(move |span| {
+            let is_member = self.text[..span.start].strip_suffix('.').is_some_and(|before| !before.ends_with('.'));
+            // `def fetch(json=json)` takes the outer one as a default.
+            let is_default = |function: &Definition| {
+                self.text[..span.start].trim_end().ends_with(['=', ':'])
+                    && function.body.as_ref().is_none_or(|body| span.start < body.start)
+            };
+            !is_member && !functions.iter().any(|function| contains(&function.bare, span) && !is_default(function))
+        })
+    }
+
     /// Top-level statements that follow one another, with the variables between them.
     pub fn statement_runs(&self) -> Vec<Span> {
         let in_statement = |span: &Span| self.statements.iter().any(|statement| contains(statement, span));
