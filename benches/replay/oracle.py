@@ -99,7 +99,7 @@ class Oracle:
             return [name for name in names if name in choices] or choices[-1:]
         if moved := re.match(r"To which file does `(.*?)` move", question):
             return [change.path for change in self.changes if moved[1] in change.added]
-        plan = text.rpartition("The plan:")[2] if question.startswith("If the changes") else None
+        plan = text.rpartition("The plan:")[2] if "If the changes" in question else None
         return [label for change in self.changes for label in self.plan(change, text, choices, plan)]
 
     def plan(self, change: Change, text: str, choices: list[str], done: str | None) -> list[str]:

@@ -56,7 +56,7 @@ pub struct RunFlags {
     /// Ask the model and show the diff, but change no file
     #[arg(long)]
     pub dry_run: bool,
-    /// Accept, reject or send back each target's change
+    /// Strike or add steps of the plan, then accept, reject or send back each change
     #[arg(long)]
     pub review: bool,
     /// Make a git commit for each task that succeeds

@@ -36,6 +36,12 @@ pub fn print_result(record: &Record) {
             .iter()
             .filter(is_idle)
             .for_each(|step| print::plain(&format!("needed no change: {}", step.subject())));
+        let left_undone = |step: &&StepRecord| matches!(step.outcome, StepOutcome::Struck | StepOutcome::Rejected);
+        record
+            .steps
+            .iter()
+            .filter(left_undone)
+            .for_each(|step| print::plain(&format!("left out in review: {}", step.subject())));
         record.unchanged_files.iter().for_each(|path| print::plain(&format!("stayed as it was: {path}")));
     }
     record.tips.iter().for_each(|tip| print::plain(&format!("tip: {tip}")));

@@ -110,7 +110,10 @@ impl Agenda {
         let line = |entry: &&Entry| {
             // Code that was written is shown as such. Marking it here too would spoil the server's cache at every step.
             let is_marked = !entry.is_pending() && entry.step.action != Action::Write;
-            Released::fill(if is_marked { "- {} (done)" } else { "- {}" }, &[&entry.text])
+            Released::fill(
+                if is_marked { "- {} (done, though the code above does not show it)" } else { "- {}" },
+                &[&entry.text],
+            )
         };
         let next = round.iter().position(|entry| entry.is_pending()).unwrap_or(round.len());
         let lines: Vec<Released> = round

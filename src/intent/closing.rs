@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
+use super::unknown::unknown_names;
 use super::{Origin, Step, calls};
 use crate::error::Problem;
 use crate::project::RelPath;
 use crate::request::fill;
-use crate::scope::{FileId, Place, Released, Scope, WorkingCopy, Workspace};
+use crate::scope::{Addition, FileId, Place, Released, Scope, WorkingCopy, Workspace};
 use crate::splice::Symbol;
-use crate::syntax::{Code, DefinitionId, Import, Span, lines};
+use crate::syntax::{DefinitionId, Span};
 use crate::words;
 
 #[derive(Clone, Debug)]
@@ -58,7 +59,7 @@ pub fn inspect(scope: &Scope, files: &mut Workspace) -> Inspection {
         let (old, new) = (copy.original(), copy.code());
         let now = old.counterparts_in(new);
         let is_own = |id: DefinitionId| {
-            old.stands_alone(id) && !old.definitions[id].kind.is_secondary() && !old.rules().free_form_names
+            old.stands_alone(id) && !old.definitions[id].kind.is_secondary() && old.is_used_by_name(id)
         };
         for id in old.ids().filter(|&id| is_own(id)) {
             match now[id] {
@@ -237,69 +238,19 @@ impl Inspection {
         ));
     }
 
-    /// A name that the new code calls or reaches into, and that nothing in sight defines or imports.
     fn check_new_names(&mut self, scope: &Scope, files: &Workspace, file: FileId) {
         let copy = &files[file];
-        let (old, new) = (copy.original(), copy.code());
-        if new.imports.iter().any(|import| new.slice(&import.span).contains('*') && import.bindings.is_empty()) {
-            return;
-        }
-        let is_reached_into = |span: &Span| {
-            let (before, after) = (new.text[..span.start].trim_end(), &new.text[span.end..]);
-            let is_tag = before.ends_with('<')
-                && new.slice(span).starts_with(char::is_uppercase)
-                && after.starts_with([' ', '/', '\n']);
-            !before.ends_with(['.', '['])
-                && !before.ends_with("::")
-                && (is_tag || after.starts_with(['(', '.']) || after.starts_with("::"))
-        };
-        let is_of_a_neighbour = |name: &str| {
-            files.iter().any(|other| other.path().parent() == copy.path().parent() && other.code().defines(name))
-                || scope.is_mentioned_beside(copy.path(), name)
-        };
-        // An import may give a name in a way that the grammar's description does not cover.
-        let may_give = |name: &str, import: &Import| {
-            !new.is_offside()
-                && words::mentions(new.slice(&import.span), name)
-                && import.bindings.iter().all(|it| new.slice(&it.original) != name)
-        };
-        let is_known = |name: &str| {
-            let was_free = old.uses_of(name).next().is_some() && !old.imports_name(name) && !old.defines(name);
-            // Any other use may be the one that declares it.
-            let may_be_local = !new.uses_of(name).all(is_reached_into);
-            was_free
-                || may_be_local
-                || new.rules().is_builtin(name) != Some(false)
-                || new.imports_name(name)
-                || new.defines(name)
-                || new.imports.iter().any(|import| may_give(name, import))
-                || (new.rules().folder_shares_names && is_of_a_neighbour(name))
-        };
-        let mut seen = HashSet::new();
-        for span in new.identifiers.iter().filter(|span| is_reached_into(span) && seen.insert(new.slice(span))) {
-            let name = new.slice(span);
-            let Some(shown) =
-                copy.show_briefly(span, usize::MAX).filter(|_| !is_known(name) && !is_declared(new, span))
-            else {
-                continue;
-            };
-            let reason =
-                fill("`{}` is used, but nothing here defines or imports it. Write what is missing.", &[&shown]);
-            let is_module = !new.text[span.end..].starts_with('(');
-            let place = if is_module { Place::Imports } else { Place::New(crate::scope::Addition::default()) };
-            let is_allowed = if is_module { copy.may_import() } else { copy.is_whole() || copy.may_import() };
+        for span in unknown_names(scope, files, copy) {
+            let Some(name) = copy.show_briefly(span, usize::MAX) else { continue };
+            let reason = fill("`{}` is used, but nothing here defines or imports it. Write what is missing.", &[&name]);
+            let is_called = copy.code().text[span.end..].starts_with('(');
+            let place = if is_called { Place::New(Addition::default()) } else { Place::Imports };
+            let is_allowed = copy.may_import() || (is_called && copy.is_whole());
             let step = is_allowed.then(|| Step { reason, ..Step::write(file, place, Origin::Check) });
-            let cause = format!("{} uses `{name}`, which nothing there defines or imports", copy.path());
+            let cause = format!("{} uses `{}`, which nothing there defines or imports", copy.path(), name.as_str());
             self.loose_ends.push(LooseEnd { cause, step, severity: Severity::Suspect });
         }
     }
-}
-
-/// `enum Shape { Dot(u8) }` and `interface A { run(): void }` declare a name in the shape of a call.
-fn is_declared(code: &Code, span: &Span) -> bool {
-    let holder = code.definition_at(span.start).map(|id| code.definitions[id].kind);
-    holder.is_some_and(|kind| kind.is_container() || kind == crate::syntax::DefinitionKind::Type)
-        && lines::begins_line(&code.text, span.start)
 }
 
 /// What became of a definition that is gone, for the model.

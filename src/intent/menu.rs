@@ -18,6 +18,9 @@ const MOST_CLASSES: usize = 40;
 const UNOPENED_FILE_TOKENS: usize = 400;
 /// In guided planning, a pick counts if it scores at least this share of the best place.
 const SUPPORTED: f32 = 0.6;
+/// The question names the places that score at least this share.
+const LIKELY: f32 = 0.5;
+const MOST_LIKELY: usize = 5;
 
 #[derive(Clone, Debug)]
 pub enum Pick {
@@ -49,10 +52,13 @@ struct Entry {
     is_alias: bool,
 }
 
+#[derive(Default)]
 pub struct Menu {
     entries: Vec<Entry>,
-    /// The answers that are not names of parts, as the question lists them.
+    /// The forms of the answers that are not names of parts.
     pub other_answers: Released,
+    /// The answers that the ranking speaks for, in quotes.
+    pub likeliest: Released,
     pub other_files: Released,
     /// In guided planning, the step that the ranking leaves no doubt about. The model is then not asked.
     pub obvious: Option<Step>,
@@ -60,76 +66,83 @@ pub struct Menu {
 
 impl Menu {
     pub fn new(scope: &Scope, files: &Workspace, among: &[FileId], ranking: &Ranking, offer: Offer) -> Self {
-        let mut menu = Self {
-            entries: Vec::new(),
-            other_answers: Released::default(),
-            other_files: Released::default(),
-            obvious: None,
-        };
-        let labelled = labels(files, among, ranking);
-        let mut others = Vec::new();
+        let (mut menu, labelled) = (Self::default(), labels(files, among, ranking));
         if offer.nothing {
-            others.push(menu.push(Released::fixed("nothing"), Pick::Nothing, true));
+            menu.push(Released::fixed("nothing"), Pick::Nothing, true);
         }
-        let step = |action, file, place: &Place| Pick::Step(Step::new(action, file, place.clone(), Origin::Model));
         let is_open = |it: &Ranked| files[it.file].is_whole() && !(offer.is_done)(it.file, &it.place);
+        let mut likeliest = Vec::new();
         for (it, label, alias) in labelled.iter().filter(|(it, ..)| is_open(it)) {
-            let is_supported = it.score >= ranking.best_score() * SUPPORTED && (it.is_leaf || it.is_named);
-            menu.push(label.clone(), step(Action::Write, it.file, &it.place), is_supported);
+            let is_close = |share: f32| it.score >= ranking.best_score() * share && (it.is_leaf || it.is_named);
+            menu.push(label.clone(), edit(it.file, &it.place), is_close(SUPPORTED));
             menu.alias(alias.clone());
+            likeliest
+                .extend((it.score > 0.0 && is_close(LIKELY) && likeliest.len() < MOST_LIKELY).then_some(label.clone()));
         }
         let has_new_name = has_new_name(scope, files);
-        let is_shown = |index: usize| index < 2 || among.len() < 4;
-        let of_file = |wording, file: FileId| fill(wording, &[&files[file].source().label()]);
-        for (index, file) in by_rank(among, ranking).into_iter().filter(|&file| files[file].is_whole()).enumerate() {
-            let (new, imports) = match files.has_several() {
-                true => (of_file("a new definition in {}", file), of_file("the imports of {}", file)),
-                false => (Released::fixed("a new definition"), Released::fixed("the imports")),
-            };
-            let likely_class =
-                classes(files, ranking).find(|(it, _)| it.file == file).map(|(_, id)| Anchor::new(&files[file], id));
-            let addition = Place::New(Addition { container: likely_class, ..Addition::default() });
-            for (label, place) in
-                [(new, addition), (imports, Place::Imports), (of_file("all of {}", file), Place::File)]
-            {
-                if (files[file].code().has_parts() || matches!(place, Place::File)) && !(offer.is_done)(file, &place) {
-                    let is_supported = match place {
-                        Place::File => !files[file].code().has_parts(),
-                        Place::Imports => {
-                            words::identifiers(scope.prompt.as_str()).any(|word| files[file].code().imports_name(word))
-                        }
-                        _ => !ranking.places.iter().any(|it| it.is_leaf && it.score > 0.0) || has_new_name,
-                    };
-                    let label = menu.push(label, step(Action::Write, file, &place), is_supported);
-                    others.extend((is_shown(index) && (is_supported || !offer.is_guided)).then_some(label));
-                }
-            }
+        let whole: Vec<FileId> = by_rank(among, ranking).into_iter().filter(|&file| files[file].is_whole()).collect();
+        for (position, &file) in whole.iter().enumerate() {
+            let supported = menu.push_file_wide(scope, files, file, ranking, offer, has_new_name);
+            likeliest.extend(supported.into_iter().filter(|_| position == 0));
         }
-        let mut members = Vec::new();
+        let mut forms: Vec<Released> = match files.has_several() {
+            true => ["a new definition in FILE", "the imports of FILE", "all of FILE"],
+            false => ["a new definition", "the imports", "all of FILE"],
+        }
+        .map(Released::fixed)
+        .into();
+        let before = menu.entries.len();
         for (it, id) in classes(files, ranking).filter(|(it, _)| files[it.file].is_whole()).take(MOST_CLASSES) {
             let place =
                 Place::New(Addition { name: None, container: Some(Anchor::new(&files[it.file], id)), is_member: true });
-            let label = labelled
-                .iter()
-                .find(|(other, ..)| std::ptr::eq(*other, it))
-                .filter(|_| !(offer.is_done)(it.file, &place));
-            members.extend(label.map(|(_, label, _)| {
-                menu.push(fill("a new member of {}", &[label]), step(Action::Write, it.file, &place), has_new_name)
-            }));
+            let own = labelled.iter().find(|(other, ..)| std::ptr::eq(*other, it));
+            if let Some((_, label, _)) = own.filter(|_| !(offer.is_done)(it.file, &place)) {
+                menu.push(fill("a new member of {}", &[label]), edit(it.file, &place), has_new_name);
+            }
         }
-        others.extend(members.into_iter().take(usize::from(!offer.is_guided)));
+        forms.extend((menu.entries.len() > before).then(|| Released::fixed("a new member of NAME")));
         if offer.renames_moves_and_removals {
-            others.extend(menu.push_verbs(files, among, &labelled, scope.prompt.as_str(), offer.is_guided));
+            forms.extend(menu.push_verbs(files, among, &labelled, scope.prompt.as_str(), offer.is_guided));
         }
         if offer.other_files {
-            others.extend(menu.push_other_files(scope, files, offer.is_guided));
+            forms.extend(menu.push_other_files(scope, files, offer.is_guided));
         }
         if offer.is_guided && !offer.nothing {
             menu.obvious =
                 obvious(files, among, ranking, has_new_name).filter(|step| !(offer.is_done)(step.file, &step.place));
         }
-        let quoted: Vec<Released> = others.iter().map(|label| fill("\"{}\"", &[label])).collect();
-        Self { other_answers: Released::join(&quoted, ", "), ..menu }
+        let quoted: Vec<Released> = likeliest.iter().map(|label| fill("\"{}\"", &[label])).collect();
+        Self { other_answers: Released::join(&forms, ", "), likeliest: Released::join(&quoted, ", "), ..menu }
+    }
+
+    /// Adds a new definition, the imports and all of the file. Gives those of them that the ranking speaks for.
+    fn push_file_wide(
+        &mut self,
+        scope: &Scope,
+        files: &Workspace,
+        file: FileId,
+        ranking: &Ranking,
+        offer: Offer,
+        has_new_name: bool,
+    ) -> Vec<Released> {
+        let (code, path) = (files[file].code(), files[file].source().label());
+        let label = |alone: &'static str, in_file: &'static str| {
+            if files.has_several() { fill(in_file, &[&path]) } else { Released::fixed(alone) }
+        };
+        let container =
+            classes(files, ranking).find(|(it, _)| it.file == file).map(|(_, id)| Anchor::new(&files[file], id));
+        let wants_new = has_new_name || !ranking.places.iter().any(|it| it.is_leaf && it.score > 0.0);
+        let names_an_import = words::identifiers(scope.prompt.as_str()).any(|word| code.imports_name(word));
+        let addition = Place::New(Addition { container, ..Addition::default() });
+        let entries = [
+            code.has_parts().then(|| (label("a new definition", "a new definition in {}"), addition, wants_new)),
+            code.has_parts().then(|| (label("the imports", "the imports of {}"), Place::Imports, names_an_import)),
+            Some((fill("all of {}", &[&path]), Place::File, !code.has_parts())),
+        ];
+        let push = |(label, place, is_supported): (Released, Place, bool)| {
+            Some(self.push(label, edit(file, &place), is_supported)).filter(|_| is_supported)
+        };
+        entries.into_iter().flatten().filter(|(_, place, _)| !(offer.is_done)(file, place)).filter_map(push).collect()
     }
 
     fn push(&mut self, label: Released, pick: Pick, is_supported: bool) -> Released {
@@ -159,7 +172,14 @@ impl Menu {
             for (it, label, alias) in
                 labelled.iter().take(MOST_PLACES_WITH_VERBS).filter(|(it, ..)| it.is_named || !is_guided)
             {
-                if it.id.is_some() || (action == Action::Remove && !matches!(it.place, Place::File)) {
+                let is_offered = match (&action, it.id) {
+                    (Action::Remove, _) => !matches!(it.place, Place::File),
+                    (Action::Move(_), Some(id)) => {
+                        files[it.file].code().is_used_by_name(id) || files[it.file].code().rules().free_form_names
+                    }
+                    (_, id) => id.is_some(),
+                };
+                if is_offered {
                     self.push(
                         fill(wording, &[label]),
                         Pick::Step(Step::new(action.clone(), it.file, it.place.clone(), Origin::Model)),
@@ -235,6 +255,10 @@ impl Menu {
         }
         self.picks(&supported)
     }
+}
+
+fn edit(file: FileId, place: &Place) -> Pick {
+    Pick::Step(Step::write(file, place.clone(), Origin::Model))
 }
 
 /// Whether the prompt has a name such as `is_alive` that no open file has.

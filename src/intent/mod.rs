@@ -16,6 +16,7 @@ mod stated;
 mod step;
 #[cfg(test)]
 mod tests;
+mod unknown;
 mod weigh;
 
 pub use self::agenda::{Agenda, Turn};

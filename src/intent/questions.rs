@@ -18,19 +18,25 @@ fn from_menu(
     question: Released,
     most: usize,
 ) -> Prompt {
-    let how = fill("List the parts by name. You can also answer: {}.", &[&menu.other_answers]);
+    // A small model copies whatever stands in quotes at the end, so the other forms come first, and without them.
+    let how = fill("Beside a part's name, an answer can be: {}.", &[&menu.other_answers]);
     let shown = Released::join([shown, &menu.other_files], "\n\n");
-    requests.question(&shown, remark, &Released::join([&question, &how], " "), menu.choices(), most)
+    requests.question(&shown, remark, &Released::join([&how, &question], "\n"), menu.choices(), most)
+}
+
+fn with_likeliest(question: Released, menu: &Menu) -> Released {
+    Released::join([&question, &fill("The likeliest are {}.", &[&menu.likeliest])], " ")
 }
 
 /// `shown` is what the overview in `requests` lacks.
 pub fn plan(requests: &Requests, menu: &Menu, shown: &Released, remark: &Released, is_guided: bool) -> Prompt {
     let most = if is_guided { MOST_GUIDED_STEPS } else { MOST_STEPS };
-    from_menu(requests, menu, shown, remark, Released::fixed("Which parts must change?"), most)
+    from_menu(requests, menu, shown, remark, with_likeliest(Released::fixed("Which parts must change?"), menu), most)
 }
 
 pub fn plan_file(requests: &Requests, menu: &Menu, shown: &Released, file: FileId, is_guided: bool) -> Prompt {
-    let question = fill("Which parts of {} must change?", &[&requests.files[file].source().label()]);
+    let path = requests.files[file].source().label();
+    let question = with_likeliest(fill("Which parts of {} must change, or \"nothing\"?", &[&path]), menu);
     from_menu(
         requests,
         menu,
@@ -43,9 +49,8 @@ pub fn plan_file(requests: &Requests, menu: &Menu, shown: &Released, file: FileI
 
 /// `shown` holds the plan, and what inlane has noticed.
 pub fn close(requests: &Requests, menu: &Menu, shown: &Released) -> Prompt {
-    let question = Released::fixed(
-        "If the changes above complete the task, answer \"nothing\". Otherwise, which other parts must change?",
-    );
+    let question =
+        Released::fixed("Which other parts must change? If the changes above complete the task, answer \"nothing\".");
     from_menu(requests, menu, shown, &Released::default(), question, MOST_STEPS)
 }
 

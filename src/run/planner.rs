@@ -152,9 +152,12 @@ impl Planner<'_, '_> {
             [path.as_str(), path.file_name(), path.stem()].map(|name| !words::mentions(prompt, name))
         });
         paths.truncate(MOST_DESTINATIONS);
+        // A move is confirmed in any case, so a file that the prompt spells out needs no question of its own.
+        let is_named = |at: usize| paths.get(at).is_some_and(|(path, _)| words::mentions(prompt, path.file_name()));
         let chosen = match paths.len() {
             0 => return Ok(None),
             1 => 0,
+            _ if is_named(0) && !is_named(1) => 0,
             _ => {
                 let labels = paths.iter().map(|(_, label)| label.clone()).collect();
                 let prompt = questions::destination(&self.asker.requests(self.files, self.earlier_files), step, labels);

@@ -334,8 +334,9 @@ impl<'a> Worker<'a> {
 
     fn drop_orphaned_imports(&mut self) {
         for file in self.files.ids().filter(|&file| self.files[file].is_changed()).collect::<Vec<_>>() {
-            if let Some((copy, names)) =
-                splice::drop_orphaned_imports(&self.files[file]).ok().filter(|(_, names)| !names.is_empty())
+            if let Some((copy, names)) = splice::drop_orphaned_imports(self.files[file].original(), &self.files[file])
+                .ok()
+                .filter(|(_, names)| !names.is_empty())
             {
                 self.asker.note(format!(
                     "{} no longer uses {}, so that import is gone",

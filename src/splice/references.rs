@@ -7,7 +7,7 @@ use super::exports;
 use super::receiver::{self, Verdict};
 use crate::project::RelPath;
 use crate::scope::Workspace;
-use crate::syntax::{Binding, Code, Definition, DefinitionId, Import, Span, contains};
+use crate::syntax::{Binding, Code, Definition, DefinitionId, Import, Span, contains, lines};
 use crate::words;
 
 /// A definition as other files see it.
@@ -39,8 +39,8 @@ pub struct Uses {
 impl Symbol {
     pub fn new(files: &Workspace, home: &RelPath, code: &Code, id: DefinitionId) -> Self {
         let definition = &code.definitions[id];
-        let is_local = !code.stands_alone(id);
         let export_object = code.rules().export_object.as_deref();
+        let is_local = !code.stands_alone(id);
         let mut owners = Vec::from_iter(
             definition.owner().filter(|owner| !is_local && Some(*owner) != export_object).map(str::to_owned),
         );
@@ -139,7 +139,9 @@ impl Symbol {
             {
                 Verdict::Ours
             } else if !is_code {
-                if !is_prose && words::looks_like_code(&self.name) && reach != self.is_member() {
+                // A string may hold a template, or the name for a lookup.
+                let is_reached = self.is_member() && is_in_template_tag(code, &span);
+                if !is_prose && (is_reached || words::looks_like_code(&self.name)) && reach != self.is_member() {
                     Verdict::Unknown
                 } else {
                     Verdict::Other
@@ -211,8 +213,11 @@ impl Symbol {
             let owners = code.definition_at(span.start).map_or(&[][..], |id| &code.definitions[id].path);
             let is_inside = owners.iter().any(|owner| self.owners.contains(owner));
             let is_call = code.text[span.end..].starts_with('(');
+            let is_to_its_type = || {
+                receiver::called_around(code, span.start).is_some_and(|name| self.owners.iter().any(|it| it == name))
+            };
             return match is_key(code, span) {
-                true if is_inside || self.is_unmistakable() => Verdict::Unknown,
+                true if is_inside || is_to_its_type() || self.is_unmistakable() => Verdict::Unknown,
                 false if code.rules().implicit_receiver && (is_inside || code.imports_name(&self.name)) => {
                     if is_call || !self.is_shadowed(code, span) { Verdict::Ours } else { Verdict::Other }
                 }
@@ -297,6 +302,12 @@ fn declares(code: &Code, text: &str, name: &str) -> bool {
             && (code.is_offside() || !is_plain_assignment(line))
             && !line.contains(&format!("{name}={{"))
     })
+}
+
+/// As `Name` is in `{{ .Name }}` and in `{user.Name}`.
+fn is_in_template_tag(code: &Code, span: &Span) -> bool {
+    let line = &code.text[lines::start(&code.text, span.start)..span.start];
+    line.ends_with('.') && line.rfind('{') > line.rfind('}')
 }
 
 fn is_in_docstring(code: &Code, span: &Span) -> bool {

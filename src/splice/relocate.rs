@@ -6,6 +6,7 @@
 
 use super::import_line::ImportLine;
 use super::linker::{Linker, Side};
+use super::removal::drop_orphaned_imports;
 use super::replace::{parse, revise};
 use super::slot::{Slot, likely_class};
 use super::{Refusal, Symbol, imports, insert};
@@ -78,6 +79,7 @@ pub fn relocate(
         }
     }
     (moved[from], moved[to]) = (revise(&source, left.code)?, revise(&files[to], home.code)?);
+    moved[from] = drop_orphaned_imports(old, &moved[from])?.0;
     *files = moved;
     let shares_names = old.rules().folder_shares_names && left.path.parent() == home.path.parent();
     let along = names.into_iter().filter(|name| *name != old.definitions[id].name()).map(str::to_owned).collect();

@@ -48,9 +48,9 @@ fn is_used(code: &Code, name: &str) -> bool {
         || (name.starts_with(char::is_uppercase) && words::occurrences(&code.text, name).any(is_outside_imports))
 }
 
-/// Drops the imports whose last use the run has removed. Where an unused import is an error, new ones go too.
-pub fn drop_orphaned_imports(copy: &WorkingCopy) -> Result<(WorkingCopy, Vec<String>), Refusal> {
-    let (before, now) = (copy.original(), copy.code());
+/// Drops the imports whose last use has gone since `before`. Where an unused import is an error, new ones go too.
+pub fn drop_orphaned_imports(before: &Code, copy: &WorkingCopy) -> Result<(WorkingCopy, Vec<String>), Refusal> {
+    let now = copy.code();
     let is_orphan = |name: &str| {
         let was_used = match before.imports_name(name) {
             true => copy.is_whole() && is_used(before, name),

@@ -98,6 +98,14 @@ impl Code {
         definition.kind == DefinitionKind::Constructor || definition.owner().is_some_and(is_so_named)
     }
 
+    /// Whether other code reaches it by its name. A default export, for one, is reached through its file.
+    pub fn is_used_by_name(&self, id: DefinitionId) -> bool {
+        let (definition, rules) = (&self.definitions[id], self.rules());
+        !(rules.free_form_names
+            || definition.name_span.is_empty()
+            || rules.export_object.as_deref() == Some(definition.name()))
+    }
+
     pub fn is_marked_as_test(&self, id: DefinitionId) -> bool {
         let is_mark = |span: &Span| self.rules().test_marks.iter().any(|mark| mark == self.slice(span).trim());
         self.definitions[id].decorations.iter().any(|decoration| is_mark(&decoration.span))

@@ -1,0 +1,83 @@
+//! Finds the names that new code uses, and that nothing in sight defines or imports.
+
+use std::collections::HashSet;
+
+use crate::scope::{Scope, WorkingCopy, Workspace};
+use crate::syntax::{Code, DefinitionKind, Import, Span, lines};
+use crate::words;
+
+/// The first use of each. Only languages whose description lists their built-in names have any.
+pub fn unknown_names<'c>(scope: &Scope, files: &Workspace, copy: &'c WorkingCopy) -> Vec<&'c Span> {
+    let (old, new) = (copy.original(), copy.code());
+    if new.imports.iter().any(|import| new.slice(&import.span).contains('*') && import.bindings.is_empty()) {
+        return Vec::new();
+    }
+    let defines_at_top = |other: &WorkingCopy, name: &str| {
+        other.code().children(None).any(|id| other.code().definitions[id].name() == name)
+    };
+    let is_of_a_neighbour = |name: &str| {
+        files.iter().any(|other| other.path().parent() == copy.path().parent() && other.code().defines(name))
+            || scope.is_mentioned_beside(copy.path(), name)
+    };
+    // An import may give a name in a way that the grammar's description does not cover.
+    let may_give = |name: &str, import: &Import| {
+        !new.is_offside()
+            && words::mentions(new.slice(&import.span), name)
+            && import.bindings.iter().all(|it| new.slice(&it.original) != name)
+    };
+    let is_unknown = |name: &str| {
+        let was_free = old.uses_of(name).next().is_some() && !old.imports_name(name) && !old.defines(name);
+        if was_free || new.rules().is_builtin(name) != Some(false) || new.imports_name(name) || new.defines(name) {
+            return false;
+        }
+        let is_constant = name.len() > 1 && !name.contains(char::is_lowercase);
+        let is_read_alone = (is_constant || files.iter().any(|other| defines_at_top(other, name)))
+            && !words::assigns(&new.text, name)
+            && new.uses_of(name).count() == new.free_uses_of(name).count();
+        // Any other use may be the one that declares it.
+        let is_use = |span: &Span| {
+            !is_declared(new, span) && (is_reached_into(new, span) || (is_read_alone && is_a_value(new, span)))
+        };
+        new.uses_of(name).all(is_use)
+            && !new.imports.iter().any(|import| may_give(name, import))
+            && !(new.rules().folder_shares_names && is_of_a_neighbour(name))
+    };
+    let mut seen = HashSet::new();
+    new.identifiers.iter().filter(|span| seen.insert(new.slice(span)) && is_unknown(new.slice(span))).collect()
+}
+
+fn is_qualified(code: &Code, span: &Span) -> bool {
+    let before = code.text[..span.start].trim_end();
+    before.ends_with('.') || before.ends_with("::")
+}
+
+/// Called, followed by a member, or used as a JSX tag.
+fn is_reached_into(code: &Code, span: &Span) -> bool {
+    let (before, after) = (code.text[..span.start].trim_end(), &code.text[span.end..]);
+    let is_tag = before.ends_with('<')
+        && code.slice(span).starts_with(char::is_uppercase)
+        && after.starts_with([' ', '/', '\n']);
+    !is_qualified(code, span)
+        && !before.ends_with('[')
+        && (is_tag || after.starts_with(['(', '.']) || after.starts_with("::"))
+}
+
+/// Passed, assigned, returned or computed with: it follows an opening bracket, a comma, an operator or `return`.
+fn is_a_value(code: &Code, span: &Span) -> bool {
+    let (before, after) = (code.text[..span.start].trim_end(), code.text[span.end..].trim_start());
+    let in_pattern = code.text[lines::start(&code.text, span.start)..lines::end(&code.text, span.end)].contains("=>");
+    (before.ends_with(|c| "(,=+-*/%<>".contains(c)) || before.ends_with("return") || before.ends_with(" in"))
+        && !is_qualified(code, span)
+        && !(in_pattern || before.ends_with('<') && !before.ends_with(" <"))
+        && !(after.starts_with(':') && !code.is_offside())
+}
+
+/// `enum Shape { Dot(u8) }` and `{ run(): void }` declare a name in the shape of a call.
+fn is_declared(code: &Code, span: &Span) -> bool {
+    let holder = code.definition_at(span.start).map(|id| code.definitions[id].kind);
+    let is_in_a_type = holder.is_some_and(|kind| kind.is_container() || kind == DefinitionKind::Type);
+    let rest = &code.text[span.end..lines::end(&code.text, span.end)];
+    let has_return_type = !code.is_offside() && rest.split_once(')').is_some_and(|(_, after)| after.starts_with(':'));
+    has_return_type
+        || (is_in_a_type && (holder == Some(DefinitionKind::Enum) || lines::begins_line(&code.text, span.start)))
+}
