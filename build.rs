@@ -26,14 +26,15 @@ fn grammars(folder: &Path) -> Outcome<String> {
         let list = |key: &str| -> Vec<&str> {
             value(key).map_or(Vec::new(), |list| list.trim().trim_matches(['[', ']']).split(", ").collect())
         };
-        let parser = value("parser").ok_or(format!("{} has no `parser` line", file.display()))?;
+        let parser = value("parser").map_or("None".to_owned(), |parser| format!("Some({parser})"));
         writeln!(
             table,
             "Grammar {{ name: {name:?}, parser: {parser}, extensions: &{:?}, shared_extensions: &{:?}, \
-             interpreters: &{:?}, description: include_str!({file:?}), loaded: OnceLock::new() }},",
+             interpreters: &{:?}, file_names: &{:?}, description: include_str!({file:?}), loaded: OnceLock::new() }},",
             list("extensions"),
             list("shared_extensions"),
             list("interpreters"),
+            list("file_names"),
         )?;
     }
     Ok(format!("static GRAMMARS: [Grammar; {}] = {table}];", entries(folder)?.len()))

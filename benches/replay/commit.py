@@ -12,7 +12,7 @@ IMPORT = re.compile(
     re.MULTILINE,
 )
 COMMENT = re.compile(r"^\s*(?:#(?![\[!])|//|/\*|\* |\*$|\*/).*$", re.MULTILINE)
-CALLABLE = {"function", "method", "constructor"}
+CALLABLE = {"function", "method", "constructor", "call"}
 
 # Name, kind, first line and last line, as `inlane symbols` gives them.
 Definition = tuple[str, str, int, int]

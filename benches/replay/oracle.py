@@ -6,9 +6,11 @@ choices, and only a part whose name the request shows. It keeps no memory betwee
 
 import json
 import re
+import textwrap
 import urllib.request
 from typing import Any
 
+import hunks
 from commit import IMPORT, Change, Side, gist, own_name, squeezed
 
 FENCED = re.compile(r"^(`{3,})[^\n]*\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
@@ -42,9 +44,10 @@ class Oracle:
         about = text if order.startswith("Write the updated") else order
         # The task itself may name another file, so only what precedes it counts.
         change = max(self.changes, key=lambda change: (about.rpartition("Task: ")[0] or about).rfind(change.path))
+        seen, blocks = squeezed(text), [code for _, code in FENCED.findall(text.rpartition("<<<<<<< OLD")[0] or text)]
+        wants_changes = order.endswith("Give only the changes.")
         if re.match(r"Write the new (version of|file) (?!this part)", order):
-            return change.new.text
-        seen, blocks = squeezed(text), [code for _, code in FENCED.findall(text)]
+            return self.as_changes(blocks[-1], change.new.text, []) if wants_changes else change.new.text
         unwritten = [name for name in change.added if not self.is_written(change, name, seen)]
         names: list[str] = []
         parts: list[str] = []
@@ -59,7 +62,18 @@ class Oracle:
         elif "import lines" not in order:
             owner = re.search(r"members to add to (\S+) in", order)
             names = [name for name in unwritten if owner is None or self.owner(change, name) == owner[1]]
-        return self.with_what_it_needs(change, names, parts, unwritten)
+        pieces = self.with_what_it_needs(change, names, parts, unwritten)
+        if not wants_changes:
+            return "\n\n".join(pieces)
+        own = "".join([*map(change.new.source, names), *parts])
+        return self.as_changes(blocks[-1], own, [piece for piece in pieces if piece != own])
+
+    @staticmethod
+    def as_changes(shown: str, wanted: str, additions: list[str]) -> str:
+        margin = shown[: len(shown) - len(shown.lstrip(" \t"))]
+        wanted = wanted if wanted.startswith(margin) else textwrap.indent(wanted, margin)
+        changes = hunks.between(shown, wanted.replace("\r\n", "\n").strip("\n"))
+        return "\n".join([*(hunks.block([], [addition]) for addition in additions), *changes])
 
     @staticmethod
     def old_name(change: Change, shown: str, name: str) -> str | None:
@@ -77,7 +91,7 @@ class Oracle:
         outer = [other for other in change.new.spans if change.new.inside(name, other) and other in change.old.spans]
         return outer[-1] if outer else None
 
-    def with_what_it_needs(self, change: Change, names: list[str], parts: list[str], unwritten: list[str]) -> str:
+    def with_what_it_needs(self, change: Change, names: list[str], parts: list[str], unwritten: list[str]) -> list[str]:
         """The definitions, the new ones that they use, and the new imports that any of them use."""
         in_reach = {None, *(self.owner(change, name) for name in names)}
         unwritten = [name for name in unwritten if self.owner(change, name) in in_reach]
@@ -88,7 +102,7 @@ class Oracle:
         body = [*map(change.new.source, sorted(change.new.outermost(names), key=change.new.spans.__getitem__)), *parts]
         old_words, used = gist(change.old.text)[0], set(re.findall(r"\w+", "".join(body)))
         imports = [line for line in change.imports if not body or (gist(line)[0] - old_words) & used]
-        return "\n\n".join(filter(None, ["\n".join(imports), *body]))
+        return list(filter(None, ["\n".join(imports), *body]))
 
     def choose(self, text: str, choices: list[str]) -> list[str]:
         question = text.strip().split("\n")[-1]
@@ -188,7 +202,14 @@ class ChoosingModel(Oracle):
         if "format" not in request:
             return super().answer(request)
         options = {"seed": 1} | request["options"] | {"num_ctx": 8192}
-        body = json.dumps(request | {"model": self.model, "stream": False, "options": options}).encode()
+        body = json.dumps(request | {"model": self.model, "options": options}).encode()
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        said = ""
         with direct.open(f"{self.ollama}/api/chat", body) as answer:
-            return str(json.load(answer)["message"]["content"])
+            for line in answer:
+                said += json.loads(line)["message"]["content"]
+                # inlane stops reading at the first repeat too.
+                picks = re.findall(r'"(?:[^"\\]|\\.)*"', said)
+                if len(set(picks)) < len(picks):
+                    break
+        return said

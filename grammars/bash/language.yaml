@@ -13,6 +13,7 @@ preamble:
   - {node: comment, matching: '^#!'}
   - {node: command, matching: '^set\s'}
 identifiers: [word, variable_name]
+checker: bash -n {}
 definitions:
   - {node: function_definition, kind: function}
   - {node: variable_assignment, kind: variable, body: value, if: "^/=program,declaration_command"}

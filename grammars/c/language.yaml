@@ -9,6 +9,11 @@ imports:
   - {node: preproc_include, serves_all: true}
 preamble:
   - {node: preproc_call}
+# A condition may stand anywhere, and each of its arms may open the same block.
+blanks:
+  - {matching: '(?s)^[ \t]*(#[ \t]*(?:else|elif).*?)^[ \t]*#[ \t]*endif', if_unbalanced: true}
+  - {matching: '^[ \t]*(#[ \t]*(?:if|else|elif|endif)(?:.*\\\r?\n)*.*)'}
+checker: cc -fsyntax-only -w {}
 definitions:
   - node: function_definition
     kind: function

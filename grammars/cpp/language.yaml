@@ -9,6 +9,7 @@ preamble:
 implicit_receiver: true
 has_overloads: true
 section_labels: [public, protected, private]
+checker: c++ -fsyntax-only -w {}
 definitions:
   - {node: class_specifier, kind: class, if: body}
   - {node: namespace_definition, kind: namespace}

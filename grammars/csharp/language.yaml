@@ -14,6 +14,11 @@ folder_shares_names: true
 implicit_receiver: true
 has_overloads: true
 test_marks: ["[Test]", "[Fact]"]
+# A condition may stand anywhere, and each of its arms may open the same block.
+blanks:
+  - {matching: '(?s)^[ \t]*(#[ \t]*(?:else|elif).*?)^[ \t]*#[ \t]*endif', if_unbalanced: true}
+  - {matching: '^[ \t]*(#[ \t]*(?:if|else|elif|endif)(?:.*\\\r?\n)*.*)'}
+conditions: [preproc_if]
 definitions:
   - {node: namespace_declaration, kind: namespace}
   - {node: class_declaration, kind: class}

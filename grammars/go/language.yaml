@@ -18,6 +18,7 @@ unused_imports_fail: true
 builtins: >-
   any append bool byte cap clear close complex copy delete error float32 float64 imag int int16 int32 int64 int8 len
   make max min new panic print println real recover rune string uint uint16 uint32 uint64 uint8 uintptr
+checker: gofmt -e {}
 definitions:
   - {node: function_declaration, kind: function}
   - {node: method_declaration, kind: method, owner: receiver/..type_identifier}

@@ -16,6 +16,7 @@ folder_shares_names: true
 implicit_receiver: true
 has_overloads: true
 test_marks: ["@Test"]
+checker: javac -proc:none -XDshould-stop.ifError=PARSE -XDshould-stop.ifNoError=PARSE {}
 definitions:
   - {node: class_declaration, kind: class}
   - {node: record_declaration, kind: class}

@@ -60,6 +60,8 @@ builtins: >-
   encodeURIComponent eval expect exports fetch getComputedStyle global globalThis history isFinite isNaN it jest
   localStorage location module navigator parseFloat parseInt performance process prompt queueMicrotask
   requestAnimationFrame require self sessionStorage setImmediate setInterval setTimeout structuredClone test vi window
+same_quotes: true
+checker: node --check {}
 definitions:
   - {node: function_declaration, kind: function}
   - {node: generator_function_declaration, kind: function}
@@ -92,15 +94,27 @@ definitions:
     if: &wrapped value/=call_expression/function/=identifier/^/arguments/0/=arrow_function,function_expression
     params: &wrapped_parameters value/arguments/0/parameters
     body: &wrapped_body value/arguments/0/body
-  - {node: pair, kind: method, name: key, if: *wrapped, params: *wrapped_parameters, body: *wrapped_body}
+    wrapper: value/function
+  - {node: pair, kind: method, name: key, if: *wrapped, params: *wrapped_parameters, body: *wrapped_body, wrapper: value/function}
   - node: assignment_expression
     kind: function
     name: left/=member_expression
     if: right/=call_expression/function/=identifier/^/arguments/0/=arrow_function,function_expression/^/^/^/^/^/=program
     params: right/arguments/0/parameters
     body: right/arguments/0/body
+    wrapper: right/function
   - {node: function_expression, kind: function, if: ^/=arguments}
   - {node: arrow_function, kind: function, called: default, if: ^/=export_statement}
   - {node: function_expression, kind: function, called: default, if: ^/=export_statement}
   - {node: class, kind: class, called: default, if: ^/=export_statement}
   - {node: object, kind: variable, called: default, body: ., if: ^/=export_statement}
+  # Calls that hold a function: tests, routes and handlers.
+  - &call
+    node: call_expression
+    kind: suite
+    matching: '^(\w+\.)?[fx]?(describe|context|suite)\b'
+    if: ^/=expression_statement/0/arguments/-1/=arrow_function,function_expression|^/=expression_statement/0/arguments/-1/=call_expression/arguments/0/=arrow_function,function_expression
+    name: function
+    label: arguments/0/=string,template_string|function/object/arguments/0/=string
+    body: arguments/-1/body|arguments/-1/arguments/0/body
+  - {<<: *call, kind: call, matching: null}

@@ -19,6 +19,7 @@ bindings:
 constructors: [new]
 own_object: [self]
 arguments_are_optional: true
+checker: luac -p {}
 definitions:
   - {node: function_declaration, kind: function}
   - node: assignment_statement

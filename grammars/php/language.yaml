@@ -18,6 +18,8 @@ header: [php_tag, declare_statement, namespace_definition]
 identifiers: [name]
 constructors: [__construct]
 own_object: [this, self, static, parent]
+checker: php -l {}
+wrappers: [expression_statement]
 definitions:
   - {node: namespace_definition, kind: namespace, if: body}
   - {node: class_declaration, kind: class}
@@ -28,3 +30,6 @@ definitions:
   - {node: method_declaration, kind: method}
   - {node: property_declaration, kind: field, name: property_element/name/name}
   - {node: const_declaration, kind: constant, name: const_element/name}
+  # Routes, and Pest's tests.
+  - {node: scoped_call_expression, kind: call, if: ^/=expression_statement, label: &label arguments/0/0, body: &closure arguments/-1/0/body, needs_body: true}
+  - {node: function_call_expression, kind: call, if: ^/=expression_statement, name: function, label: *label, body: *closure, needs_body: true}

@@ -53,6 +53,9 @@ builtins: >-
   iter len list locals map max memoryview min next object oct open ord pow print property quit range repr reversed
   round set setattr slice sorted staticmethod str sum super tuple type vars zip __import__ __name__ __file__ __doc__
   __class__
+breaks_need_brackets: true
+same_quotes: true
+checker: python3 -I -m ast {}
 definitions:
   - {node: function_definition, kind: function}
   - {node: class_definition, kind: class}

@@ -101,6 +101,11 @@ impl Examination {
         if let Some(version) = version {
             self.note("version", check_version(&version), |()| format!("Ollama {version}"));
         }
+        let (variable, kind) = super::models::DRAFTING;
+        self.note("drafting", Ok(()), |()| match server.is_ollama() {
+            true => format!("Ollama 0.30 and later may write faster if started with {variable}={kind}"),
+            false => format!("llama-server may write faster if started with --spec-type {kind}"),
+        });
         for name in models {
             let Some(model) = self.note("model", server.model(&name), |_| format!("{name} {standing}")) else {
                 continue;

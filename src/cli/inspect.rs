@@ -129,7 +129,7 @@ fn symbols_under(project: &Project, path: &RelPath, shown_root: &Path) -> Result
         return Ok(symbols_of(project, path, shown_root)?);
     }
     let files =
-        project.source_files(path)?.into_iter().filter(|file| !file.is_link && Language::has_definitions(&file.path));
+        project.source_files(path)?.into_iter().filter(|file| !file.is_link && Language::is_program(&file.path));
     Ok(files
         .filter_map(|file| symbols_of(project, &file.path, shown_root).map_err(|problem| print::warning(&problem)).ok())
         .flatten()

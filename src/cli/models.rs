@@ -13,6 +13,8 @@ use crate::project::user::{self, UserConfig};
 use crate::run::default_models;
 use crate::words;
 
+/// Has llama-server guess the next tokens from the prompt.
+pub const DRAFTING: (&str, &str) = ("LLAMA_ARG_SPEC_TYPE", "ngram-simple");
 const START_TIME: Duration = Duration::from_secs(30);
 
 pub fn size(model: &Installed) -> String {
@@ -148,6 +150,10 @@ fn offer_to_start(app: &App, server: &Server) -> Result<bool> {
         return Ok(false);
     }
     let mut serve = ollama("serve");
+    // An edit mostly copies its prompt. From 0.30, Ollama passes this on to the llama-server that it runs.
+    if std::env::var_os(DRAFTING.0).is_none() {
+        serve.env(DRAFTING.0, DRAFTING.1);
+    }
     // In a group of its own, it outlives this command and its Ctrl+C.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut serve, 0);

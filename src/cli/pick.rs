@@ -17,7 +17,7 @@ pub fn grants(app: &App) -> Result<Option<Vec<ProposedEntry>>> {
     findings.check()?;
     let is_offered = |path: &RelPath| path.parent().as_str() != "yaml" && !path.file_name().starts_with('.');
     let mut files = gate.sweep(&RelPath::default(), is_offered, &mut Vec::new())?;
-    files.sort_by_cached_key(|path| !Language::has_definitions(path));
+    files.sort_by_cached_key(|path| !Language::is_program(path));
     let labels: Vec<&str> = files.iter().map(RelPath::as_str).chain([NEW_FILE]).collect();
     let Some(chosen) = ask::at_least_one_of("Which files may change?", &labels)? else { return Ok(None) };
     let mut entries = Vec::new();

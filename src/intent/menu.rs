@@ -133,11 +133,12 @@ impl Menu {
             classes(files, ranking).find(|(it, _)| it.file == file).map(|(_, id)| Anchor::new(&files[file], id));
         let wants_new = has_new_name || !ranking.places.iter().any(|it| it.is_leaf && it.score > 0.0);
         let names_an_import = words::identifiers(scope.prompt.as_str()).any(|word| code.imports_name(word));
+        let is_unranked = !ranking.places.iter().any(|it| it.file == file && it.id.is_some() && it.score > 0.0);
         let addition = Place::New(Addition { container, ..Addition::default() });
         let entries = [
-            code.has_parts().then(|| (label("a new definition", "a new definition in {}"), addition, wants_new)),
-            code.has_parts().then(|| (label("the imports", "the imports of {}"), Place::Imports, names_an_import)),
-            Some((fill("all of {}", &[&path]), Place::File, !code.has_parts())),
+            code.language.is_some().then(|| (label("a new definition", "a new definition in {}"), addition, wants_new)),
+            code.is_program().then(|| (label("the imports", "the imports of {}"), Place::Imports, names_an_import)),
+            Some((fill("all of {}", &[&path]), Place::File, !code.is_program() && is_unranked)),
         ];
         let push = |(label, place, is_supported): (Released, Place, bool)| {
             Some(self.push(label, edit(file, &place), is_supported)).filter(|_| is_supported)
@@ -172,12 +173,15 @@ impl Menu {
             for (it, label, alias) in
                 labelled.iter().take(MOST_PLACES_WITH_VERBS).filter(|(it, ..)| it.is_named || !is_guided)
             {
-                let is_offered = match (&action, it.id) {
-                    (Action::Remove, _) => !matches!(it.place, Place::File),
-                    (Action::Move(_), Some(id)) => {
-                        files[it.file].code().is_used_by_name(id) || files[it.file].code().rules().free_form_names
-                    }
-                    (_, id) => id.is_some(),
+                let code = files[it.file].code();
+                let named = it.id.filter(|&id| !code.definitions[id].name_span.is_empty());
+                let is_offered = match action {
+                    Action::Remove => !matches!(it.place, Place::File),
+                    // What stands for its whole file, as `module.exports` does, cannot leave it.
+                    Action::Move(_) => named.map(|id| &code.definitions[id]).is_some_and(|definition| {
+                        !definition.is_text && code.rules().export_object.as_deref() != Some(definition.name())
+                    }),
+                    _ => named.is_some(),
                 };
                 if is_offered {
                     self.push(
@@ -316,7 +320,7 @@ fn labels<'r>(files: &Workspace, among: &[FileId], ranking: &'r Ranking) -> Vec<
 }
 
 fn classes<'r>(files: &'r Workspace, ranking: &'r Ranking) -> impl Iterator<Item = (&'r Ranked, DefinitionId)> {
-    let has_members = |it: &Ranked, id: DefinitionId| !it.is_leaf || files[it.file].code().is_class(id);
+    let has_members = |it: &Ranked, id: DefinitionId| it.has_members || files[it.file].code().is_class(id);
     ranking.places.iter().filter_map(move |it| Some((it, it.id.filter(|&id| has_members(it, id))?)))
 }
 

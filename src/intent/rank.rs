@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::scope::{FileId, Place, Right, WorkingCopy, Workspace};
-use crate::syntax::{DefinitionId, Span};
+use crate::syntax::{DefinitionId, DefinitionKind, Span};
 use crate::words;
 
 const IN_NAME: f32 = 3.0;
@@ -29,8 +29,9 @@ pub struct Ranked {
     by_words: f32,
     /// Whether the words hold its very name.
     pub is_named: bool,
-    /// False for a class with members, whose score is that of its name alone.
+    /// False for a class with members, whose score is that of its name alone. A section has text of its own.
     pub is_leaf: bool,
+    pub has_members: bool,
 }
 
 /// The best first.
@@ -112,20 +113,25 @@ fn candidates(copy: &WorkingCopy, file: FileId, text: &str, wanted: &HashSet<Str
             || (term.len() >= 5 && wanted.iter().any(|word| word.starts_with(term) && word.len() < term.len() + 6))
     };
     let shared = |text: &str| -> HashSet<String> { terms(text).into_iter().filter(is_wanted).collect() };
-    let candidate = |place: Place, span: Span, id: Option<DefinitionId>, is_leaf: bool| {
+    let candidate = |place: Place, span: Span, id: Option<DefinitionId>, has_members: bool| {
         let definition = id.map(|id| &code.definitions[id]);
         let name = definition
             .filter(|_| !id.is_some_and(|id| code.is_constructor(id)))
+            .filter(|definition| !matches!(definition.kind, DefinitionKind::Lines | DefinitionKind::Item))
             .map_or("", |definition| definition.name());
         let owner = definition.and_then(|definition| definition.owner()).unwrap_or("");
-        let all = if is_leaf { terms(&copy.source().visible(&span)) } else { HashSet::new() };
+        let has_own_text = definition.is_none_or(|it| it.kind == DefinitionKind::Section && code.rules().holds_fences);
+        let is_leaf = !has_members || has_own_text;
+        let first_member = || code.children(id).next().map_or(span.end, |first| code.definitions[first].span.start);
+        let own = span.start..if has_members && is_leaf { first_member().max(span.start) } else { span.end };
+        let all = if is_leaf { terms(&copy.source().visible(&own)) } else { HashSet::new() };
         let is_named = words::mentions(text, name);
         let is_spelled_as_code =
             |at: usize| text[..at].ends_with(['`', '.', ':', '#']) || text[at + name.len()..].starts_with(['`', '(']);
         let is_code = words::looks_like_code(name) || words::occurrences(text, name).any(is_spelled_as_code);
         let bonus = if is_named && is_code { NAMED } else { f32::from(u8::from(is_named)) * IN_NAME };
         Candidate {
-            ranked: Ranked { file, place, span, id, score: bonus, by_words: 0.0, is_named, is_leaf },
+            ranked: Ranked { file, place, span, id, score: bonus, by_words: 0.0, is_named, is_leaf, has_members },
             in_name: shared(name),
             around: shared(&format!("{owner} {}", copy.path().stem())),
             length: all.len(),
@@ -138,9 +144,11 @@ fn candidates(copy: &WorkingCopy, file: FileId, text: &str, wanted: &HashSet<Str
             || (code.definitions[id].kind.is_container() && code.stands_alone(id) && copy.right(id) == Right::Writable)
     };
     let definitions = code.ids().filter(is_offered).map(|id| {
-        candidate(Place::definition(copy, id), code.definitions[id].span.clone(), Some(id), leaves.contains(&id))
+        candidate(Place::definition(copy, id), code.definitions[id].span.clone(), Some(id), !leaves.contains(&id))
     });
     let runs = code.statement_runs().into_iter().filter(|_| copy.is_whole());
-    let whole = (copy.is_whole() && !code.has_parts()).then(|| candidate(Place::File, 0..code.text.len(), None, true));
-    definitions.chain(runs.map(|run| candidate(Place::statements(copy, &run), run, None, true))).chain(whole).collect()
+    let has_parts = code.children(None).any(|id| code.stands_alone(id));
+    let whole = (copy.is_whole() && !code.is_program()).then(|| candidate(Place::File, 0..code.text.len(), None, has_parts));
+    let whole = whole.filter(|it| !has_parts || !it.in_text.is_empty());
+    definitions.chain(runs.map(|run| candidate(Place::statements(copy, &run), run, None, false))).chain(whole).collect()
 }

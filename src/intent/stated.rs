@@ -47,7 +47,7 @@ impl Stated {
 pub fn is_one_piece(copy: &WorkingCopy) -> bool {
     let code = copy.code();
     let is_small = code.text.lines().count() < SMALL_FILE_LINES && code.text.len() < SMALL_FILE_BYTES;
-    is_small || (code.definitions.is_empty() && code.statement_runs().len() + code.import_block().iter().len() < 2)
+    is_small || (!code.ids().any(|id| code.stands_alone(id)) && code.statement_runs().len() + code.import_block().iter().len() < 2)
 }
 
 fn named_addition(copy: &WorkingCopy, name: &Released) -> Addition {
@@ -96,7 +96,12 @@ fn exact_order(scope: &Scope, files: &mut Workspace) -> Option<Step> {
             .map(|id| (file, Place::definition(copy, id)))
             .collect::<Vec<_>>()
     };
-    let [(file, place)] = <[_; 1]>::try_from(files.ids().flat_map(meant).collect::<Vec<_>>()).ok()?;
+    let mut found: Vec<(FileId, Place)> = files.ids().flat_map(meant).collect();
+    // A key or a heading that has a function's name follows that function.
+    if found.iter().any(|(file, _)| files[*file].code().is_program()) {
+        found.retain(|(file, _)| files[*file].code().is_program());
+    }
+    let [(file, place)] = <[_; 1]>::try_from(found).ok()?;
     Some(Step::new(action, file, place, Origin::Task))
 }
 

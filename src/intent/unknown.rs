@@ -13,7 +13,7 @@ pub fn unknown_names<'c>(scope: &Scope, files: &Workspace, copy: &'c WorkingCopy
         return Vec::new();
     }
     let defines_at_top = |other: &WorkingCopy, name: &str| {
-        other.code().children(None).any(|id| other.code().definitions[id].name() == name)
+        other.code().top_level().any(|id| other.code().definitions[id].name() == name)
     };
     let is_of_a_neighbour = |name: &str| {
         files.iter().any(|other| other.path().parent() == copy.path().parent() && other.code().defines(name))

@@ -82,6 +82,7 @@ impl OpenEffect {
                     Form::OtherIndentation => "change how {} is indented",
                     Form::NameAsHeading => "start {} with a comment that names it",
                     Form::FirstComment => "put a comment into {}",
+                    Form::Typography => "change quotes, dashes or spaces in {}",
                     Form::MostLinesGone => "remove most of these lines from {}",
                 };
                 fill(wording, &[&copy.source().label()])
@@ -98,8 +99,8 @@ fn is_documentation(code: &Code, id: DefinitionId, span: &Span) -> bool {
 fn place_of(copy: &WorkingCopy, part: &Part) -> Option<Place> {
     match part {
         Part::Definition(id) => Some(Place::definition(copy, *id)),
-        Part::Statement(span) => Some(Place::statements(copy, span)),
-        Part::Import(_) => None,
+        Part::Statement(span) if copy.code().statements.contains(span) => Some(Place::statements(copy, span)),
+        Part::Statement(_) | Part::Import(_) => None,
     }
 }
 
@@ -177,7 +178,7 @@ impl<'a> Weigher<'a> {
     fn may_add(&self, name: &str, standing: Standing) -> bool {
         let others = || self.files.ids().filter(|&file| file != self.step.file).map(|file| &self.files[file]);
         let is_from_elsewhere = others().any(|other| {
-            let mut namesakes = other.code().children(None).filter(|&id| other.code().definitions[id].name() == name);
+            let mut namesakes = other.code().top_level().filter(|&id| other.code().definitions[id].name() == name);
             namesakes.any(|id| self.was_shown(other.show_definition(id)))
         });
         let awaits_code_elsewhere = || {

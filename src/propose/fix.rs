@@ -29,7 +29,7 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     let mut findings = Findings::default();
     let gate = Gate::new(project, &[], &mut findings);
     findings.check()?;
-    let files = gate.sweep(&RelPath::default(), Language::has_definitions, &mut Vec::new())?;
+    let files = gate.sweep(&RelPath::default(), Language::is_program, &mut Vec::new())?;
     let mut proposal = Proposal {
         prompt: "Fix the cause of the error".to_owned(),
         uses_console: true,

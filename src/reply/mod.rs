@@ -1,7 +1,10 @@
 //! Reads a model's reply: its reasoning, its chatter and its blocks of code.
 
 mod fences;
+mod gaps;
+mod hunks;
 mod marks;
+mod patch;
 mod reading;
 #[cfg(test)]
 mod round_trip;
@@ -9,4 +12,5 @@ mod round_trip;
 mod tests;
 
 pub use self::fences::{FenceWatch, after_thinking, may_go_on, prose};
-pub use self::reading::Reading;
+pub use self::hunks::has_marks;
+pub use self::reading::{Reading, may_hold_fences};

@@ -1,14 +1,16 @@
 //! From a reply to a spliced file, or to the reason why not.
 
 use super::fences::{self, Block};
-use super::marks;
+use super::hunks::{self, Hunk};
+use super::{gaps, marks, patch};
 use crate::project::is_raw_byte;
 use crate::scope::{Place, Released, WorkingCopy};
-use crate::splice::{self, Effect, Form, Permits, Refusal, Spliced};
+use crate::splice::{self, Effect, Form, Part, Permits, Refusal, Spliced};
 use crate::syntax::Code;
 use crate::words::{self, likeness, tokens};
 
 const MOST_BLOCKS: usize = 16;
+const MOST_GAPS: usize = 12;
 const SHELL_TAGS: &[&str] = &["sh", "bash", "shell", "console", "text", "output", "powershell", "cmd"];
 
 /// The place that was asked for, against which replies are read.
@@ -16,6 +18,8 @@ pub struct Reading<'a> {
     pub copy: &'a WorkingCopy,
     pub place: &'a Place,
     pub permits: Permits<'a>,
+    /// Whether the model was asked for the changes alone. It may still write the place in full.
+    pub takes_changes: bool,
 }
 
 impl Reading<'_> {
@@ -36,7 +40,16 @@ impl Reading<'_> {
 
     fn read_text(&self, reply: &str) -> Result<Spliced, Refusal> {
         let reply = reply.replace("\r\n", "\n").replace(is_raw_byte, "\u{fffd}");
-        let found = fences::split(&reply);
+        if self.takes_changes {
+            let hunks = hunks::find(&reply).ok_or(Refusal::CutOff)?;
+            if !hunks.is_empty() {
+                return self.read_hunks(&hunks);
+            }
+        }
+        let found = match may_hold_fences(self.copy.code()) {
+            true => fences::split_around_text(&reply, self.place.shown(self.copy).as_str(), self.copy.code().rules().holds_fences),
+            false => fences::split(&reply),
+        };
         let is_bare = found.blocks.is_empty() && !found.is_open && self.can_be_bare(&reply);
         let blocks = if is_bare { vec![Block { tag: "", code: &reply }] } else { self.worth_reading(found.blocks) };
         let mut best: Option<(u8, Result<Spliced, Refusal>)> = None;
@@ -63,11 +76,57 @@ impl Reading<'_> {
         }
     }
 
+    /// Changes to the place come first. The rest are new code, or changes to the rest of the file.
+    fn read_hunks(&self, hunks: &[Hunk]) -> Result<Spliced, Refusal> {
+        // Lines that the model quotes and leaves out are not left out by accident.
+        let permits = |copy: &WorkingCopy, effect: &Effect| {
+            matches!(effect, Effect::Removed { part: Part::Statement(_), .. } | Effect::Reformed(Form::MostLinesGone))
+                || (self.permits)(copy, effect)
+        };
+        let times = |hunk: &Hunk| hunks.iter().filter(|other| *other == hunk).count();
+        let (mut text, mut additions, mut elsewhere) = (self.place.shown(self.copy).as_str().to_owned(), Vec::new(), Vec::new());
+        for (_, hunk) in hunks.iter().enumerate().filter(|(at, hunk)| !hunks[..*at].contains(hunk) && hunk.old != hunk.new) {
+            let is_import = || self.copy.code().revised(hunk.new.join("\n")).is_ok_and(|new| !new.imports.is_empty());
+            match patch::apply(&text, hunk, times(hunk)) {
+                Ok(patched) => text = patched,
+                Err(_) if hunk.old.iter().all(|line| line.trim().is_empty()) => additions.push(hunk.new.join("\n")),
+                Err(Refusal::Anchor { count: 0, .. }) if self.copy.is_whole() => elsewhere.push(hunk),
+                Err(Refusal::Anchor { count: 0, .. }) if is_import() => additions.push(hunk.new.join("\n")),
+                Err(refusal) => return Err(refusal),
+            }
+        }
+        let goes_first = self.copy.code().is_program() && !matches!(self.place, Place::File);
+        additions.insert(if goes_first { additions.len() } else { 0 }, text);
+        let mut spliced = splice::apply(self.copy, self.place, &additions.join("\n\n"), &permits)?;
+        if !elsewhere.is_empty() {
+            let whole = Place::File.shown(&spliced.copy).as_str().to_owned();
+            let whole = elsewhere.into_iter().try_fold(whole, |text, hunk| patch::apply(&text, hunk, times(hunk)))?;
+            let further = splice::apply(&spliced.copy, &Place::File, &whole, &permits)?;
+            spliced = Spliced { copy: further.copy, notes: [spliced.notes, further.notes].concat() };
+        }
+        Ok(spliced)
+    }
+
+    fn apply_with_gaps_filled(&self, block: &str) -> Result<Spliced, Refusal> {
+        let (mut block, shown) = (block.to_owned(), self.place.shown(self.copy));
+        let first = splice::apply(self.copy, self.place, &block, self.permits);
+        let mut outcome = first.clone();
+        for _ in 0..MOST_GAPS {
+            let Err(Refusal::Elided { line } | Refusal::Syntax { line }) = &outcome else { break };
+            let is_gap = matches!(outcome, Err(Refusal::Elided { .. })) || line == "...";
+            let Some(filled) = gaps::fill(shown.as_str(), &block, line).filter(|_| is_gap) else { break };
+            block = filled;
+            outcome = splice::apply(self.copy, self.place, &block, self.permits);
+        }
+        // A reply that is all gaps has said nothing.
+        outcome.ok().filter(|spliced| self.is_change(spliced)).map_or(first, Ok)
+    }
+
     fn read_block(&self, block: &str, earlier: &str) -> Result<Spliced, Refusal> {
         let file = self.copy.code();
         let old = self.place.span_in(file).map_or("", |span| file.slice(&span));
         marks::refuse_diff(old, block)?;
-        let apply = |code: &str| splice::apply(self.copy, self.place, code, self.permits);
+        let apply = |code: &str| self.apply_with_gaps_filled(code);
         if let Place::File = self.place {
             let unlabelled = marks::without_label(block, self.copy.path(), old);
             let keeps_label = || (self.permits)(self.copy, &Effect::Reformed(Form::NameAsHeading));
@@ -81,10 +140,10 @@ impl Reading<'_> {
 
     /// Further blocks may change more of the file. One that cannot be used is passed over, since it was not asked for.
     fn with_asides(&self, mut spliced: Spliced, blocks: &[Block]) -> Spliced {
-        for block in blocks.iter().filter(|_| self.copy.code().has_parts() && !matches!(self.place, Place::File)) {
+        for block in blocks.iter().filter(|_| self.copy.code().is_program() && !matches!(self.place, Place::File)) {
             // The place itself is settled: a second version of it is a variant or a quotation.
             let permits = |copy: &WorkingCopy, effect: &Effect| match effect {
-                Effect::Changed(splice::Part::Definition(id)) if self.place.definition_in(copy.code()) == Some(*id) => {
+                Effect::Changed(Part::Definition(id)) if self.place.definition_in(copy.code()) == Some(*id) => {
                     false
                 }
                 _ => (self.permits)(copy, effect),
@@ -114,6 +173,9 @@ impl Reading<'_> {
         let is_only_definitions = |code: Code| {
             code.definitions.len() + code.imports.len() > 0 && code.statements.is_empty() && code.faults.is_empty()
         };
+        if !self.copy.code().is_program() {
+            return false;
+        }
         let is_named = match self.place {
             Place::New(addition) => addition.name.is_some(),
             place => place
@@ -133,7 +195,9 @@ impl Reading<'_> {
         }
         blocks.truncate(MOST_BLOCKS);
         match self.place {
-            Place::File | Place::Statements(_) if !blocks.is_empty() => self.without_examples(blocks),
+            _ if blocks.is_empty() => blocks,
+            Place::File | Place::Statements(_) => self.without_examples(blocks),
+            _ if !self.copy.code().is_program() => self.without_examples(blocks),
             _ => blocks,
         }
     }
@@ -146,7 +210,7 @@ impl Reading<'_> {
         if tokens(blocks[0].code) == tokens(old) {
             // It quotes the old text, and a close copy may follow.
             blocks.retain(|block| likeness(block.code, old) > 0.8);
-        } else if !file.has_parts() && blocks.iter().any(is_version) {
+        } else if !file.is_program() && blocks.iter().any(is_version) {
             blocks.retain(is_version);
         } else {
             blocks.truncate(1);
@@ -159,4 +223,9 @@ impl Reading<'_> {
 fn opens_a_block(reply: &str) -> bool {
     let first = reply.trim_start().lines().next().unwrap_or("").trim_end();
     first.starts_with("```") && (first != "```" || !fences::split(reply).blocks.is_empty())
+}
+
+/// Whether a fence inside a reply's block may be a part of the text, so that the block's end is known only last.
+pub fn may_hold_fences(file: &Code) -> bool {
+    file.rules().holds_fences || (file.language.is_none() && file.text.contains("```"))
 }

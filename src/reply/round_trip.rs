@@ -25,7 +25,7 @@ struct Tally {
 }
 
 fn splice(copy: &WorkingCopy, id: DefinitionId, code: &str) -> Result<String, String> {
-    let reading = Reading { copy, place: &Place::definition(copy, id), permits: &|_, _| false };
+    let reading = Reading { copy, place: &Place::definition(copy, id), permits: &|_, _| false, takes_changes: false };
     let spliced = reading.read(None, &format!("``````````\n{code}\n``````````\n"));
     spliced.map(|spliced| spliced.copy.code().text.clone()).map_err(|refusal| refusal.reason())
 }
@@ -91,10 +91,10 @@ fn check(folder: &Path, change_every: usize) -> BTreeMap<&'static str, Tally> {
     let project = Project::open(folder).unwrap();
     let mut tallies: BTreeMap<&str, Tally> = BTreeMap::new();
     for file in
-        project.source_files(&RelPath::default()).unwrap().iter().filter(|file| Language::has_definitions(&file.path))
+        project.source_files(&RelPath::default()).unwrap().iter().filter(|file| file.path.extension() == "txt" || Language::candidates(&file.path, "").next().is_some())
     {
         if let Ok(copy) = testing::copy_in(&project, &crate::yaml::quote(file.path.as_str()), "Fix it") {
-            check_file(&copy, tallies.entry(copy.source().fence_tag()).or_default(), change_every);
+            check_file(&copy, tallies.entry(copy.code().language.map_or("text", |language| language.name)).or_default(), change_every);
         }
     }
     for (language, tally) in &tallies {
@@ -114,7 +114,7 @@ fn check(folder: &Path, change_every: usize) -> BTreeMap<&'static str, Tally> {
 #[test]
 fn the_sample_of_each_language_comes_back_whole() {
     let tallies = check(&testing::in_repository("fixtures/languages"), 1);
-    assert_eq!(tallies.len(), Language::all().filter(|language| !language.rules.definitions.is_empty()).count());
+    assert_eq!(tallies.len(), Language::all().count());
     for (language, tally) in tallies {
         assert!(tally.definitions > 2, "{language}");
         assert_eq!([tally.changed_bytes, tally.refused, tally.wrong_edits].concat(), [""; 0], "{language}");

@@ -18,7 +18,7 @@ fn granted(file: Index, definition: Index, crlf: bool) -> (WorkingCopy, Definiti
 }
 
 fn read(copy: &WorkingCopy, id: DefinitionId, code: &str) -> Result<Spliced, Refusal> {
-    Reading { copy, place: &Place::definition(copy, id), permits: &|_, _| false }
+    Reading { copy, place: &Place::definition(copy, id), permits: &|_, _| false, takes_changes: false }
         .read(None, &format!("```\n{code}\n```"))
 }
 

@@ -1,5 +1,6 @@
 //! How much of a reply is written for the model. Reading is quicker than writing, and what is begun cannot go wrong.
 
+use super::Extent;
 use crate::scope::{Addition, Place, Released, WorkingCopy};
 use crate::splice::Refusal;
 use crate::syntax::{Code, Definition};
@@ -24,11 +25,14 @@ impl Start {
         }
     }
 
-    /// A file or top-level code gets none: there, chatter that ignores the fence could pass for the code.
-    pub fn text(self, copy: &WorkingCopy, place: &Place) -> Option<Released> {
+    /// A file, top-level code or prose gets none: there, chatter that ignores the fence could pass for the code.
+    pub fn text(self, copy: &WorkingCopy, place: &Place, extent: Extent) -> Option<Released> {
+        let is_text = !copy.code().is_program() || place.definition_in(copy.code()).is_some_and(|id| copy.code().definitions[id].is_text);
         let header = match place {
+            _ if extent != Extent::Whole => Some(Released::fixed("<<<<<<< OLD\n")),
+            _ if copy.code().language.is_none() || copy.code().rules().holds_fences => return None,
             Place::File | Place::Statements(_) => return None,
-            _ if self == Self::Fence => None,
+            _ if self == Self::Fence || is_text => None,
             Place::New(addition) => method_header(copy, addition),
             _ => header(copy, place),
         };

@@ -37,6 +37,7 @@ pub fn around(copy: &WorkingCopy, place: &Place, task: &str, seen: &Released) ->
     in_full.extend(copy.locked().iter().copied().filter(is_other));
     let texts: Vec<Released> = in_full.iter().filter_map(|&id| copy.show_definition(id)).collect();
     let mut signatures = named_by(code, &format!("{} {task}", copy.source().visible(&span)));
+    signatures.retain(|&id| !code.definitions[id].is_text);
     if !copy.is_whole() {
         signatures.extend(neighbours(code, own, class));
     }
@@ -70,7 +71,7 @@ pub fn edits_since(
 
 fn edited_pieces<'c>(old: &Code, copy: &'c WorkingCopy) -> Vec<Piece<'c>> {
     let new = copy.code();
-    if old.text.is_empty() || !new.has_parts() {
+    if old.text.is_empty() || new.definitions.is_empty() && !new.is_program() {
         return Vec::from_iter((old.text != new.text).then(|| Piece::whole(new)));
     }
     let origins = new.counterparts_in(old);
@@ -94,7 +95,10 @@ fn related(copy: &WorkingCopy, place: &Place, class: Option<DefinitionId>, task:
             words::looks_like_code(code.definitions[id].name()) && words::mentions(task, code.definitions[id].name())
         });
     }
-    if copy.may_outline() && matches!(place, Place::New(_)) {
+    if copy.may_outline() && matches!(place, Place::New(_)) && !code.is_program() {
+        // The last member shows the form that a new one takes.
+        ids.extend(code.children(class).next_back().filter(|last| copy.is_whole() && !ids.contains(last)));
+    } else if copy.may_outline() && matches!(place, Place::New(_)) {
         let constructor = code.children(class).find(|&id| code.is_constructor(id));
         let is_data_class = class.is_some() && code.children(class).all(|id| code.definitions[id].kind.is_value());
         let example =

@@ -1,6 +1,6 @@
 //! Puts a request together. What all requests of a run share comes first, so that the server's cache serves it.
 
-use super::surroundings;
+use super::{Extent, surroundings};
 use crate::model::Prompt;
 use crate::scope::{Addition, FileId, Place, Released, WorkingCopy, Workspace};
 
@@ -8,6 +8,9 @@ const WRITER: &str = "You are a careful programmer. Reply with only the code, in
 const ADVISER: &str = "You answer questions about code briefly.";
 /// For all requests that start with the overview, since another system text would empty the cache.
 const BOTH: &str = "You are a careful programmer. Reply with only what is asked for: JSON, or code in one code block.";
+
+const CHANGES: &str = "Write only what changes, each change in this form:\n<<<<<<< OLD\nthe few lines to replace, copied \
+                       exactly\n=======\nthe new lines\n>>>>>>> NEW";
 
 /// What a run's requests are made from.
 #[derive(Clone, Copy)]
@@ -30,14 +33,6 @@ pub fn fill(wording: &'static str, parts: &[&Released]) -> Released {
 
 pub fn fenced(copy: &WorkingCopy, code: &Released) -> Released {
     if code.is_empty() { Released::default() } else { code.fenced(copy.source().fence_tag()) }
-}
-
-/// How many tokens the reply for a place is likely to take.
-pub fn likely_reply(copy: &WorkingCopy, place: &Place) -> usize {
-    match place.shown(copy).tokens() {
-        0 => 1000,
-        tokens => tokens * 6 / 5 + 200,
-    }
 }
 
 impl Requests<'_> {
@@ -68,9 +63,10 @@ impl Requests<'_> {
     }
 
     /// Asks for the code of one place. `remark` says why, or what was wrong with the last attempt.
-    pub fn code(&self, file: FileId, place: &Place, plan: &Released, remark: &Released) -> Prompt {
+    pub fn code(&self, file: FileId, place: &Place, extent: Extent, plan: &Released, remark: &Released) -> Prompt {
         let copy = &self.files[file];
-        let (path, code) = (copy.source().label(), fenced(copy, &place.shown(copy)));
+        let words = [self.task, self.error, remark].map(Released::as_str).join("\n");
+        let (path, code) = (copy.source().label(), fenced(copy, &extent.shown(copy, place, &words)));
         let (outline, related) = surroundings::around(copy, place, self.task.as_str(), self.overview);
         let outline = fill("Outline of {}:\n{}", &[&path, &outline]);
         let related = fill("Already in {}, to stay as it is:\n{}", &[&path, &fenced(copy, &related)]);
@@ -100,7 +96,11 @@ impl Requests<'_> {
         let may_add: Vec<Released> =
             copy.names_to_add().filter(|_| matches!(place, Place::Definition(_))).cloned().collect();
         let may_add = fill("You may also add: {}.", &[&Released::join(&may_add, ", ")]);
-        let ending = Released::join([&self.task(remark), &may_add, remark, &order], "\n");
+        let (form, order) = match extent {
+            Extent::Whole => (Released::default(), order),
+            _ => (Released::fixed(CHANGES), Released::join([&order, &Released::fixed("Give only the changes.")], " ")),
+        };
+        let ending = Released::join([&form, &self.task(remark), &may_add, remark, &order], "\n");
         self.prompt(WRITER, &[plan, &edits, &outline, &related, &present, &ending])
     }
 

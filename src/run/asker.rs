@@ -23,6 +23,8 @@ pub struct Sampling {
     pub attempt: u32,
     pub temperature: f64,
     pub likely_reply: usize,
+    /// What it would take to write the place in full, if that is more.
+    pub longest_reply: usize,
 }
 
 pub struct Asker<'a> {
@@ -157,7 +159,7 @@ impl<'a> Asker<'a> {
     ) -> Result<Completion> {
         let thinking = if self.model.thinking == Thinking::Never { 0 } else { THINKING_TOKENS };
         // Enough for code that triples, more each time in case the model thinks aloud, and never endless.
-        let reply_cap = (sampling.likely_reply * 3 * sampling.attempt.max(1) as usize + thinking).min(self.fit.window);
+        let reply_cap = (sampling.likely_reply.max(sampling.longest_reply) * 3 * sampling.attempt.max(1) as usize + thinking).min(self.fit.window);
         let request = Request {
             model: &self.model,
             prompt,

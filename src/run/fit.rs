@@ -5,12 +5,13 @@ use crate::error::{Error, Result};
 use crate::intent::{self, Action, Detail, Menu, Offer, Ranking, Step, questions};
 use crate::model::{Model, Prompt, Setting, Thinking, window};
 use crate::project::Planning;
-use crate::request::{Requests, Start, likely_reply};
+use crate::request::{Extent, Requests, Start, likely_reply};
 use crate::scope::{Context, FileId, Released, Workspace};
 
 /// Room that a run keeps for what later requests add: earlier edits, a remark, a check's output.
 const LATER_TOKENS: usize = 400;
 const CHECK_OUTPUT_TOKENS: usize = 1200;
+const LARGEST_EXCERPT: usize = 4000;
 pub const THINKING_TOKENS: usize = 4096;
 pub const ANSWER_TOKENS: usize = 100;
 /// A model with fewer parameters plans no better than the ranking does.
@@ -119,25 +120,35 @@ impl Fit {
     }
 
     /// The request for a step's code. It goes without the overview if the window has no room for both.
-    pub fn code_request(&self, requests: &Requests, step: &Step, plan: &Released, remark: &Released) -> Prompt {
-        let prompt = requests.code(step.file, &step.place, plan, remark);
-        if prompt.tokens() + likely_reply(&requests.files[step.file], &step.place) <= self.largest_window {
+    pub fn code_request(&self, requests: &Requests, step: &Step, extent: Extent, plan: &Released, remark: &Released) -> Prompt {
+        let prompt = requests.code(step.file, &step.place, extent, plan, remark);
+        if prompt.tokens() + extent.likely_reply(&requests.files[step.file], &step.place) <= self.largest_window {
             return prompt;
         }
         Requests { overview: &Released::default(), earlier_files: requests.files, ..*requests }
-            .code(step.file, &step.place, plan, remark)
+            .code(step.file, &step.place, extent, plan, remark)
     }
 
-    pub fn has_room_for(&self, prepared: &Prepared, files: &Workspace, step: &Step) -> bool {
+    pub fn has_room_for(&self, prepared: &Prepared, files: &Workspace, step: &Step, extent: Extent) -> bool {
         let nothing = Released::default();
-        let prompt = self.code_request(&self.requests(prepared, &nothing, files, files), step, &nothing, &nothing);
-        prompt.tokens() + likely_reply(&files[step.file], &step.place) + prepared.scope.listed_tokens()
+        let prompt = self.code_request(&self.requests(prepared, &nothing, files, files), step, extent, &nothing, &nothing);
+        prompt.tokens() + extent.likely_reply(&files[step.file], &step.place) + prepared.scope.listed_tokens()
             <= self.largest_window
+    }
+
+    /// The least that the model can be asked to write for the step, with as much in view as fits.
+    pub fn narrowest(&self, prepared: &Prepared, files: &Workspace, step: &Step) -> Extent {
+        match Extent::narrowest(&files[step.file], &step.place) {
+            Extent::Changes if !self.has_room_for(prepared, files, step, Extent::Changes) => {
+                Extent::Excerpt(self.largest_window.saturating_sub(prepared.scope.listed_tokens()).min(LARGEST_EXCERPT * 2) / 2)
+            }
+            extent => extent,
+        }
     }
 
     /// The step, or its pieces if it is too large to write at once.
     pub fn fitted(&self, prepared: &Prepared, files: &Workspace, step: &Step) -> Vec<Step> {
-        let is_too_large = step.action == Action::Write && !self.has_room_for(prepared, files, step);
+        let is_too_large = step.action == Action::Write && !self.has_room_for(prepared, files, step, Extent::narrowest(&files[step.file], &step.place));
         let pieces = if is_too_large { intent::in_pieces(step, files) } else { Vec::new() };
         if pieces.is_empty() { vec![step.clone()] } else { pieces }
     }
@@ -186,9 +197,9 @@ impl Fit {
             asked.map_or((None, None), |(prompt, menu)| (menu.obvious.is_none().then_some(prompt), menu.obvious));
         let written =
             self.steps.iter().cloned().chain(obvious).filter(|step| step.action == Action::Write).map(|step| {
-                let (copy, prompt) =
-                    (&requests.files[step.file], self.code_request(requests, &step, &nothing, &nothing));
-                let (begun, reply) = (Start::Fence.text(copy, &step.place), likely_reply(copy, &step.place));
+                let (copy, extent) = (&requests.files[step.file], self.narrowest(prepared, requests.files, &step));
+                let prompt = self.code_request(requests, &step, extent, &nothing, &nothing);
+                let (begun, reply) = (Start::Fence.text(copy, &step.place, extent), extent.likely_reply(copy, &step.place));
                 (Some(step), Prompt { begun, ..prompt }, reply)
             });
         plan.map(|prompt| (None, prompt, ANSWER_TOKENS)).into_iter().chain(written).collect()

@@ -83,6 +83,7 @@ impl Landing<'_> {
                 attempt: 1,
                 temperature: self.task.temperature.unwrap_or(DEFAULT_TEMPERATURE),
                 likely_reply: 40,
+                ..Sampling::default()
             };
             match asker.ask("tips", prompt, sampling, &mut |_| false) {
                 Ok(completion) => asker.record.tips = report::tips(&completion),

@@ -13,6 +13,7 @@ pub mod preview;
 mod report;
 mod retry;
 mod review;
+mod second_opinion;
 mod session;
 mod task_list;
 pub mod usage;

@@ -93,6 +93,10 @@ impl Attempts {
         self.allowed > 1
     }
 
+    pub fn is_last(&self, attempt: u32) -> bool {
+        attempt >= self.allowed
+    }
+
     /// What the model is told of the last setback.
     pub fn remark(&self) -> &Released {
         &self.remark

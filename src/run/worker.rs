@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::intent::closing::{self, Inspection, LooseEnd, Severity};
 use crate::intent::{self, Action, Agenda, Offer, Origin, SoFar, Step, Turn};
 use crate::journal::record::StepOutcome;
+use crate::request::Extent;
 use crate::scope::{FileId, Place, Released, Workspace};
 use crate::splice::{self, Refusal};
 use crate::words;
@@ -129,7 +130,7 @@ impl<'a> Worker<'a> {
             Basis::OtherPlaces => self.other_places(attempts)?,
             Basis::WholeFiles => {
                 let mut steps = self.so_far().short_files();
-                steps.retain(|step| self.asker.fit().has_room_for(self.asker.prepared, &self.files, step));
+                steps.retain(|step| self.asker.fit().has_room_for(self.asker.prepared, &self.files, step, Extent::Whole));
                 if steps.is_empty() { self.other_places(attempts)? } else { steps }
             }
         };

@@ -3,11 +3,12 @@
 use super::asker::{Asker, Sampling};
 use super::planner::confirmed;
 use super::retry::{Attempts, Stop};
+use super::second_opinion;
 use crate::error::{Error, Kind, Result};
 use crate::intent::{self, Action, Agenda, OpenEffect, Step, Weigher};
 use crate::model::{End, Prompt};
 use crate::reply::{self, FenceWatch, Reading};
-use crate::request::{Start, likely_reply, remark_on};
+use crate::request::{self, Extent, Start, remark_on};
 use crate::scope::{Addition, Place, Released, Reply, WorkingCopy, Workspace};
 use crate::splice::{self, Effect, Refusal, Spliced};
 use crate::words;
@@ -28,6 +29,18 @@ pub struct AfterStep {
     pub further_steps: Vec<Step>,
 }
 
+/// How one request for the step differs from the others.
+#[derive(Clone)]
+struct Try {
+    attempt: u32,
+    is_last: bool,
+    remark: Released,
+    start: Start,
+    extent: Extent,
+    /// The line that the grammar complained of in the reply before.
+    doubted_line: Option<String>,
+}
+
 /// One reply, and what came of it.
 struct Answer {
     reply: Reply,
@@ -44,30 +57,48 @@ impl Writer<'_, '_> {
     pub fn write(&mut self, first_remark: &Released, attempts: &mut Attempts) -> Result<AfterStep, Stop> {
         self.check_decodable()?;
         let about = self.step.place.describe(self.copy());
-        let (mut remark, mut start, mut attempt) = (first_remark.clone(), Start::Fence, attempts.current());
+        let (fit, prepared) = (self.asker.fit(), self.asker.prepared);
+        let narrowest = fit.narrowest(prepared, self.files, self.step);
+        let widest = if fit.has_room_for(prepared, self.files, self.step, Extent::Whole) { Extent::Whole } else { narrowest };
+        let (attempt, remark) = (attempts.current(), first_remark.clone());
+        let extent = if attempt > 1 && attempts.is_last(attempt) { widest } else { narrowest };
+        let mut next = Try { attempt, is_last: attempts.is_last(attempt), remark, start: Start::Fence, extent, doubted_line: None };
         let mut further_steps = Vec::new();
         loop {
-            let answer = self.request(&remark, start, attempt)?;
+            let answer = self.request(&next)?;
             further_steps.extend(answer.further_steps);
             let refusal = match answer.outcome {
                 Ok(written) => {
-                    let written = self.settle_doubt(written, first_remark, attempt, attempts.allows_retries())?;
+                    let again = Try { remark: first_remark.clone(), start: Start::Fence, ..next };
+                    let written = self.settle_doubt(written, again, attempts.allows_retries())?;
                     return Ok(AfterStep { further_steps, ..written });
                 }
                 Err(refusal) => refusal,
             };
             self.asker.refuse(refusal.reason());
             let error = Error::failed(format!("no usable edit for {about}: {}", refusal.reason())).cure(refusal.cure());
-            attempt = match attempts.after_refusal(attempt, error) {
-                Err(_) if matches!(refusal, Refusal::Missing) && self.is_needless(attempt)? => {
+            // Asking narrowly was inlane's choice, so it does not use up the only attempt.
+            let is_free = next.is_last && next.extent != widest;
+            let attempt = match if is_free { Ok(next.attempt) } else { attempts.after_refusal(next.attempt, error) } {
+                Err(_) if matches!(refusal, Refusal::Missing) && self.is_needless(next.attempt)? => {
                     let notes =
                         vec![format!("the model left out {about}, which nothing uses, and says that it is not needed")];
                     return Ok(AfterStep { files: self.files.clone(), notes, further_steps });
                 }
-                next => next?,
+                attempt => attempt?,
             };
-            (remark, start) =
-                (Released::join([first_remark, &remark_on(&refusal, &answer.reply)], "\n"), Start::after(&refusal));
+            let is_last = attempts.is_last(attempt);
+            let extent = if is_last || next.attempt > attempts.current() { widest } else { next.extent };
+            let is_moot = extent != next.extent && matches!(refusal, Refusal::Anchor { .. } | Refusal::CutOff);
+            let remark = remark_on(&refusal, &answer.reply, &self.step.place.shown(self.copy()));
+            next = Try {
+                attempt,
+                is_last,
+                remark: Released::join([first_remark].into_iter().chain((!is_moot).then_some(&remark)), "\n"),
+                start: Start::after(&refusal),
+                extent,
+                doubted_line: if let Refusal::Syntax { line } = refusal { Some(line) } else { None },
+            };
         }
     }
 
@@ -84,13 +115,8 @@ impl Writer<'_, '_> {
     }
 
     /// Asks once more about an edit that looks like a slip. That is not counted as an attempt, since the edit can be used.
-    fn settle_doubt(
-        &mut self,
-        first: AfterStep,
-        remark: &Released,
-        attempt: u32,
-        may_retry: bool,
-    ) -> Result<AfterStep> {
+    fn settle_doubt(&mut self, first: AfterStep, again: Try, may_retry: bool) -> Result<AfterStep> {
+        let (remark, attempt) = (&again.remark, again.attempt);
         let (file, prompt) = (self.step.file, format!("{}\n{}", self.asker.prepared.words(), remark.as_str()));
         let doubt_about = |written: &AfterStep| intent::doubt(&self.files[file], written.files[file].code(), &prompt);
         let Some(doubt) = doubt_about(&first) else { return Ok(first) };
@@ -101,10 +127,8 @@ impl Writer<'_, '_> {
         let mut kept = first;
         if may_retry {
             self.asker.refuse(format!("asking once more, because {}", doubt.warning));
-            match self
-                .request(&Released::join([remark, &doubt.remark], "\n"), Start::Fence, attempt)
-                .map(|answer| answer.outcome)
-            {
+            let remark = Released::join([remark, &doubt.remark], "\n");
+            match self.request(&Try { remark, ..again.clone() }).map(|answer| answer.outcome) {
                 Ok(Ok(second)) if second.files[file].code().text != self.copy().code().text => kept = second,
                 Err(error) if error.kind != Kind::Server => return Err(error),
                 _ => {}
@@ -114,61 +138,50 @@ impl Writer<'_, '_> {
         Ok(kept)
     }
 
-    fn request(&mut self, remark: &Released, start: Start, attempt: u32) -> Result<Answer> {
-        let (files, step) = (self.files, self.step);
+    fn request(&mut self, this: &Try) -> Result<Answer> {
+        let (files, step, attempt) = (self.files, self.step, this.attempt);
         let (copy, place, is_rename) = (&files[step.file], &step.place, matches!(step.action, Action::Rename(_)));
         let renaming = Released::fixed(if is_rename { "Give it its new name." } else { "" });
-        let remark = Released::join([&step.reason, &renaming, remark], "\n");
-        let begun = if is_rename { Start::Fence } else { start }.text(copy, place);
+        let remark = Released::join([&step.reason, &renaming, &this.remark], "\n");
+        let begun = if is_rename { Start::Fence } else { this.start }.text(copy, place, this.extent);
         let requests = self.asker.requests(files, self.earlier_files);
         let prompt = Prompt {
             begun: begun.clone(),
-            ..self.asker.fit().code_request(&requests, step, &self.agenda.text(), &remark)
+            ..self.asker.fit().code_request(&requests, step, this.extent, &self.agenda.text(), &remark)
         };
-        let (about, words, shown) =
-            (place.describe(copy), format!("{}\n{}", self.asker.prepared.words(), remark.as_str()), prompt.user_text());
-        let is_guided = self.asker.fit().is_guided();
-        let mut weigher = Weigher::new(step, files, self.agenda, &words, shown.as_str(), is_guided);
+        let (words, shown) = (format!("{}\n{}", self.asker.prepared.words(), remark.as_str()), prompt.user_text());
+        let mut weigher = Weigher::new(step, files, self.agenda, &words, shown.as_str(), self.asker.fit().is_guided());
         let read = |weigher: &Weigher, copy: &WorkingCopy, text: &str| {
-            Reading { copy, place, permits: &|copy: &WorkingCopy, effect: &Effect| weigher.permits(copy, effect) }
-                .read(begun.as_ref(), text)
+            let permits = &|copy: &WorkingCopy, effect: &Effect| weigher.permits(copy, effect);
+            Reading { copy, place, permits, takes_changes: this.extent != Extent::Whole }.read(begun.as_ref(), text)
         };
         let is_change = |outcome: &Result<Spliced, Refusal>| {
             outcome.as_ref().is_ok_and(|it| it.copy.code().text != copy.code().text)
         };
-        // Reading on after a usable block costs time, so it is done only where a further block could be taken.
-        let reads_on = !is_guided && copy.is_whole() && !matches!(place, Place::File);
-        let (mut watch, mut usable) = (FenceWatch::default(), None::<usize>);
-        self.asker.note_place(&about, place.shown(copy).tokens());
-        let sampling = Sampling { attempt, temperature: self.temperature, likely_reply: likely_reply(copy, place) };
-        let completion = self.asker.ask(&about, prompt, sampling, &mut |text| {
-            if let Some(closed) = watch.advance(text).filter(|closed| is_change(&read(&weigher, copy, closed))) {
-                usable = Some(closed.len());
-            }
-            usable.is_some_and(|end| !(reads_on && reply::may_go_on(&text[end..])))
-        })?;
+        let (reply, length) = self.receive(prompt, this, &|text| is_change(&read(&weigher, copy, text)))?;
         weigher.forget();
-        let reply = completion.reply;
-        let text = match (usable, completion.end) {
-            (_, End::Finished) => reply.text(),
-            (Some(end), _) => &reply.text()[..end],
-            (None, end) => {
-                let refusal = if end == End::Loop { Refusal::Loop } else { Refusal::CutOff };
-                return Ok(Answer { reply, outcome: Err(refusal), further_steps: Vec::new() });
-            }
+        let text = match length {
+            Ok(length) => &reply.text()[..length],
+            Err(refusal) => return Ok(Answer { reply, outcome: Err(refusal), further_steps: Vec::new() }),
         };
-        let mut outcome = read(&weigher, copy, text);
+        let (mut outcome, mut after, mut notes) = (read(&weigher, copy, text), files.clone(), Vec::new());
+        let mut is_lenient = false;
+        if let Err(Refusal::Syntax { line }) = &outcome
+            && !copy.code().rules().is_exact
+            && let Ok(lenient) = read(&weigher, &copy.lenient(), text)
+            && lenient.copy.code().text != copy.code().text
+            && let Some(note) = self.overrule_grammar(&lenient.copy, line, this)
+        {
+            (after[step.file], outcome, is_lenient) = (copy.lenient(), Ok(lenient), true);
+            notes.push(note);
+        }
         let mut permitted = Vec::from_iter(weigher.planned_rename());
         if permitted.is_empty() {
             permitted = self.ask_about(weigher.to_ask(!is_change(&outcome)), &reply, attempt)?;
         }
-        let (mut after, mut notes) = (files.clone(), Vec::new());
         for open in &permitted {
-            notes.extend(
-                open.action(&reply)
-                    .filter(|_| !is_rename)
-                    .map(|action| format!("the model takes the task to ask for this too: {}", action.as_str())),
-            );
+            let action = open.action(&reply).filter(|_| !is_rename);
+            notes.extend(action.map(|it| format!("the model takes the task to ask for this too: {}", it.as_str())));
             let renamed =
                 open.rename().and_then(|(place, to)| Some((place.definition_in(after[step.file].code())?, to)));
             if let Some(Err(refusal)) =
@@ -182,12 +195,61 @@ impl Writer<'_, '_> {
             outcome = read(&weigher, &after[step.file], text);
         }
         // A small model's stray version of another function is mostly noise, unless it came in place of the one asked for.
-        let further_steps = if is_guided && outcome.is_ok() { Vec::new() } else { weigher.further_steps() };
+        let further_steps =
+            if self.asker.fit().is_guided() && outcome.is_ok() { Vec::new() } else { weigher.further_steps() };
         let outcome = outcome.map(|spliced| {
-            after[step.file] = spliced.copy;
+            after[step.file] = if is_lenient { spliced.copy.strict() } else { spliced.copy };
             AfterStep { files: after, notes: [notes, spliced.notes].concat(), further_steps: Vec::new() }
         });
         Ok(Answer { reply, outcome, further_steps })
+    }
+
+    /// The reply, and how much of it counts. It is ended early once it `is_usable`.
+    fn receive(&mut self, prompt: Prompt, this: &Try, is_usable: &dyn Fn(&str) -> bool) -> Result<(Reply, Result<usize, Refusal>)> {
+        let (copy, place) = (&self.files[self.step.file], &self.step.place);
+        let about = place.describe(copy);
+        // Reading on after a usable block costs time, so it is done only where a further block could be taken.
+        let takes_asides = !self.asker.fit().is_guided() && copy.is_whole() && !matches!(place, Place::File);
+        let reads_on = takes_asides || this.extent != Extent::Whole;
+        let reads_all = reply::may_hold_fences(copy.code());
+        let (mut watch, mut usable) = (FenceWatch::default(), None::<usize>);
+        self.asker.note_place(&about, place.shown(copy).tokens());
+        if let Extent::Excerpt(_) = this.extent {
+            self.asker.note(format!("{about} does not fit the window, so the model saw only the lines around the task's words"));
+        }
+        let likely_reply = this.extent.likely_reply(copy, place);
+        let sampling = Sampling { attempt: this.attempt, temperature: self.temperature, likely_reply, longest_reply: request::likely_reply(copy, place) };
+        let completion = self.asker.ask(&about, prompt, sampling, &mut |text| {
+            if let Some(closed) = watch.advance(text).filter(|closed| !reads_all && is_usable(closed)) {
+                usable = Some(closed.len());
+            }
+            usable.is_some_and(|end| !(reads_on && reply::may_go_on(&text[end..])))
+        })?;
+        let length = match (usable, completion.end) {
+            (_, End::Finished) => Ok(completion.reply.text().len()),
+            (Some(end), _) => Ok(end),
+            (None, End::Loop) => Err(Refusal::Loop),
+            (None, _) => Err(Refusal::CutOff),
+        };
+        Ok((completion.reply, length))
+    }
+
+    /// A note for the user, if the edit is to go in though the grammar complains of `line`.
+    ///
+    /// Without a checker the model is first told of the line. If it stands by it, `verify` decides where there is one.
+    /// Where there is none, that holds only for a capable model, and only if no token seems to be missing.
+    fn overrule_grammar(&self, edited: &WorkingCopy, line: &str, this: &Try) -> Option<String> {
+        let complaint = format!("inlane's grammar cannot read `{line}` in {}", edited.path());
+        if let Some(is_valid) = second_opinion::accepts(edited, self.asker.environment.cancel) {
+            return is_valid.then(|| format!("{complaint}, but the language's own checker accepts it"));
+        }
+        let stands_by_it = this.doubted_line.as_deref() == Some(line);
+        if !self.asker.prepared.checks.commands.is_empty() {
+            return (stands_by_it || this.is_last).then(|| format!("{complaint}, so only `verify` has checked it"));
+        }
+        let is_plausible = !edited.code().lacks_a_token || self.copy().code().lacks_a_token;
+        (stands_by_it && is_plausible && !self.asker.fit().is_guided())
+            .then(|| format!("{complaint}. The model stands by it, so the edit went in unchecked"))
     }
 
     /// Those of the effects that the model says the task asks for.

@@ -5,7 +5,7 @@
 use super::WorkingCopy;
 use super::source::covered;
 use crate::project::RelPath;
-use crate::syntax::{Code, DefinitionId, Span, lines};
+use crate::syntax::{Code, DefinitionId, Span, lines, notebook};
 
 /// A change that the journal may commit.
 #[derive(Clone, Debug)]
@@ -36,6 +36,7 @@ pub enum Breach {
     NewDefinition(String),
     Imports,
     Encoding(&'static str),
+    Notebook(String),
 }
 
 impl std::fmt::Display for Breach {
@@ -45,6 +46,7 @@ impl std::fmt::Display for Breach {
             Self::Protected(name) => write!(out, "it changes `{name}`, which is banned or locked"),
             Self::NewDefinition(name) => write!(out, "it adds `{name}`, which `new` does not list"),
             Self::Imports => write!(out, "it adds imports, which `imports` does not allow"),
+            Self::Notebook(cause) => write!(out, "it would leave a notebook that {cause}"),
             Self::Encoding(name) => write!(out, "it holds a character that cannot be saved as {name} text"),
         }
     }
@@ -64,6 +66,8 @@ impl WorkingCopy {
 
     fn encoded(&self) -> Result<Vec<u8>, Breach> {
         let (format, text) = (self.grant.format, &self.code().text);
+        let notebook = self.grant.notebook.as_ref().map(|json| notebook::with_code(json, text));
+        let text = &notebook.transpose().map_err(Breach::Notebook)?.unwrap_or_else(|| text.clone());
         format.encode(text).filter(|_| !text.contains('\0')).ok_or(Breach::Encoding(format.name()))
     }
 
@@ -89,7 +93,7 @@ impl WorkingCopy {
 
     /// Imports inside a granted namespace are part of that grant.
     fn outer_imports(&self, code: &Code) -> usize {
-        let is_outer = |at: usize| self.is_whole() || !code.definitions.iter().any(|d| d.span.contains(&at));
+        let is_outer = |at: usize| self.is_whole() || !code.definitions.iter().any(|d| !d.is_text && d.span.contains(&at));
         code.imports.iter().filter(|import| is_outer(import.span.start)).count()
     }
 
@@ -112,6 +116,7 @@ impl WorkingCopy {
         }
         if !self.grant.new.is_empty() {
             let edges = old.definitions.iter().flat_map(|d| [d.with_comments.start, d.with_comments.end]);
+            let edges = edges.chain(old.definitions.iter().filter(|d| d.is_list_item).map(|d| d.span.end));
             let bodies = old
                 .definitions
                 .iter()

@@ -92,9 +92,10 @@ impl<'p> Bans<'p> {
         let mut unknown: Vec<Option<Problem>> = vec![None; names.len()];
         let mut found = vec![false; names.len()];
         for path in files.iter().filter(|_| !names.is_empty()) {
-            let Some(code) = findings.keep(self.parse(path).map_err(|problem| problem.at(&names[0].place))) else {
+            let Some(mut code) = findings.keep(self.parse(path).map_err(|problem| problem.at(&names[0].place))) else {
                 continue;
             };
+            code.name_lines(names.iter().map(|name| name.value.as_str()));
             for (index, written) in names.iter().enumerate() {
                 let name = Name::parse(&written.value, &code);
                 match findings.keep(find_banned(path, &code, written)).map(|ids| ids.is_empty()) {

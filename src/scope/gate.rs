@@ -141,8 +141,8 @@ impl<'p> Gate<'p> {
     }
 
     pub(super) fn source(&self, real: &RelPath, text: &Text) -> Result<Source, Problem> {
-        let code = Code::of_file(real, text.text.clone())?;
-        let banned = self.bans.functions_in(real);
+        let (mut code, banned) = (Code::of_file(real, text.text.clone())?, self.bans.functions_in(real));
+        code.name_lines(banned.iter().map(|name| name.value.as_str()));
         for name in &banned {
             find_banned(real, &code, name)?;
         }

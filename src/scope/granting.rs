@@ -25,7 +25,10 @@ impl Resolver<'_, '_> {
                 match grants.iter().position(|grant| grant.original.path == *path) {
                     Some(known) => indices.push(known),
                     None => {
-                        indices.extend(self.blank_grant(expanded, path).map(|grant| {
+                        indices.extend(self.blank_grant(expanded, path).map(|mut grant| {
+                            let entries = write.iter().filter(|it| it.files.contains(path)).map(|it| it.entry);
+                            let names = entries.flat_map(|entry| entry.functions.iter().chain(&entry.locked));
+                            grant.original.name_lines(&grant.banned, names);
                             grants.push(grant);
                             grants.len() - 1
                         }));
@@ -133,9 +136,11 @@ impl Gate<'_> {
         let bytes = text.as_ref().map(|text| text.bytes.clone());
         let format = Format::for_new_file(self.project.settings.encoding);
         let text = text.unwrap_or(Text { bytes: Vec::new(), text: String::new(), format });
+        let original = self.source(path, &text)?;
         Ok(Grant {
             banned: self.bans.functions_in(path),
-            original: self.source(path, &text)?,
+            notebook: original.code.rules().is_notebook.then_some(text.text),
+            original,
             bytes,
             format: text.format,
             only: None,

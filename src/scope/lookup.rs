@@ -9,19 +9,24 @@ use crate::words;
 /// The definitions that a ban or lock covers. It is refused where some of that text might lie outside them.
 pub fn find_covered(path: &RelPath, code: &Code, written: &Written<String>) -> Result<Vec<DefinitionId>, Problem> {
     let name = Name::parse(&written.value, code);
-    if code.language.is_none_or(|language| language.rules.definitions.is_empty()) {
-        let is_there = words::mentions(&code.text, name.last());
-        let why = "inlane knows no definitions in such files";
-        return if is_there { Err(unsure(path, written, why, "Ban the whole file.")) } else { Ok(Vec::new()) };
-    }
     let ids = code.covered_by(&name);
+    if code.language.is_none() && ids.is_empty() && name.is_range_of_lines() {
+        return Err(unsure(path, written, "the file is shorter, or another range crosses it", "Correct the numbers."));
+    }
+    // The name may be that of code inside the text, as in a page's script.
+    if !code.is_program() && ids.is_empty() && words::mentions(&code.text, name.last()) {
+        let cure = "Name a part that `inlane symbols` lists, or ban the whole file.";
+        return Err(unsure(path, written, "no part of it has that name", cure));
+    }
     let hides_name = |fault: &&Span| {
         words::mentions(
             &code.text[lines::start(&code.text, fault.start)..lines::end(&code.text, fault.end)],
             name.last(),
         )
     };
-    let fault = code.faults.iter().find(hides_name).or_else(|| ids.iter().find_map(|&id| blurring_fault(code, id)));
+    let is_uncovered = |span: &&Span| !ids.iter().any(|&id| contains(&code.definitions[id].span, span));
+    let mut unread = code.faults.iter().chain(code.unparsed.iter().filter(is_uncovered));
+    let fault = unread.find(hides_name).or_else(|| ids.iter().find_map(|&id| blurring_fault(code, id)));
     fault.map_or(Ok(ids), |fault| {
         let why = format!("line {} does not parse", lines::number(&code.text, fault.start));
         Err(unsure(path, written, &why, "Mend the file, or ban all of it."))
@@ -60,9 +65,9 @@ fn blurring_fault(code: &Code, id: DefinitionId) -> Option<&Span> {
 pub fn name_problem(path: &RelPath, code: &Code, written: &Written<String>, error: NameError) -> Problem {
     let name = &written.value;
     let problem = match error {
-        _ if code.language.is_none_or(|language| language.rules.definitions.is_empty()) => {
+        _ if code.language.is_none() => {
             Problem::new(format!("inlane knows no definitions in files like {path}, so it cannot find `{name}`"))
-                .cure("Name the whole file instead.")
+                .cure("Name the whole file instead, or lines that it has, as in `lines 10-20`.")
         }
         NameError::Unknown { advice } => {
             let fault = code.faults.first().map(|fault| lines::number(&code.text, fault.start));

@@ -2,7 +2,7 @@
 
 use super::{Released, Right, WorkingCopy};
 use crate::syntax::indent::Piece;
-use crate::syntax::{Code, DefinitionId, Span, contains};
+use crate::syntax::{Code, DefinitionId, DefinitionKind, Span, contains};
 use crate::words::likeness;
 
 /// A part that has lost its name or text is still the same one if it is this alike.
@@ -88,7 +88,8 @@ impl Place {
     /// The smallest writable place that holds the byte.
     pub fn at(copy: &WorkingCopy, at: usize) -> Option<Self> {
         let code = copy.code();
-        if let Some(id) = code.definition_at(at) {
+        // Between the definitions of a component's script lie its imports and its top-level code.
+        if let Some(id) = code.definition_at(at).filter(|&id| code.definitions[id].kind != DefinitionKind::Namespace || !code.definitions[id].is_text) {
             // What is granted may be a function inside it.
             let inner = || copy.granted().into_iter().find(|&id| code.definitions[id].span.contains(&at));
             let id = Some(id).filter(|&id| copy.right(id) == Right::Writable).or_else(inner)?;

@@ -104,7 +104,10 @@ impl<'a> Resolver<'a, '_> {
     }
 
     pub fn listed(&mut self, expanded: &Expanded, purpose: Purpose) -> Vec<Listed> {
-        let sources: Vec<Source> = expanded.files.iter().filter_map(|path| self.open(expanded, path)).collect();
+        let mut sources: Vec<Source> = expanded.files.iter().filter_map(|path| self.open(expanded, path)).collect();
+        for source in &mut sources {
+            source.name_lines(&self.gate.bans.functions_in(&source.path), expanded.entry.functions.iter());
+        }
         let found = self.find_all(&sources.iter().collect::<Vec<_>>(), &expanded.entry.functions);
         let is_whole = expanded.entry.functions.is_empty();
         let mut listed = Vec::new();

@@ -9,7 +9,7 @@ use super::mask::Masks;
 use crate::project::RelPath;
 use crate::project::form::Written;
 use crate::syntax::indent::Piece;
-use crate::syntax::{Code, DefinitionId, Name, Span, contains, lines, overlaps};
+use crate::syntax::{Code, DefinitionId, Language, Name, Span, contains, lines, overlaps};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Withheld {
@@ -47,6 +47,14 @@ impl Source {
         Self { hidden: covered(&code, banned), path, code, masks }
     }
 
+    /// Makes parts of the ranges of lines among `names`. The bans have first claim where ranges cross.
+    pub(super) fn name_lines<'n>(&mut self, banned: &'n [Written<String>], names: impl Iterator<Item = &'n Written<String>>) {
+        if self.code.language.is_none() {
+            self.code.name_lines(banned.iter().chain(names).map(|name| name.value.as_str()));
+            self.hidden = covered(&self.code, banned);
+        }
+    }
+
     pub fn code(&self) -> &Code {
         &self.code
     }
@@ -64,7 +72,7 @@ impl Source {
     }
 
     pub fn fence_tag(&self) -> &'static str {
-        self.code.language.map_or("", |language| language.name)
+        self.code.language.map_or("", Language::fence_tag)
     }
 
     /// The name of a definition; for a part of a banned one, that one's name.

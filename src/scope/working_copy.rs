@@ -28,6 +28,8 @@ pub(super) struct Grant {
     /// `None` for a file that is yet to be made.
     pub bytes: Option<Vec<u8>>,
     pub format: Format,
+    /// The JSON of a notebook, whose code is all that `original` holds.
+    pub notebook: Option<String>,
     /// `None` grants the whole file.
     pub only: Option<Vec<DefinitionId>>,
     pub banned: Vec<Written<String>>,
@@ -67,15 +69,33 @@ impl WorkingCopy {
         Self { locked: covered(&source.code, &grant.locked), only, source: Rc::new(source), grant }
     }
 
+    /// For a splice that overlooks the grammar's complaints.
+    pub fn lenient(&self) -> Self {
+        self.unchecked(self.code().clone().lenient())
+    }
+
+    /// With every complaint of the grammar counted again.
+    pub fn strict(&self) -> Self {
+        Code::parse(self.code().language, self.code().text.clone()).map_or(self.clone(), |code| self.unchecked(code))
+    }
+
     /// The same grant on the file as it is on disk now. `None` when it no longer fits that file.
     pub fn reopen(&self, gate: &Gate) -> Option<Self> {
         let text = gate.project.read_text(self.path()).ok()??;
-        let original = gate.source(self.path(), &text).ok()?;
+        // Lines that the task names by number may have moved, so they are followed from the file as it was.
+        let original = match self.original().language {
+            None => self.unchecked(self.original().revised(text.text.clone()).ok()?).source.as_ref().clone(),
+            Some(_) => gate.source(self.path(), &text).ok()?,
+        };
+        if original.hidden.len() < self.grant.original.hidden.len() {
+            return None;
+        }
         let now = self.original().counterparts_in(&original.code);
         let only = self.grant.only.as_ref().map(|granted| granted.iter().filter_map(|&id| now[id]).collect());
         Some(Self::new(Grant {
             original,
             only,
+            notebook: self.grant.notebook.as_ref().map(|_| text.text),
             bytes: Some(text.bytes),
             format: text.format,
             ..Grant::clone(&self.grant)
@@ -139,7 +159,7 @@ impl WorkingCopy {
     }
 
     pub fn may_add(&self, name: &str) -> bool {
-        self.is_whole() || self.grant.new.iter().any(|new| new.last() == name)
+        self.is_whole() || self.grant.new.iter().any(|new| new.ends_in(name))
     }
 
     /// The definitions under `func`, in the task's order.
@@ -185,7 +205,7 @@ impl WorkingCopy {
     pub fn leaves(&self) -> Vec<DefinitionId> {
         let code = self.code();
         let parents: HashSet<DefinitionId> =
-            code.definitions.iter().filter_map(|definition| definition.parent).collect();
+            code.ids().filter(|&id| code.stands_alone(id)).filter_map(|id| code.definitions[id].parent).collect();
         let is_leaf = |&id: &DefinitionId| {
             let kind = code.definitions[id].kind;
             let has_members = kind.is_container() && parents.contains(&id);

@@ -5,7 +5,7 @@ use super::merge::Asked;
 use super::slot::likely_class;
 use super::splicer::Splicer;
 use super::swap::pick_version;
-use super::{Effect, Form, Part, Permits, Refusal, elision, protect, replace, statements};
+use super::{Effect, Form, Part, Permits, Refusal, protect, replace, statements};
 use crate::scope::{Addition, Place, WorkingCopy};
 use crate::syntax::indent::{self, Piece, Steps};
 use crate::syntax::{Code, DefinitionId, DefinitionKind, Name, Span, contains, lines};
@@ -22,6 +22,7 @@ pub fn apply(copy: &WorkingCopy, place: &Place, block: &str, permits: Permits) -
     splice(copy, block, permits, |splicer, block| {
         let span = place.span_in(copy.code()).ok_or(Refusal::Missing)?;
         match place {
+            _ if splicer.is_for_text(place, block) => splicer.text(place, span, block),
             Place::Definition(anchor) => splicer.definition(anchor.id_in(copy.code()).ok_or(Refusal::Missing)?, block),
             Place::New(addition) => splicer.addition(addition, block),
             Place::Imports | Place::Import(_) => splicer.imports(span, block),
@@ -49,6 +50,7 @@ fn splice(
     let (old, mut splicer) = (copy.code(), Splicer { copy, permits, notes: Vec::new() });
     let block = copy.unmask(block).map_err(|stand_in| Refusal::MovesSecret { stand_in })?;
     let code = make(&mut splicer, &protect::fill_placeholders(copy, &block))?;
+    let code = splicer.keep_typography(code)?;
     let code = protect::restore(copy, code, &mut splicer.notes)?;
     if let Some(header) = old.ids().flat_map(|id| old.swallowed_by(id)).find(|header| !code.text.contains(header)) {
         return Err(Refusal::Dropped { name: header.to_owned() });
@@ -132,10 +134,10 @@ impl Splicer<'_> {
     fn addition(&mut self, addition: &Addition, block: &str) -> Result<Code, Refusal> {
         let file = self.file();
         let name = addition.name.as_ref().map(|name| Name::parse(name.as_str(), file));
-        let is_named = |new: &str| name.as_ref().is_none_or(|name| name.last() == new);
+        let is_named = |new: &str| name.as_ref().is_none_or(|name| name.ends_in(new));
         let holds_it =
             |fragment: &Fragment| fragment.definitions().any(|id| is_named(fragment.code.definitions[id].name()));
-        let container = addition.container.as_ref().and_then(|container| container.id_in(file));
+        let container = addition.container.as_ref().and_then(|it| it.id_in(file)).filter(|&id| !file.definitions[id].is_text);
         // Alone, a field such as `int size;` may parse as something else.
         let is_fit = |fragment: &Fragment| {
             holds_it(fragment) && (fragment.is_hosted || fragment.statements().next().is_none() || !addition.is_member)
@@ -213,19 +215,13 @@ impl Splicer<'_> {
     fn whole_file(&mut self, block: &str) -> Result<Code, Refusal> {
         let file = self.file();
         let alone = Fragment::read(block, file, None, |_| true);
-        if file.text.trim().is_empty() {
-            let fragment = alone?;
-            let whole = Piece::whole(&fragment.code);
-            elision::check("", &whole)?;
-            return replace::parse(file, format!("{}\n", whole.text()));
-        }
         let holds_members = |fragment: &Fragment| fragment.is_hosted && fragment.definitions().next().is_some();
         let fragment = alone.or_else(|refusal| {
             self.read_members(block, None, holds_members).ok().filter(holds_members).ok_or(refusal)
         })?;
         let (old, new) = (Piece::whole(file), Piece::whole(&fragment.code));
         let asked = Asked { region: 0..file.text.len(), ..Asked::default() };
-        if fragment.is_hosted {
+        if fragment.is_hosted || file.has_regions() {
             return self.merge(file.clone(), &fragment, &asked);
         }
         let outright = replace::piece(&old, &new).map(|changed| changed.map(|(code, _)| code));

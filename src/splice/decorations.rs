@@ -4,6 +4,7 @@ use super::replace::replace;
 use super::splicer::Splicer;
 use super::{Effect, Refusal};
 use crate::syntax::{Code, Decoration, DecorationKind, Definition, DefinitionId, Span, lines};
+use crate::words;
 
 /// What makes two decorations the same one: `@app.route("/a")` is `@app.route("/b")`, and any comment is any other.
 fn identity<'a>(code: &'a Code, decoration: &Decoration) -> &'a str {
@@ -29,6 +30,11 @@ impl Splicer<'_> {
         let file = self.file();
         let (before, after) = (&file.definitions[old], &code.definitions[new]);
         let may_go = |span: &Span| self.permits(Effect::Undecorated { id: old, span: span.clone() });
+        if let Some(wrapper) = before.wrapper.as_ref().filter(|it| !words::mentions(code.text_of(new), file.slice(it)))
+            && !may_go(wrapper)
+        {
+            return Err(Refusal::Dropped { name: file.slice(wrapper).to_owned() });
+        }
         let positions = positions(file, before, &code, after);
         let first_of = |definition: &Definition, kind| {
             definition.decorations.iter().find(|decoration| decoration.kind == kind).map(|first| first.span.clone())
@@ -66,7 +72,7 @@ impl Splicer<'_> {
     pub fn restore_all_decorations(&self, mut code: Code) -> Result<Code, Refusal> {
         let file = self.file();
         let mut now = file.counterparts_in(&code);
-        let has_any = |definition: &Definition| !definition.decorations.is_empty() || definition.docstring.is_some();
+        let has_any = |it: &Definition| !it.decorations.is_empty() || it.docstring.is_some() || it.wrapper.is_some();
         for old in file.ids().filter(|&id| has_any(&file.definitions[id]) && file.stands_alone(id)) {
             if let Some(new) = now[old].filter(|&new| code.text_of(new) != file.text_of(old)) {
                 let length = code.text.len();

@@ -7,6 +7,7 @@ use crate::syntax::{DefinitionId, Span};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Part {
     Definition(DefinitionId),
+    /// A top-level statement, or some lines of a document.
     Statement(Span),
     /// One name of an import; or all of an import that spells out no names.
     Import(Span),
@@ -59,6 +60,7 @@ pub enum Form {
     NameAsHeading,
     FirstComment,
     MostLinesGone,
+    Typography,
 }
 
 /// Asked for each effect that a splice meets, with the file whose ids and spans the effect holds.

@@ -56,7 +56,7 @@ fn aside(piece: &Piece, at: usize, line: &str) -> Option<String> {
     let comments = &piece.code.comments;
     let text = match comments.iter().find(|comment| (at..at + line.len()).contains(&comment.start)) {
         Some(comment) => &line[comment.start - at..],
-        None if piece.code.has_parts() => return None,
+        None if piece.code.is_program() => return None,
         None => line.trim_start(),
     };
     let inside = MARKS.iter().find_map(|mark| text.strip_prefix(mark)).or(text.starts_with("...").then_some(text))?;

@@ -124,6 +124,7 @@ impl Fragment {
         let fits = |other: &DefinitionId| {
             let old = &file.definitions[*other];
             old.name() == new.name()
+                && !old.is_text
                 && (old.kind.is_container() == new.kind.is_container()
                     || (preferred == Some(*other)
                         && self.definitions().all(|o| o == id || self.code.definitions[o].name() != new.name())))

@@ -16,7 +16,7 @@ fn in_reach(file: &Code, near: Option<usize>) -> impl Iterator<Item = (&Import, 
     let serves = move |holder: DefinitionId| {
         near.is_some_and(|near| file.definitions[holder].span.contains(&near)) || file.children(None).count() == 1
     };
-    lines_of(file).filter(move |(import, _)| file.definition_at(import.span.start).is_none_or(serves))
+    lines_of(file).filter(move |(import, _)| file.holder_of(import).is_none_or(serves))
 }
 
 fn has_binding(file: &Code, near: Option<usize>, line: &ImportLine, binding: &Binding) -> bool {
@@ -123,7 +123,7 @@ fn new_line(file: &Code, import: &str, last: Option<&Span>, line_end: &str) -> (
 
 fn namespace_import(file: &Code, near: Option<usize>) -> Option<&Import> {
     let is_around = |span: &Span| near.is_some_and(|near| span.contains(&near));
-    let namespace = file.definitions.iter().rfind(|d| d.kind == DefinitionKind::Namespace && is_around(&d.span))?;
+    let namespace = file.definitions.iter().rfind(|d| d.kind == DefinitionKind::Namespace && !d.is_text && is_around(&d.span))?;
     file.imports.iter().rfind(|import| contains(&namespace.span, &import.span))
 }
 
@@ -176,7 +176,7 @@ impl Splicer<'_> {
             // Models import the very file they were shown.
             let is_own = |binding: &Binding| {
                 let mut own =
-                    code.children(None).map(|id| &code.definitions[id]).filter(|own| !own.kind.is_secondary());
+                    code.top_level().map(|id| &code.definitions[id]).filter(|own| !own.kind.is_secondary());
                 own.any(|own| own.name() == line.slice(&binding.name))
             };
             let rival = |binding: &Binding| {

@@ -64,6 +64,13 @@ pub fn put(file: &Code, slot: Slot, is_value: bool, text_at: impl Fn(&str) -> St
             match container.body.as_ref().filter(|body| file.slice(body).starts_with('{')) {
                 Some(body) if file.slice(body).contains('\n') => (body.start + 1, member),
                 Some(body) => (body.start + 1, format!("{member}{line_end}{}", margin_of(id))),
+                None if container.is_text => {
+                    let end = container.body.as_ref().map_or(container.span.end, |body| body.end);
+                    (file.text[..end].trim_end().len(), line_end.repeat(breaks_between(file, None)) + &text_at(""))
+                }
+                None if let Some(body) = container.body.as_ref().filter(|_| container.kind.is_call()) => {
+                    (lines::end(&file.text, body.start), member)
+                }
                 None => (container.with_comments.end, format!("{line_end}{member}")),
             }
         }
@@ -78,7 +85,7 @@ pub fn breaks_between(file: &Code, parent: Option<DefinitionId>) -> usize {
     let mut blank = gaps
         .filter_map(|pair| file.text.get(pair[0].with_comments.end..pair[1].with_comments.start))
         .filter(|gap| gap.trim_start_matches(',').trim().is_empty());
-    let usual = if parent.is_none() && file.is_offside() { 3 } else { 2 };
+    let usual = if parent.is_none_or(|id| file.definitions[id].is_text) && file.is_offside() { 3 } else { 2 };
     blank.next_back().map_or(usual, |gap| gap.matches('\n').count().max(1))
 }
 

@@ -195,7 +195,11 @@ impl Splicer<'_> {
                 && !words::assigns(kept, name)
                 && !params.into_iter().flatten().any(|p| p.name == name)
         };
-        let is_listed = |name: &str| self.copy.new_names().iter().any(|new| new.last() == name);
+        let is_listed = |name: &str| self.copy.new_names().iter().any(|new| new.ends_in(name));
+        let is_stray_call = |id: DefinitionId| {
+            let new = &reply.definitions[id];
+            new.kind.is_call() && asked.addition.is_none() && !file.definitions.iter().any(|old| old.is_like_call(new))
+        };
         let (mut chosen, mut dropped) = (Vec::new(), Vec::new());
         // Those that kept code uses go first, then other functions, since each may make more of the rest needed.
         let urgency = |id: DefinitionId, kept: &str| {
@@ -217,7 +221,7 @@ impl Splicer<'_> {
                 None
             } else if file.imports_name(name) && reply.definitions[id].owner().is_none() && !takes_receiver(reply, id) {
                 Some("the file imports that name")
-            } else if !is_used && !asked.is_statements && is_example(fragment, id) {
+            } else if !is_used && !asked.is_statements && (is_example(fragment, id) || is_stray_call(id)) {
                 Some("it looks like an example of use")
             } else if !self.copy.may_add(name) {
                 if is_used && !is_foreign {
@@ -265,8 +269,8 @@ impl Splicer<'_> {
             .or_else(|| later().map(|id| Neighbour { id, comes_later: true }))
             .or_else(|| granted().map(|id| Neighbour { id, comes_later: calls_it(id) }));
         Hints {
-            named: self.copy.new_names().iter().find(|name| name.last() == new.name()).map_or(&[], Name::qualifiers),
-            container: asked.addition.and_then(|addition| addition.container.as_ref()?.id_in(code)),
+            named: self.copy.new_names().iter().find(|name| name.ends_in(new.name())).map_or(&[], Name::qualifiers),
+            container: asked.addition.and_then(|it| it.container.as_ref()?.id_in(code)).filter(|&id| !code.definitions[id].is_text || code.definitions[id].kind.is_namespace()),
             is_member: asked.addition.is_some_and(|addition| addition.is_member),
             near,
         }

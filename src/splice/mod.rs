@@ -5,6 +5,7 @@
 
 mod apply;
 mod decorations;
+mod document;
 mod effect;
 mod elision;
 mod exports;
@@ -12,9 +13,12 @@ mod fragment;
 mod import_line;
 mod imports;
 mod insert;
+mod layout;
 mod linker;
 mod lists;
 mod merge;
+mod omissions;
+mod pairing;
 mod protect;
 mod rebase;
 mod receiver;
@@ -29,6 +33,8 @@ mod slot;
 mod splicer;
 mod statements;
 mod swap;
+mod text;
+mod typography;
 
 pub use self::apply::{Spliced, apply, apply_aside};
 pub use self::effect::{Effect, Form, Part, Permits, Standing};

@@ -8,6 +8,11 @@ pub enum Refusal {
     CutOff,
     Loop,
     Diff,
+    /// The old lines of a change are in the place `count` times, and not once.
+    Anchor {
+        line: String,
+        count: usize,
+    },
     /// The definition is not in the reply, or has another name there.
     Missing,
     Syntax {
@@ -43,6 +48,8 @@ impl Refusal {
             Self::CutOff => "the reply was cut off".to_owned(),
             Self::Loop => "the reply repeats itself without end".to_owned(),
             Self::Diff => "the reply is a diff, not the code itself".to_owned(),
+            Self::Anchor { line, count: 0 } => format!("the reply changes `{line}`, which is not there"),
+            Self::Anchor { line, count } => format!("the reply changes `{line}`, which is there {count} times"),
             Self::Missing => "the reply does not hold the definition under its name".to_owned(),
             Self::NameTaken { name } => format!("`{name}` is defined there already"),
             Self::Syntax { line } => format!("the reply has a syntax error at `{line}`"),

@@ -9,7 +9,7 @@ use super::merge::Asked;
 use super::splicer::Splicer;
 use super::{Effect, Part, Refusal, imports, insert, statements};
 use crate::scope::Right;
-use crate::syntax::{Code, DefinitionId, Import, Span, contains};
+use crate::syntax::{Code, DefinitionId, DefinitionKind, Import, Span, contains};
 use crate::words::{self, likeness};
 
 const SAME_THING: f32 = 0.6;
@@ -25,7 +25,7 @@ impl Splicer<'_> {
         let (file, was) = (self.file(), &self.file().definitions[old]);
         let is_free = |&new: &DefinitionId| {
             let is = &reply.definitions[new];
-            (was.kind.is_container(), was.kind.is_value()) == (is.kind.is_container(), is.kind.is_value())
+            [DefinitionKind::is_container, DefinitionKind::is_value, DefinitionKind::is_call].iter().all(|is_so| is_so(was.kind) == is_so(is.kind))
                 && !file.definitions.iter().any(|other| other.name() == is.name() && other.owner() == was.owner())
         };
         let core = |code: &Code, id: DefinitionId| {
@@ -65,7 +65,7 @@ impl Splicer<'_> {
         };
         let (going, keeps_some) = self.left_out(&outright, &asked.region);
         let lost_preamble = file.preamble_end > 0 && outright.preamble_end == 0;
-        if !(keeps_some || (lost_preamble && file.has_parts())) {
+        if !(keeps_some || lost_preamble) {
             return self.restore_all_decorations(outright);
         }
         let code = self.merge(file.clone(), fragment, asked)?;

@@ -118,17 +118,18 @@ fn put(home: &Code, old: &Code, id: DefinitionId) -> Result<Code, Refusal> {
     let definition = &old.definitions[id];
     let piece = Piece::new(old, definition.with_comments.clone());
     let class = definition.parent.filter(|&parent| old.is_class(parent)).and_then(|_| likely_class(home, None));
+    let parent = class.or(home.home());
     let is_peer = |&other: &DefinitionId| {
         home.stands_alone(other)
             && !home.statements.iter().chain(&home.exports).any(|span| contains(span, &home.definitions[other].span))
-            && home.definitions[other].kind != DefinitionKind::Namespace
+            && !home.definitions[other].kind.is_namespace()
     };
     // What runs when the file is loaded may use it.
     let first_user = home.uses_of(definition.name()).next().and_then(|span| home.definition_at(span.start));
-    let first_user = first_user.and_then(|user| home.lineage(user).last()).filter(|_| class.is_none());
-    let slot = first_user.map(Slot::Before).or(home.children(class).rfind(is_peer).map(Slot::After));
+    let first_user = first_user.and_then(|user| home.lineage(user).filter(|&id| !home.definitions[id].is_text).last()).filter(|_| class.is_none());
+    let slot = first_user.map(Slot::Before).or(home.children(parent).rfind(is_peer).map(Slot::After));
     let has_same_line_ends = lines::usual_end(&home.text).is_none_or(|end| Some(end) == lines::usual_end(&old.text));
-    insert::put(home, slot.unwrap_or(class.map_or(Slot::End, Slot::Into)), definition.kind.is_value(), |margin| {
+    insert::put(home, slot.unwrap_or(parent.map_or(Slot::End, Slot::Into)), definition.kind.is_value(), |margin| {
         if margin == piece.base() && has_same_line_ends {
             piece.text().to_owned()
         } else {

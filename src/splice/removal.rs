@@ -19,6 +19,10 @@ pub fn remove(scope: &Scope, files: &mut Workspace, home: FileId, place: &Place)
         return Ok(());
     };
     let name = code.definitions[id].name();
+    if !code.is_used_by_name(id) {
+        files[home] = revise(&copy, insert::remove(code, id)?)?;
+        return Ok(());
+    }
     files.open_holding(scope, &[name]);
     let symbol = Symbol::new(files, copy.path(), code, id);
     files[home] = revise(&copy, insert::remove(code, id)?)?;
@@ -41,11 +45,12 @@ pub fn remove(scope: &Scope, files: &mut Workspace, home: FileId, place: &Place)
 }
 
 /// A type that a comment or a string names counts as used: documentation tools and annotations look it up.
+/// So does any name in a component, whose template the script's parser does not read.
 fn is_used(code: &Code, name: &str) -> bool {
     let is_outside_imports = |at: usize| !code.imports.iter().any(|import| contains(&import.span, &(at..at)));
     code.free_uses_of(name).next().is_some()
         || exports::entry(code, name).is_some()
-        || (name.starts_with(char::is_uppercase) && words::occurrences(&code.text, name).any(is_outside_imports))
+        || ((name.starts_with(char::is_uppercase) || code.has_regions()) && words::occurrences(&code.text, name).any(is_outside_imports))
 }
 
 /// Drops the imports whose last use has gone since `before`. Where an unused import is an error, new ones go too.

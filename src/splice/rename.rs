@@ -1,6 +1,6 @@
 //! Renames a definition and its sure uses, in every granted file that holds the name.
 
-use super::replace::{replace_all, revise};
+use super::replace::{replace, replace_all, revise};
 use super::{Refusal, Symbol, Uses};
 use crate::scope::{FileId, Scope, Workspace};
 use crate::syntax::{Definition, DefinitionId};
@@ -13,16 +13,18 @@ pub fn rename(scope: &Scope, files: &mut Workspace, home: FileId, id: Definition
     if code.definitions.iter().any(is_rival) || (old.owner().is_none() && code.imports_name(to)) {
         return Err(Refusal::NameTaken { name: to.to_owned() });
     }
+    if !code.is_used_by_name(id) {
+        // Of `it('adds up')` only the text in quotes is a name.
+        let label = to.split_once("('").and_then(|(_, rest)| rest.strip_suffix("')")).unwrap_or(to);
+        let span = Some(old.name_span.clone()).filter(|span| !span.is_empty()).ok_or(Refusal::Missing)?;
+        files[home] = revise(&copy, replace(code, &span, label)?)?;
+        return Ok(());
+    }
     files.open_holding(scope, &[old.name(), old.owner().unwrap_or(old.name())]);
     let symbol = Symbol::new(files, copy.path(), code, id);
     let mut renamed = files.clone();
     for file in files.ids() {
-        let Uses { definitions, sure, in_prose, .. } = match code.rules().free_form_names {
-            true => {
-                Uses { definitions: Vec::from_iter((file == home).then(|| old.name_span.clone())), ..Uses::default() }
-            }
-            false => symbol.uses_in(files[file].path(), files[file].code()),
-        };
+        let Uses { definitions, sure, in_prose, .. } = symbol.uses_in(files[file].path(), files[file].code());
         if file == home && definitions.is_empty() {
             return Err(Refusal::Missing);
         }

@@ -7,7 +7,7 @@ use crate::syntax::{Code, Span, contains, lines};
 
 /// `text` in the language of `file`.
 pub fn parse(file: &Code, text: String) -> Result<Code, Refusal> {
-    Code::parse(file.language, text).map_err(|cause| Refusal::Syntax { line: format!("(it {cause})") })
+    file.revised(text).map_err(|cause| Refusal::Syntax { line: format!("(it {cause})") })
 }
 
 pub fn syntax_error(code: &Code, fault: &Span) -> Refusal {

@@ -2,7 +2,7 @@
 
 use super::Refusal;
 use super::fragment::Fragment;
-use crate::syntax::{Code, Definition, DefinitionId, DefinitionKind};
+use crate::syntax::{Code, Definition, DefinitionId};
 use crate::words;
 
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +70,10 @@ pub fn slots(file: &Code, fragment: &Fragment, new: DefinitionId, hints: Hints) 
         .filter(|&id| !named.is_empty() && file.definitions[id].path.ends_with(named))
         .max_by_key(|&id| file.children(Some(id)).count())
         .or_else(|| with_tests().filter(|_| fragment.code.is_marked_as_test(new) && !hints.is_member))
-        .or(hints.container.filter(|&id| hints.is_member && file.definitions[id].kind == DefinitionKind::Namespace));
+        .or(hints.container.filter(|&id| hints.is_member && file.definitions[id].kind.is_namespace()));
+    let its_like = file.ids().filter(|&id| file.stands_alone(id) && file.definitions[id].is_like_call(definition));
+    let its_like = its_like.max_by_key(|&id| file.definitions[id].parent == hints.container);
+    let near = near.or(its_like.map(|id| Neighbour { id, comes_later: false }));
     let around = near.and_then(|near| file.lineage(near.id).skip(1).find(|&outer| file.is_class(outer)));
     let likely =
         || likely_class(file, hints.container).filter(|_| near.is_none() || fragment.is_hosted || hints.is_member);
@@ -94,15 +97,20 @@ pub fn slots(file: &Code, fragment: &Fragment, new: DefinitionId, hints: Hints) 
     };
     let outermost = near.map(|near| near.id).or(class).and_then(|id| {
         file.lineage(id)
-            .find(|&outer| file.lineage(outer).skip(1).all(|o| file.definitions[o].kind == DefinitionKind::Namespace))
+            .find(|&outer| file.lineage(outer).skip(1).all(|o| file.definitions[o].kind.is_namespace()))
     });
     let top = outermost.and_then(|id| file.definitions[id].parent).filter(|_| !rules.free_form_names);
+    let top = top.or(file.home());
     let parents = match wrapper.or(asked) {
         _ if is_in_object(definition) => {
             let object = definition.parent.map(|parent| &fragment.code.definitions[parent].path);
             vec![file.ids().find(|&id| Some(&file.definitions[id].path) == object)]
         }
         Some(parent) => vec![Some(parent)],
+        None if definition.kind.is_call() => {
+            let suite = hints.container.filter(|&id| hints.is_member && file.definitions[id].kind.is_call());
+            vec![suite.or(around.filter(|&id| file.definitions[id].kind.is_call())).or(top)]
+        }
         None if is_member && class.is_some() && !definition.kind.is_container() => vec![class, top],
         None => vec![top, class],
     };
@@ -147,7 +155,7 @@ fn slot_in(
         // In a stylesheet the last rule wins.
         None if file.rules().free_form_names => Slot::After(last),
         None => {
-            members.retain(|&id| !kind(id).is_value() && kind(id) != DefinitionKind::Namespace);
+            members.retain(|&id| !kind(id).is_value() && !kind(id).is_namespace());
             let in_section = members.iter().rfind(|&&id| is_in_private_section(file, id) == is_private);
             Slot::After(*in_section.or(members.last()).unwrap_or(&last))
         }

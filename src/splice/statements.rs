@@ -43,7 +43,7 @@ pub fn lacking_in(spliced: &Code, file: &Code, region: &Span) -> Vec<Span> {
     let is_gone = |(at, span): &(usize, &Span)| contains(region, span) && !paired.contains(&Some(*at));
     let gone: Vec<Span> = file.statements.iter().enumerate().filter(is_gone).map(|(_, span)| span.clone()).collect();
     let newcomers = paired.iter().filter(|old| old.is_none()).count();
-    if file.has_parts() && gone.len() > newcomers { gone } else { Vec::new() }
+    if gone.len() > newcomers { gone } else { Vec::new() }
 }
 
 /// Whether `new` has fewer than half the lines of `old`.
@@ -57,7 +57,7 @@ fn place_for(code: &Code, text: &str) -> (usize, bool) {
     let start = tokens(text);
     let shared = |span: &&Span| tokens(key(code.slice(span))).iter().zip(&start).take_while(|(a, b)| a == b).count();
     let nearest = code.statements.iter().filter(|span| shared(span) > 0).max_by_key(shared);
-    (nearest.map_or(code.text.trim_end().len(), |span| lines::end(&code.text, span.end)), nearest.is_some())
+    (nearest.map_or(code.end_of_code(), |span| lines::end(&code.text, span.end)), nearest.is_some())
 }
 
 impl Splicer<'_> {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::rules::Rules;
 use super::{Definition, DefinitionId, DefinitionKind, Import, Language, Span, contains, lines, overlaps};
 
-/// Text in a language, or without one plain text that has no definitions and no faults.
+/// Text in a language, or without one plain text, whose only parts are stretches of lines.
 #[derive(Clone, Debug, Default)]
 pub struct Code {
     pub text: String,
@@ -28,6 +28,16 @@ pub struct Code {
     pub comments: Vec<Span>,
     pub multiline_strings: Vec<Span>,
     pub faults: Vec<Span>,
+    /// The faults that a rule of the language found. Unlike the grammar's own complaints, they are never mistaken.
+    pub(super) firm_faults: Vec<Span>,
+    /// Whether the grammar had to make up a token, such as a `;`.
+    pub lacks_a_token: bool,
+    /// How many more brackets of each kind are opened than closed, and whether a double quote is left over.
+    pub(super) imbalance: [i32; 4],
+    /// Code that the parser was not shown, and that may hold definitions.
+    pub unparsed: Vec<Span>,
+    /// The grammar's complaints about this text and its revisions are overlooked, as long as the brackets balance.
+    pub(super) is_lenient: bool,
 }
 
 impl Code {
@@ -36,9 +46,33 @@ impl Code {
         self.language.map_or(&PLAIN_TEXT, |language| &language.rules)
     }
 
-    /// Whether its language has definitions. In any other, a file is one piece.
-    pub fn has_parts(&self) -> bool {
-        !self.rules().definitions.is_empty()
+    /// Whether it is code, rather than a document or plain text.
+    pub fn is_program(&self) -> bool {
+        self.language.is_some_and(|language| !language.rules.is_document)
+    }
+
+    /// Whether it is cut into scripts, templates or cells.
+    pub fn has_regions(&self) -> bool {
+        self.is_program() && self.definitions.iter().any(|definition| definition.is_text)
+    }
+
+    /// The script or cell that takes new code.
+    pub fn home(&self) -> Option<DefinitionId> {
+        let takes_code = |part: &Definition| part.is_text && part.kind.is_namespace() && part.body.is_some();
+        let has_code = |&id: &DefinitionId| !self.without_comments(&self.definitions[id].span).trim().is_empty();
+        self.children(None).filter(|&id| takes_code(&self.definitions[id])).rfind(has_code)
+    }
+
+    /// Where the last top-level code ends.
+    pub fn end_of_code(&self) -> usize {
+        let body = self.home().and_then(|id| self.definitions[id].body.as_ref());
+        self.text[..body.map_or(self.text.len(), |body| body.end)].trim_end().len()
+    }
+
+    /// The program's definitions that are in no other, whatever script or cell holds them.
+    pub fn top_level(&self) -> impl DoubleEndedIterator<Item = DefinitionId> + '_ {
+        let is_region = |id: DefinitionId| self.definitions[id].is_text;
+        self.ids().filter(move |&id| !is_region(id) && self.definitions[id].parent.is_none_or(is_region))
     }
 
     pub fn is_offside(&self) -> bool {
@@ -69,6 +103,11 @@ impl Code {
     /// Whether a definition is a piece of its own, rather than a part of a function or a statement.
     pub fn stands_alone(&self, id: DefinitionId) -> bool {
         let definition = &self.definitions[id];
+        if definition.is_text {
+            // A word in bold is a part of its paragraph, and the first key of `- name: a` a part like the others.
+            let before = self.text[..definition.span.start].trim_end_matches([' ', '\t', '-']);
+            return before.is_empty() || before.ends_with('\n');
+        }
         let in_statement = || self.statements.iter().any(|statement| contains(statement, &definition.span));
         let in_function = self.lineage(id).skip(1).any(|outer| self.definitions[outer].kind.is_callable());
         !(in_function || (definition.kind.is_value() && in_statement()))
@@ -87,7 +126,7 @@ impl Code {
 
     pub fn is_class(&self, id: DefinitionId) -> bool {
         let kind = self.definitions[id].kind;
-        kind.is_container() && kind != DefinitionKind::Namespace
+        kind.is_container() && !kind.is_namespace() && !self.definitions[id].is_text
     }
 
     pub fn is_constructor(&self, id: DefinitionId) -> bool {
@@ -102,6 +141,8 @@ impl Code {
     pub fn is_used_by_name(&self, id: DefinitionId) -> bool {
         let (definition, rules) = (&self.definitions[id], self.rules());
         !(rules.free_form_names
+            || definition.is_text
+            || definition.kind.is_call()
             || definition.name_span.is_empty()
             || rules.export_object.as_deref() == Some(definition.name()))
     }
@@ -112,7 +153,7 @@ impl Code {
     }
 
     pub fn defines(&self, name: &str) -> bool {
-        self.definitions.iter().any(|definition| definition.name() == name)
+        self.definitions.iter().any(|definition| definition.name() == name && !definition.is_text)
     }
 
     /// Whether an import gives the file this name.
@@ -143,12 +184,12 @@ impl Code {
     /// Top-level statements that follow one another, with the variables between them.
     pub fn statement_runs(&self) -> Vec<Span> {
         let in_statement = |span: &Span| self.statements.iter().any(|statement| contains(statement, span));
-        let breaks =
-            self.children(None).map(|id| &self.definitions[id]).filter(|d| !d.kind.is_value()).map(|d| &d.span);
+        let parts = self.top_level().chain(self.children(None)).map(|id| &self.definitions[id]);
+        let breaks = parts.filter(|part| !part.kind.is_value()).map(|part| &part.span);
         let imports = self.imports.iter().map(|import| &import.span);
         let breaks: Vec<&Span> = breaks.chain(imports).filter(|span| !in_statement(span)).collect();
         let mut runs: Vec<Span> = Vec::new();
-        for statement in self.statements.iter().filter(|_| self.has_parts()) {
+        for statement in &self.statements {
             let is_unbroken =
                 |run: &&mut Span| !breaks.iter().any(|span| (run.end..statement.start).contains(&span.start));
             match runs.last_mut().filter(is_unbroken) {
@@ -159,13 +200,18 @@ impl Code {
         runs
     }
 
+    /// The namespace or module that an import is private to.
+    pub fn holder_of(&self, import: &Import) -> Option<DefinitionId> {
+        self.definition_at(import.span.start).filter(|&id| !self.definitions[id].is_text)
+    }
+
     /// From the first import to the last one before any function or type, with what stands between them.
     pub fn import_block(&self) -> Option<Span> {
         let whole = |import: &Import| {
             let holder = self.statements.iter().find(|statement| contains(statement, &import.span));
             holder.unwrap_or(&import.statement).clone()
         };
-        let first = self.imports.first().filter(|first| self.definition_at(first.span.start).is_none())?;
+        let first = self.imports.first().filter(|first| self.holder_of(first).is_none())?;
         let is_break = |d: &&Definition| !d.kind.is_value() && d.span.start > first.span.start;
         let end = self.definitions.iter().find(is_break).map_or(self.text.len(), |definition| definition.span.start);
         let last = self.imports.iter().rfind(|import| import.span.start < end)?;

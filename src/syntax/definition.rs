@@ -52,15 +52,44 @@ pub enum DefinitionKind {
     Property,
     Impl,
     Prototype,
+    /// A call that holds a function: a test, a route or a handler.
+    Call,
+    /// A call that holds other calls, as `describe` does.
+    Suite,
+    Key,
+    /// A mapping in a list.
+    Item,
+    Section,
+    Element,
+    Cell,
+    Statement,
+    Target,
+    Lines,
 }
 
 impl DefinitionKind {
     pub fn is_callable(self) -> bool {
-        matches!(self, Self::Function | Self::Method | Self::Constructor | Self::Macro)
+        matches!(self, Self::Function | Self::Method | Self::Constructor | Self::Macro | Self::Call)
     }
 
     pub fn is_container(self) -> bool {
-        matches!(self, Self::Class | Self::Struct | Self::Enum | Self::Interface | Self::Impl | Self::Namespace)
+        matches!(self, Self::Class | Self::Struct | Self::Enum | Self::Interface | Self::Impl | Self::Suite)
+            || matches!(self, Self::Key | Self::Item | Self::Section | Self::Element)
+            || self.is_namespace()
+    }
+
+    /// What it holds counts as top-level code.
+    pub fn is_namespace(self) -> bool {
+        matches!(self, Self::Namespace | Self::Cell)
+    }
+
+    pub fn is_call(self) -> bool {
+        matches!(self, Self::Call | Self::Suite)
+    }
+
+    /// People leave it out when they name what it holds.
+    pub(super) fn is_unspoken(self) -> bool {
+        self.is_namespace() || self.is_call() || self == Self::Item
     }
 
     pub fn is_value(self) -> bool {
@@ -114,7 +143,7 @@ pub struct Definition {
     pub kind: DefinitionKind,
     /// The enclosing names and its own, outermost first.
     pub path: Vec<String>,
-    /// `path` without namespaces.
+    /// `path` without the namespaces, calls and items around it.
     pub short_path: Vec<String>,
     /// The other names that it declares, as `int a, b;` does `b`.
     pub further_names: Vec<String>,
@@ -138,11 +167,53 @@ pub struct Definition {
     pub name_span: Span,
     pub body: Option<Span>,
     pub docstring: Option<Span>,
+    /// The function that it is handed to, as `memo` in `const Row = memo(...)`.
+    pub wrapper: Option<Span>,
+    /// A part of a document, or a region of a file, rather than a definition in a program.
+    pub is_text: bool,
 }
 
 impl Definition {
+    /// A part that no parser found, and that has no parent yet.
+    pub(super) fn of_text(kind: DefinitionKind, path: Vec<String>, span: Span) -> Self {
+        Self {
+            kind,
+            signature: path.join("."),
+            short_path: path.clone(),
+            path,
+            further_names: Vec::new(),
+            params: None,
+            parent: None,
+            with_comments: span.clone(),
+            bare: span.clone(),
+            name_span: span.start..span.start,
+            span,
+            group: None,
+            is_list_item: false,
+            depth: 0,
+            decorations: Vec::new(),
+            body: None,
+            docstring: None,
+            wrapper: None,
+            is_text: true,
+        }
+    }
+
+    /// Puts the names of `outer` before its own.
+    pub(super) fn name_within(&mut self, outer: &Self) {
+        let spoken = &outer.short_path[..outer.short_path.len() - usize::from(outer.kind.is_unspoken())];
+        self.path.splice(0..0, outer.path.iter().cloned());
+        self.short_path.splice(0..0, spoken.iter().cloned());
+    }
+
     pub fn name(&self) -> &str {
         self.path.last().map_or("", String::as_str)
+    }
+
+    /// Whether both are tests, or both routes of one router.
+    pub fn is_like_call(&self, other: &Self) -> bool {
+        let first_word = |call: &'_ Self| call.name().split(['.', '(']).next().map(str::to_owned);
+        self.kind.is_call() && other.kind.is_call() && first_word(self) == first_word(other)
     }
 
     /// The type or object that it is a member of.

@@ -6,6 +6,9 @@ use super::route::{is_comment, span_of};
 use super::rules::{DefinitionRule, is_one_of};
 use super::{Decoration, DecorationKind, Language, Span, lines};
 
+/// Looking further for a line's end would make a minified file cost its length for each definition.
+const LONGEST_REMARK: usize = 2000;
+
 /// Goes up to `export`, a decorated definition or a template, as long as that holds nothing else.
 /// Also gives the ancestors that are left.
 pub fn outermost<'a, 't>(
@@ -44,10 +47,16 @@ pub fn extent(
     {
         end = semicolon.end_byte();
     }
-    let rest_of_line = text[end..lines::end(text, end)].trim();
-    let has_remark = ["//", "#", "--"].iter().any(|mark| rest_of_line.trim_start_matches([',', ' ']).starts_with(mark))
-        || (rest_of_line.starts_with("/*") && rest_of_line.find("*/") == Some(rest_of_line.len() - 2));
-    let remark_end = if has_remark && !language.rules.free_form_names { lines::end(text, end) } else { end };
+    let end_of_line = lines::end_within(text, end, LONGEST_REMARK).unwrap_or(end);
+    let rest_of_line = text[end..end_of_line].trim();
+    let rest = rest_of_line.trim_start_matches([',', ' ']);
+    // In a stylesheet `#` and `--` start names, so there only the language's own mark counts.
+    let own_mark = language.rules.comment.as_deref().unwrap_or("// {}").split(' ').next();
+    let is_mark = |mark: &&str| !language.rules.free_form_names || own_mark == Some(mark);
+    let is_closed = |open: &str, close: &str| rest.starts_with(open) && rest.find(close) == Some(rest.len() - close.len());
+    let has_remark = ["//", "#", "--"].into_iter().filter(is_mark).any(|mark| rest.starts_with(mark))
+        || (rest.len() > 3 && (is_closed("/*", "*/") || is_closed("<!--", "-->")));
+    let remark_end = if has_remark { end_of_line } else { end };
     if language.is_offside() && !rule.kind.is_value() {
         end = remark_end;
     }
@@ -58,7 +67,9 @@ pub fn extent(
         decorations.retain(|decoration| decoration.kind != DecorationKind::Comment);
     }
     let start = decorations.first().map_or(whole.start, |decoration| decoration.span.start);
-    (start..end, comments_start..whole.end.max(remark_end).max(end), decorations)
+    // The comments at the end of a table or a mapping are about what follows it.
+    let last = if language.rules.is_document { end } else { whole.end };
+    (start..end, comments_start..last.max(remark_end).max(end), decorations)
 }
 
 /// The text of a heredoc that opens on a definition's last line follows that line, outside the definition's node.
@@ -70,7 +81,7 @@ fn heredocs_end(root: Node, span: &Span, language: &Language, text: &str) -> Opt
             std::iter::successors(innermost, Node::parent).find(|node| is_one_of(*node, &language.rules.heredocs));
         body.filter(|body| body.start_byte() >= *end).map(|body| span_of(body, text).end).filter(|later| later > end)
     };
-    let opens_one = text[span.start.max(lines::start(text, span.end))..span.end].contains("<<");
+    let opens_one = !language.rules.heredocs.is_empty() && text[span.start.max(lines::start(text, span.end))..span.end].contains("<<");
     std::iter::successors(opens_one.then_some(span.end), after).skip(1).last()
 }
 
@@ -90,13 +101,21 @@ fn last_token_end(mut node: Node, text: &str) -> usize {
 
 /// Some grammars open a block only at its first statement, which leaves that statement's comment outside.
 fn before(node: Node<'_>) -> Option<Node<'_>> {
-    node.prev_sibling().or_else(|| node.parent()?.prev_sibling())
+    std::iter::successors(Some(node), Node::parent).take(3).find_map(|outer| outer.prev_sibling())
 }
 
-fn decorations_before(outer: Node, language: &Language, text: &str) -> Vec<Decoration> {
+fn decorations_before<'t>(outer: Node<'t>, language: &Language, text: &str) -> Vec<Decoration> {
     let mut decorations = Vec::new();
     let mut start = span_of(outer, text).start;
-    for previous in std::iter::successors(before(outer), |node| before(*node)) {
+    // XML has nodes for the white space between elements.
+    let is_written = |node: &Node| !span_of(*node, text).is_empty();
+    // The comment above a key or a table may have been put at the end of the one before it.
+    let last_comment = |node: Node<'t>| {
+        let last = std::iter::successors(Some(node), |node| node.child(node.child_count().checked_sub(1)?)).find(|it| is_comment(*it));
+        last.filter(|_| language.rules.is_document).unwrap_or(node)
+    };
+    let before = |node| before(node).map(last_comment);
+    for previous in std::iter::successors(before(outer), |node| before(*node)).filter(is_written) {
         let span = span_of(previous, text);
         let Some(gap) = text.get(span.end..start) else { break };
         let is_doc_comment = gap.matches('\n').count() < 2
@@ -134,7 +153,7 @@ pub fn inner_decorations(outer: Node, own: Node, language: &Language, text: &str
         }
         let kind = if span.start < at {
             continue;
-        } else if is_one_of(node, &rules.attributes) {
+        } else if is_one_of(node, &rules.attributes) || is_one_of(node, &rules.conditions) {
             DecorationKind::Attribute
         } else if is_comment(node) {
             DecorationKind::Comment

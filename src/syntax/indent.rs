@@ -36,15 +36,15 @@ struct Line<'a> {
 impl<'a> Piece<'a> {
     /// `span` starts at the code's first character; the margin is the indentation of that line.
     pub fn new(code: &'a Code, span: Span) -> Self {
-        Self { code, base: lines::indent_at(&code.text, span.start), span }
+        Self { code, base: margin_at(&code.text, span.start), span }
     }
 
     pub fn definition(code: &'a Code, id: DefinitionId) -> Self {
         let definition = &code.definitions[id];
         // An `#if` among the attributes stands at the left edge, whatever the margin is.
-        let is_directive = code.text[definition.core_start()..].starts_with('#');
+        let is_directive = !definition.is_text && code.text[definition.core_start()..].starts_with('#');
         let first = if is_directive { definition.name_span.start } else { definition.core_start() };
-        Self { code, base: lines::indent_at(&code.text, first), span: definition.span.clone() }
+        Self { code, base: margin_at(&code.text, first), span: definition.span.clone() }
     }
 
     /// A whole text, less the blank lines at its ends.
@@ -105,6 +105,14 @@ impl<'a> Piece<'a> {
     }
 }
 
+/// The indentation before `at`, which YAML's `- ` is a part of. A stretch of lines starts at the left edge.
+fn margin_at(text: &str, at: usize) -> &str {
+    const SPACES: &str = "                                                                ";
+    let before = &text[lines::start(text, at)..at];
+    let is_in_item = before.ends_with("- ") && before.bytes().all(|byte| b"- ".contains(&byte));
+    SPACES.get(..before.len()).filter(|_| is_in_item).unwrap_or(lines::leading_space(before))
+}
+
 /// One step of indentation in `code`, or else what is usual in its language.
 pub fn file_unit(code: &Code) -> Option<&str> {
     let of_definition = |id| {
@@ -146,7 +154,9 @@ pub fn refit(old: &Piece, new: &Piece, steps: Steps) -> String {
         old.unit(&old_lines).or_else(|| file_unit(old.code).filter(|_| !old.code.text.trim().is_empty())),
     );
     let conversion = from.zip(to).filter(|(from, to)| {
-        let is_plain_text = old.code.definitions.is_empty() && from.contains('\t') == to.contains('\t');
+        // Where indentation has no usual step, as in YAML and Markdown, its width may carry meaning.
+        let has_steps = old.code.is_program() || old.code.rules().indent.is_some();
+        let is_plain_text = !has_steps && from.contains('\t') == to.contains('\t');
         steps == Steps::OfTheFile
             && from != to
             && agreeing * 2 <= indented().count().saturating_sub(1)

@@ -10,10 +10,11 @@ use crate::yaml;
 
 struct Grammar {
     name: &'static str,
-    parser: LanguageFn,
+    parser: Option<LanguageFn>,
     extensions: &'static [&'static str],
     shared_extensions: &'static [&'static str],
     interpreters: &'static [&'static str],
+    file_names: &'static [&'static str],
     description: &'static str,
     loaded: OnceLock<Language>,
 }
@@ -25,7 +26,7 @@ impl Grammar {
         self.loaded.get_or_init(|| Language {
             name: self.name,
             family: self.family(),
-            parser: self.parser.into(),
+            parser: self.parser.map(Into::into),
             rules: self.rules(),
         })
     }
@@ -46,11 +47,12 @@ impl Grammar {
 
 #[derive(Debug)]
 pub struct Language {
-    /// The folder's name, which is also the tag on a code fence.
+    /// The folder's name.
     pub name: &'static str,
     /// The language at the end of its `extends` chain. Files of one family can use each other's names.
     pub family: &'static str,
-    pub(super) parser: tree_sitter::Language,
+    /// `None` where `regions` alone find the parts.
+    pub(super) parser: Option<tree_sitter::Language>,
     pub rules: Rules,
 }
 
@@ -59,14 +61,26 @@ impl Language {
         let extension = path.extension().to_ascii_lowercase();
         let shebang = text.lines().next().and_then(|line| line.strip_prefix("#!")).filter(|_| extension.is_empty());
         let runs_it = |name: &&str| shebang.is_some_and(|line| line.split(['/', ' ']).any(|word| word == *name));
-        let owners =
-            GRAMMARS.iter().filter(|g| g.extensions.contains(&&*extension) || g.interpreters.iter().any(runs_it));
+        let owners = GRAMMARS.iter().filter(|grammar| {
+            grammar.extensions.contains(&&*extension)
+                || grammar.file_names.contains(&path.file_name())
+                || grammar.interpreters.iter().any(runs_it)
+        });
         let sharers = GRAMMARS.iter().filter(|grammar| grammar.shared_extensions.contains(&&*extension));
         owners.chain(sharers).collect::<Vec<_>>().into_iter().map(Grammar::language)
     }
 
-    pub fn has_definitions(path: &RelPath) -> bool {
-        Self::candidates(path, "").any(|language| !language.rules.definitions.is_empty())
+    pub(super) fn named(name: &str) -> Option<&'static Self> {
+        GRAMMARS.iter().find(|grammar| grammar.name == name).map(Grammar::language)
+    }
+
+    /// Whether the file is code, rather than a document or plain text.
+    pub fn is_program(path: &RelPath) -> bool {
+        Self::candidates(path, "").any(|language| !language.rules.is_document)
+    }
+
+    pub fn fence_tag(&'static self) -> &'static str {
+        self.rules.fence_tag.as_deref().unwrap_or(self.name)
     }
 
     #[cfg(test)]

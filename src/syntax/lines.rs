@@ -12,6 +12,12 @@ pub fn end(text: &str, at: usize) -> usize {
     at + text[at..at + newline].trim_end_matches('\r').len()
 }
 
+/// The same, if that is at most `most` bytes away.
+pub fn end_within(text: &str, at: usize, most: usize) -> Option<usize> {
+    let near = &text[..text.ceil_char_boundary(at + most)];
+    Some(end(near, at)).filter(|&end| end < near.len() || near.len() == text.len())
+}
+
 /// Where the following line starts.
 pub fn next(text: &str, at: usize) -> usize {
     text[at..].find('\n').map_or(text.len(), |newline| at + newline + 1)

@@ -9,14 +9,20 @@ mod language;
 pub mod lines;
 mod modules;
 mod naming;
+pub mod notebook;
+mod parsing;
 mod recognise;
+mod regions;
 mod route;
 mod rules;
 mod scan;
 mod signature;
 mod span;
+mod stretches;
+mod strictness;
 #[cfg(test)]
 mod tests;
+mod twin;
 
 pub use self::code::Code;
 pub use self::definition::{Decoration, DecorationKind, Definition, DefinitionId, DefinitionKind, Param};

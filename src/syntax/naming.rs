@@ -1,12 +1,14 @@
-//! The names a task gives to definitions: `heal`, `Player.heal`, `Box::area`, `Fire(int)`, `fmt#2`.
+//! The names a task gives to definitions: `heal`, `Player.heal`, `Box::area`, `Fire(int)`, `fmt#2`, `database.password`.
 
 use std::collections::HashMap;
 
+use super::rules::Rules;
+use super::stretches;
 use super::{Code, Definition, DefinitionId, DefinitionKind, Param, lines};
 use crate::words;
 
 /// Splits a qualified name at `.`, `::` and `:`, dropping generic arguments.
-pub fn segments(name: &str) -> Vec<String> {
+fn segments(name: &str) -> Vec<String> {
     let (qualifiers, operator) = name.split_at(words::occurrences(name, "operator").next().unwrap_or(name.len()));
     let mut depth = 0;
     let outside_generics = |c: &char| {
@@ -27,6 +29,50 @@ pub fn segments(name: &str) -> Vec<String> {
     names.filter(|name| !name.is_empty() && name != "prototype").collect()
 }
 
+/// Free text as one segment of a path.
+pub(super) fn phrase(text: &str) -> String {
+    lines::one_line(text).replace(" / ", "/")
+}
+
+/// The segments of a name as the language qualifies its names.
+pub(super) fn own_path(name: &str, rules: &Rules) -> Vec<String> {
+    if !rules.dotted_names {
+        return if rules.free_form_names { vec![phrase(name)] } else { segments(name) };
+    }
+    let mut depth = 0;
+    let parts = name.split(|c| {
+        depth += i32::from(c == '[') - i32::from(c == ']');
+        c == '.' && depth <= 0
+    });
+    let unquoted = |part: &str| {
+        let part = part.trim().trim_matches(['"', '\'', '`']);
+        phrase(part.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(part))
+    };
+    let path: Vec<String> = parts.map(unquoted).filter(|part| !part.is_empty()).collect();
+    if path.is_empty() { vec![phrase(name)] } else { path }
+}
+
+/// Whether `wanted` is `own` or a shorter way to say it: `string` or `title` for `string[title]`, and `/books` or
+/// `GET /books` for `router.get('/books')`.
+fn spells(wanted: &str, own: &str) -> bool {
+    let split = |open, close| own.strip_suffix(close)?.split_once(open);
+    if wanted == own {
+        true
+    } else if let Some((callee, label)) = split("('", "')") {
+        let is_called = |word: &str| callee.rsplit('.').next().is_some_and(|last| last.eq_ignore_ascii_case(word));
+        wanted == label
+            || wanted.strip_suffix(label).and_then(|rest| rest.strip_suffix(' ')).is_some_and(is_called)
+            || own.strip_suffix(wanted).is_some_and(|rest| rest.ends_with('.') && wanted.contains("('"))
+    } else {
+        own.strip_suffix("(...)") == Some(wanted)
+            || split("[", "]").is_some_and(|(tag, key)| is_a_tag(tag) && (wanted == tag || wanted == key))
+    }
+}
+
+fn is_a_tag(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && !text.contains(' ')
+}
+
 fn squeeze(text: &str) -> String {
     text.split_whitespace().collect()
 }
@@ -36,6 +82,8 @@ fn squeeze(text: &str) -> String {
 pub struct Name {
     written: String,
     path: Vec<String>,
+    /// The name split at ` / `, which reaches the parts whose names are free text in any language.
+    phrases: Vec<String>,
     params: Option<String>,
     ordinal: Option<usize>,
     /// Parameters that people leave out when they name an overload.
@@ -44,22 +92,23 @@ pub struct Name {
 
 impl Name {
     pub fn parse(written: &str, code: &Code) -> Self {
-        let numbered = written.rsplit_once('#').and_then(|(name, digits)| Some((name, Some(digits.parse().ok()?))));
+        let numbered = written.rsplit_once('#').filter(|(name, _)| !name.ends_with(' '));
+        let numbered = numbered.and_then(|(name, digits)| Some((name, Some(digits.parse().ok()?))));
         let (name, ordinal) = numbered.unwrap_or((written, None));
-        let (written, receivers) = (written.to_owned(), code.rules().receivers.as_slice());
-        if code.language.is_some_and(|language| language.rules.free_form_names) {
-            return Self {
-                written,
-                path: name.split(" / ").map(lines::one_line).collect(),
-                params: None,
-                ordinal,
-                receivers,
-            };
+        let (written, rules) = (written.to_owned(), code.rules());
+        let phrases = match stretches::range_in(name).filter(|_| code.language.is_none()) {
+            Some(range) => vec![stretches::name_of(&range)],
+            None => name.split(" / ").map(lines::one_line).collect(),
+        };
+        let receivers = rules.receivers.as_slice();
+        if rules.free_form_names || phrases.len() > 1 || code.language.is_none() {
+            let path = if rules.dotted_names && phrases.len() == 1 { own_path(name, rules) } else { phrases.clone() };
+            return Self { written, path, phrases, params: None, ordinal, receivers };
         }
         let after_operator = name.find("operator()").map_or(0, |at| at + "operator()".len());
         let open = name[after_operator..].find('(').map(|at| at + after_operator).filter(|_| name.ends_with(')'));
         let params = open.map(|open| squeeze(&name[open + 1..name.len() - 1]));
-        Self { written, path: segments(&name[..open.unwrap_or(name.len())]), params, ordinal, receivers }
+        Self { written, path: segments(&name[..open.unwrap_or(name.len())]), phrases, params, ordinal, receivers }
     }
 
     pub fn last(&self) -> &str {
@@ -70,12 +119,22 @@ impl Name {
         &self.path[..self.path.len().saturating_sub(1)]
     }
 
-    pub fn matches(&self, definition: &Definition) -> bool {
-        (self.ends(&definition.path) || self.ends(&definition.short_path)) && self.takes_params_of(definition)
+    pub fn is_range_of_lines(&self) -> bool {
+        stretches::range_in(&self.written).is_some()
     }
 
-    fn ends(&self, path: &[String]) -> bool {
-        !self.path.is_empty() && path.ends_with(&self.path)
+    /// Whether a definition with this own name could be meant.
+    pub fn ends_in(&self, own_name: &str) -> bool {
+        [&self.path, &self.phrases].iter().any(|path| path.last().is_some_and(|last| spells(last, own_name)))
+    }
+
+    pub fn matches(&self, definition: &Definition) -> bool {
+        let ends = |wanted: &[String]| ends(&definition.path, wanted) || ends(&definition.short_path, wanted);
+        (ends(&self.path) && self.takes_params_of(definition)) || ends(&self.phrases)
+    }
+
+    fn is_exactly(&self, path: &[String]) -> bool {
+        path == self.path || path == self.phrases
     }
 
     fn takes_params_of(&self, definition: &Definition) -> bool {
@@ -94,6 +153,11 @@ impl Name {
     }
 }
 
+fn ends(path: &[String], wanted: &[String]) -> bool {
+    (1..=path.len()).contains(&wanted.len())
+        && path.iter().rev().zip(wanted.iter().rev()).all(|(own, wanted)| spells(wanted, own))
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum NameError {
     Unknown { advice: String },
@@ -107,7 +171,7 @@ impl Code {
             return self.meant_by(name, self.ids());
         }
         let is_member =
-            |d: &Definition| name.params.is_none() && (1..d.path.len()).any(|end| name.ends(&d.path[..end]));
+            |d: &Definition| name.params.is_none() && (1..d.path.len()).any(|end| ends(&d.path[..end], &name.path));
         let in_selector_list = |d: &Definition| {
             d.kind == DefinitionKind::Rule && d.name().split(',').any(|selector| selector.trim() == name.last())
         };
@@ -150,12 +214,13 @@ impl Code {
 
     fn meant_by(&self, name: &Name, among: impl Iterator<Item = DefinitionId>) -> Vec<DefinitionId> {
         let mut found: Vec<DefinitionId> = among.filter(|&id| name.matches(&self.definitions[id])).collect();
-        let is_exact = |d: &Definition| d.path == name.path || d.short_path == name.path;
+        let is_exact = |d: &Definition| name.is_exactly(&d.path) || name.is_exactly(&d.short_path);
         let has_exact_kinds = |d: &Definition| name.params.as_ref().is_some_and(|wanted| *wanted == squeeze(&kinds(d)));
-        let preferences: [&dyn Fn(&Definition) -> bool; 4] = [
+        let preferences: [&dyn Fn(&Definition) -> bool; 5] = [
+            &|d| name.phrases.last().is_some_and(|last| last == d.name()) || name.last() == d.name(),
             &|d| !d.kind.is_secondary(),
             &is_exact,
-            &|d| d.path == name.path && d.path != d.short_path,
+            &|d| name.is_exactly(&d.path) && d.path != d.short_path,
             &has_exact_kinds,
         ];
         for is_preferred in preferences {
@@ -172,6 +237,12 @@ impl Code {
     /// The shortest qualified name for exactly this definition.
     pub fn name_of(&self, id: DefinitionId) -> String {
         let own = self.definitions[id].name();
+        if self.rules().is_document {
+            let path = &self.definitions[id].short_path;
+            let twins: Vec<DefinitionId> = self.ids().filter(|&it| self.definitions[it].short_path == *path).collect();
+            let ordinal = twins.binary_search(&id).ok().filter(|_| twins.len() > 1);
+            return self.joined(path) + &ordinal.map_or(String::new(), |at| format!("#{}", at + 1));
+        }
         let namesakes: Vec<DefinitionId> = self.ids().filter(|&other| self.definitions[other].name() == own).collect();
         self.name_among(id, &namesakes).unwrap_or_else(|| self.joined(&self.definitions[id].short_path))
     }
@@ -193,16 +264,34 @@ impl Code {
     }
 
     fn joined(&self, path: &[String]) -> String {
-        path.join(if self.language.is_some_and(|language| language.rules.free_form_names) { " / " } else { "." })
+        let (rules, dotted) = (self.rules(), path.join("."));
+        let is_phrase = |own: &String| own_path(own, rules) != [own.as_str()] || own.ends_with("')") || own.ends_with(".)");
+        if (rules.free_form_names && !rules.dotted_names) || path.iter().any(is_phrase) { path.join(" / ") } else { dotted }
     }
 
     /// Every definition that has a name of its own, with that name.
     pub fn symbols(&self) -> Vec<(DefinitionId, String)> {
+        if self.rules().is_document {
+            return self.document_symbols();
+        }
         let mut namesakes: HashMap<&str, Vec<DefinitionId>> = HashMap::new();
         for (id, definition) in self.ids().zip(&self.definitions) {
             namesakes.entry(definition.name()).or_default().push(id);
         }
         self.ids().filter_map(|id| Some((id, self.name_among(id, &namesakes[self.definitions[id].name()])?))).collect()
+    }
+
+    /// A lock file has thousands of keys of one name, so they are counted and not tried against each other.
+    fn document_symbols(&self) -> Vec<(DefinitionId, String)> {
+        let mut counts: HashMap<&[String], (usize, usize)> = HashMap::new();
+        self.definitions.iter().for_each(|part| counts.entry(&part.short_path).or_default().0 += 1);
+        let name = |id: DefinitionId| {
+            let path = self.definitions[id].short_path.as_slice();
+            let (all, so_far) = counts.entry(path).or_default();
+            *so_far += 1;
+            (id, if *all > 1 { format!("{}#{so_far}", self.joined(path)) } else { self.joined(path) })
+        };
+        self.ids().map(name).collect()
     }
 
     /// For each definition here, the one in `other` that is the same definition at another time.

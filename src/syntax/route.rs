@@ -61,6 +61,10 @@ fn step<'t>(node: Node<'t>, step: &str) -> Option<Node<'t>> {
         "." => Some(node),
         "^" => node.parent(),
         "0" => node.named_children(&mut node.walk()).find(|child| !is_comment(*child)),
+        _ if let Some(Ok(count)) = step.strip_prefix('-').map(str::parse::<usize>) => {
+            let children: Vec<Node> = node.named_children(&mut node.walk()).filter(|child| !is_comment(*child)).collect();
+            children.get(children.len().checked_sub(count)?).copied()
+        }
         name => node
             .child_by_field_name(name)
             .or_else(|| node.named_children(&mut node.walk()).find(|child| child.kind() == name)),
@@ -79,7 +83,7 @@ pub fn span_of(node: Node, text: &str) -> Span {
 }
 
 pub fn is_comment(node: Node) -> bool {
-    node.kind().ends_with("comment")
+    node.kind().ends_with("comment") || node.kind() == "Comment"
 }
 
 /// `root` and all below it, each node before its children.

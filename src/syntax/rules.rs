@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
-use regex::Regex;
+use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 use tree_sitter::Node;
 
-use super::route::Route;
+use super::route::{Route, span_of};
 use super::{DefinitionKind, Modules};
 
 /// `docs/grammars.md` explains each key.
@@ -14,11 +14,13 @@ use super::{DefinitionKind, Modules};
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
     pub title: String,
-    // `build.rs` reads these four.
+    // `build.rs` reads these five.
     parser: String,
     pub extensions: Vec<String>,
     shared_extensions: Vec<String>,
     interpreters: Vec<String>,
+    pub file_names: Vec<String>,
+    pub(super) fence_tag: Option<String>,
     pub(super) extends: Option<String>,
     pub(super) comment: Option<String>,
     pub indent: Option<String>,
@@ -27,7 +29,7 @@ pub struct Rules {
     pub method_start: Option<String>,
     pub empty_body: Option<String>,
     pub trait_keyword: Option<String>,
-    acts_unnamed: Option<String>,
+    acts_unnamed: Option<Expression>,
     builtins: Option<String>,
     pub modules: Option<Modules>,
     pub receivers: Vec<String>,
@@ -46,6 +48,20 @@ pub struct Rules {
     pub free_form_names: bool,
     pub defines_before_use: bool,
     pub comments_need_precedent: bool,
+    pub is_document: bool,
+    pub is_notebook: bool,
+    pub holds_fences: bool,
+    pub needs_tabs: bool,
+    pub same_quotes: bool,
+    pub is_exact: bool,
+    pub checker: Option<String>,
+    pub(super) dotted_names: bool,
+    pub(super) single_value: bool,
+    pub(super) unique_keys: bool,
+    pub(super) breaks_need_brackets: bool,
+    pub(super) blanks: Vec<Blank>,
+    pub(super) regions: Vec<RegionRule>,
+    pub(super) conditions: Vec<String>,
     pub(super) docstring: Option<Route>,
     pub(super) strings: Vec<String>,
     pub(super) heredocs: Vec<String>,
@@ -80,10 +96,11 @@ impl Rules {
             or: comment indent opening import_form method_start docstring empty_body export_object global_keyword trait_keyword acts_unnamed builtins
                 modules;
             any: members_only free_form_names defines_before_use comments_need_precedent implicit_receiver
-                has_overloads folder_shares_names unused_imports_fail arguments_are_optional;
+                has_overloads folder_shares_names unused_imports_fail arguments_are_optional same_quotes
+                breaks_need_brackets;
             all: receivers own_object constructors test_marks section_labels strings heredocs assignments errors
                 indented_blocks wrappers lists attributes prefixes values required imports bindings exports preamble
-                header identifiers definitions
+                header identifiers definitions blanks conditions
         }
         self
     }
@@ -104,12 +121,38 @@ impl Rules {
 
     /// Whether an import of `name` may be needed though no code spells that name.
     pub fn may_act_unnamed(&self, name: &str) -> bool {
-        self.acts_unnamed.as_deref().is_some_and(|pattern| compile(pattern).is_match(name))
+        self.acts_unnamed.as_ref().is_some_and(|pattern| pattern.regex().is_match(name))
     }
 }
 
-fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a test compiles every built-in pattern")
+/// A regular expression that is compiled when it is first needed.
+#[derive(Debug, Deserialize)]
+#[serde(from = "String")]
+pub(super) struct Expression {
+    source: String,
+    compiled: OnceLock<Regex>,
+}
+
+impl From<String> for Expression {
+    fn from(source: String) -> Self {
+        Self { source, compiled: OnceLock::new() }
+    }
+}
+
+impl Expression {
+    pub fn regex(&self) -> &Regex {
+        self.compiled_with(false)
+    }
+
+    /// With `^` and `$` at the ends of lines, of either kind.
+    pub fn over_lines(&self) -> &Regex {
+        self.compiled_with(true)
+    }
+
+    fn compiled_with(&self, has_lines: bool) -> &Regex {
+        let compile = || RegexBuilder::new(&self.source).multi_line(has_lines).crlf(has_lines).build();
+        self.compiled.get_or_init(|| compile().expect("a test compiles every built-in pattern"))
+    }
 }
 
 pub(super) fn is_one_of(node: Node, kinds: &[String]) -> bool {
@@ -122,25 +165,18 @@ pub(super) struct Pattern {
     pub node: String,
     #[serde(rename = "if")]
     condition: Option<Route>,
-    matching: Option<String>,
+    pub matching: Option<Expression>,
     #[serde(default)]
     pub serves_all: bool,
     #[serde(default)]
     pub comes_first: bool,
-    #[serde(skip)]
-    compiled: OnceLock<Regex>,
 }
 
 impl Pattern {
     pub fn matches(&self, node: Node, text: &str) -> bool {
         node.kind() == self.node
             && self.condition.as_ref().is_none_or(|route| route.follow(node).is_some())
-            && self.regex().is_none_or(|regex| regex.is_match(&text[node.byte_range()]))
-    }
-
-    pub fn regex(&self) -> Option<&Regex> {
-        let source = self.matching.as_ref()?;
-        Some(self.compiled.get_or_init(|| compile(source)))
+            && self.matching.as_ref().is_none_or(|it| it.regex().is_match(&text[span_of(node, text)]))
     }
 }
 
@@ -153,7 +189,13 @@ pub struct DefinitionRule {
     pub(super) condition: Option<Route>,
     #[serde(default = "Route::name")]
     pub(super) name: Route,
+    pub(super) matching: Option<Expression>,
     pub(super) called: Option<String>,
+    pub(super) label: Option<Route>,
+    pub(super) key: Option<Expression>,
+    pub(super) wrapper: Option<Route>,
+    #[serde(default)]
+    pub(super) needs_body: bool,
     #[serde(default)]
     pub(super) name_prefix: String,
     #[serde(default)]
@@ -180,4 +222,35 @@ pub(super) struct BindingRule {
     pub listed: bool,
     #[serde(default)]
     pub is_wildcard: bool,
+}
+
+/// Text that the parser is not shown: the first group of each match.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Blank {
+    pub matching: Expression,
+    pub fill: Option<char>,
+    #[serde(default)]
+    pub always: bool,
+    #[serde(default)]
+    pub if_unbalanced: bool,
+}
+
+/// Finds a part without a parser. Without a `kind`, it finds text in which no part can start.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RegionRule {
+    pub matching: Expression,
+    pub kind: Option<DefinitionKind>,
+    #[serde(default)]
+    pub called: String,
+    #[serde(default)]
+    pub is_heading: bool,
+    #[serde(default)]
+    pub level: usize,
+    #[serde(default)]
+    pub is_rest: bool,
+    pub holds: Option<String>,
+    #[serde(default)]
+    pub blanks: Vec<Blank>,
 }

@@ -1,45 +1,25 @@
 //! One walk over a syntax tree that collects everything a `Code` holds.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::route::{is_comment, span_of};
 use super::rules::is_one_of;
-use super::{Code, Definition, DefinitionId, Import, Language, Span, contains, lines, recognise};
-use crate::error::Problem;
+use super::strictness::{self, Tokens};
+use super::{Code, Definition, DefinitionId, DefinitionKind, Import, Language, Span, contains, lines, recognise};
 use crate::limits;
-use crate::project::RelPath;
 
 /// Some grammars take quadratic time to recover from text that is not in their language.
 const PARSE_TIME: Duration = Duration::from_secs(20);
 
-impl Code {
-    /// Where several languages share an extension, the one that finds the fewest faults reads the file.
-    pub fn of_file(path: &RelPath, text: String) -> Result<Self, Problem> {
-        let mut best: Option<Self> = None;
-        for language in Language::candidates(path, &text) {
-            if best.as_ref().is_some_and(|best| best.faults.is_empty()) {
-                break;
-            }
-            let code = Self::parse(Some(language), text.clone())
-                .map_err(|cause| Problem::new(format!("{path} {cause}")).cure("Leave it out of the task."))?;
-            best = best.filter(|best| best.faults.len() <= code.faults.len()).or(Some(code));
-        }
-        Ok(best.unwrap_or(Self { text, ..Self::default() }))
-    }
-
-    pub fn parse(language: Option<&'static Language>, text: String) -> Result<Self, String> {
-        match language {
-            Some(language) => scan(language, text),
-            None => Ok(Self { text, ..Self::default() }),
-        }
-    }
-}
-
-fn scan(language: &'static Language, text: String) -> Result<Code, String> {
-    let tree = parse(language, &text)?;
-    let mut scanner = Scanner { language, text: &text, found: Code::default(), open: Vec::new() };
+/// What `text` holds, without the text itself. The parser reads `twin`, which is as long, with some of it blanked.
+pub(super) fn scan(language: &'static Language, text: &str, twin: &str) -> Result<Code, String> {
+    let Some(parser) = &language.parser else { return Ok(Code::default()) };
+    let tree = parse(parser, twin)?;
+    let (found, open, keys, tokens) = Default::default();
+    let mut scanner = Scanner { language, text, twin, found, open, keys, tokens };
     let mut cursor = tree.walk();
     let mut ancestors: Vec<Node> = Vec::new();
     'nodes: loop {
@@ -58,14 +38,17 @@ fn scan(language: &'static Language, text: String) -> Result<Code, String> {
             ancestors.pop();
         }
     }
-    scanner.top_level(tree.root_node());
-    let mut found = scanner.found;
+    if !language.rules.is_document {
+        scanner.top_level(tree.root_node());
+    }
+    let mut found = Code { imbalance: scanner.tokens.imbalance(), ..scanner.found };
     if found.faults.is_empty() && tree.root_node().has_error() {
         // A missing token that the grammar hides has no node to point at.
-        let at = hidden_fault(tree.root_node()).start_byte();
+        let at = text.floor_char_boundary(hidden_fault(tree.root_node()).start_byte());
         found.faults.push(at..at);
+        found.lacks_a_token = true;
     }
-    Ok(Code { language: Some(language), text, ..found })
+    Ok(found)
 }
 
 fn too_deep() -> String {
@@ -76,12 +59,12 @@ fn too_deep() -> String {
     )
 }
 
-fn parse(language: &Language, text: &str) -> Result<Tree, String> {
+fn parse(language: &tree_sitter::Language, text: &str) -> Result<Tree, String> {
     if indentation_depth(text) > limits::DEFINITION_DEPTH {
         return Err(too_deep());
     }
     let mut parser = Parser::new();
-    parser.set_language(&language.parser).map_err(|error| error.to_string())?;
+    parser.set_language(language).map_err(|error| error.to_string())?;
     let started = Instant::now();
     let mut watch = |_: &ParseState| match started.elapsed() > PARSE_TIME {
         true => std::ops::ControlFlow::Break(()),
@@ -121,22 +104,26 @@ fn hidden_fault(mut node: Node) -> Node {
 struct Scanner<'a> {
     language: &'static Language,
     text: &'a str,
+    twin: &'a str,
     found: Code,
     /// The definitions that enclose the current node, with where their nodes end.
     open: Vec<(DefinitionId, usize)>,
+    /// Each key with the node that holds it.
+    keys: HashSet<(usize, String)>,
+    tokens: Tokens,
 }
 
 impl Scanner<'_> {
     /// Whether to go on into the node's children.
     fn visit(&mut self, node: Node, ancestors: &[Node]) -> bool {
         let rules = &self.language.rules;
-        if node.is_error() || node.is_missing() || is_one_of(node, &rules.errors) {
+        if node.is_error() || node.is_missing() {
             self.found.faults.push(span_of(node, self.text));
+            self.found.lacks_a_token |= node.is_missing();
         }
-        if rules.required.iter().any(|pattern| pattern.node == node.kind() && !pattern.matches(node, self.text)) {
-            let start = span_of(node, self.text).start;
-            self.found.faults.push(start..lines::end(self.text, start));
-        }
+        let is_in_string = self.found.is_in_string(node.start_byte());
+        let bad_break = self.tokens.take(node, ancestors, rules, self.twin).filter(|_| !is_in_string);
+        bad_break.into_iter().chain(strictness::faults_of(node, ancestors, rules, self.text)).for_each(|it| self.refuse(it));
         if !node.is_named() {
             return false;
         }
@@ -150,16 +137,14 @@ impl Scanner<'_> {
         if is_one_of(node, &rules.strings) {
             self.string(node);
         }
-        if is_one_of(node, &rules.indented_blocks) {
-            self.check_indentation(node, ancestors.last());
-        }
         while self.open.last().is_some_and(|&(_, end)| end <= node.start_byte()) {
             self.open.pop();
         }
         let enclosing = || self.open.iter().map(|&(id, _)| &self.found.definitions[id]);
         if let Some(pattern) = rules.imports.iter().find(|pattern| pattern.matches(node, self.text)) {
-            if enclosing().all(|outer| outer.kind == super::DefinitionKind::Namespace) {
+            if enclosing().all(|outer| outer.kind == DefinitionKind::Namespace) {
                 self.found.imports.push(Import::read(node, ancestors, pattern, rules, self.text));
+                self.tokens.pass(node);
                 return node.has_error();
             }
         }
@@ -169,10 +154,19 @@ impl Scanner<'_> {
         let repeats_parent = |found: &Definition| {
             parent.is_some_and(|(_, parent)| parent.kind.is_value() && parent.name() == found.name())
         };
+        // Inside a function, only a call with a name of its own is worth telling from the code around it.
+        let is_trivial = |found: &Definition| {
+            found.kind.is_value() || found.kind.is_secondary() || (found.kind.is_call() && found.name_span.is_empty())
+        };
         if let Some(found) = recognise::definition(node, ancestors, self.language, self.text, parent)
-            && !((found.kind.is_value() || found.kind.is_secondary()) && is_local())
+            && !(is_trivial(&found) && is_local())
             && !repeats_parent(&found)
         {
+            let may_repeat = !rules.unique_keys || !matches!(found.kind, DefinitionKind::Key | DefinitionKind::Section);
+            let written = || self.text[found.name_span.clone()].to_owned();
+            if !may_repeat && !self.keys.insert((ancestors.last().map_or(0, Node::id), written())) {
+                self.refuse(found.name_span.clone());
+            }
             self.open.push((DefinitionId(self.found.definitions.len()), node.end_byte()));
             self.found.definitions.push(found);
         } else if is_one_of(node, &rules.assignments) && enclosing().all(|outer| !outer.kind.is_callable()) {
@@ -189,21 +183,9 @@ impl Scanner<'_> {
         }
     }
 
-    /// The grammars accept an empty block, uneven indentation and tabs under spaces; the languages do not.
-    fn check_indentation(&mut self, block: Node, owner: Option<&Node>) {
-        let mut cursor = block.walk();
-        let statements = block.named_children(&mut cursor).filter(|child| !child.is_extra());
-        let starts: Vec<usize> = statements.map(|statement| span_of(statement, self.text).start).collect();
-        if starts.is_empty() && owner.is_some() {
-            let at = self.text[..self.text.floor_char_boundary(block.start_byte())].trim_end().len();
-            self.found.faults.push(at..at);
-        }
-        let mut on_own_line = starts.into_iter().filter(|&at| lines::begins_line(self.text, at)).peekable();
-        let outer = owner.map_or("", |owner| lines::indent_at(self.text, span_of(*owner, self.text).start));
-        let expected =
-            on_own_line.peek().map(|&at| lines::indent_at(self.text, at)).filter(|own| own.starts_with(outer));
-        let uneven = on_own_line.filter(|&at| Some(lines::indent_at(self.text, at)) != expected);
-        self.found.faults.extend(uneven.map(|at| at..lines::end(self.text, at)));
+    fn refuse(&mut self, fault: Span) {
+        self.found.faults.push(fault.clone());
+        self.found.firm_faults.push(fault);
     }
 
     fn top_level(&mut self, root: Node) {

@@ -31,14 +31,20 @@ fn each_sample_has_the_expected_names_spans_and_signatures() {
 #[test]
 fn every_description_names_only_what_its_grammar_has() {
     let is_known = |language: &Language, word: &str| {
-        [true, false].iter().any(|named| language.parser.id_for_node_kind(word, *named) != 0)
-            || language.parser.field_id_for_name(word).is_some()
+        language.parser.as_ref().is_some_and(|parser| {
+            [true, false].iter().any(|named| parser.id_for_node_kind(word, *named) != 0)
+                || parser.field_id_for_name(word).is_some()
+        })
     };
     for language in Language::all() {
         let rules = &language.rules;
         let patterns = || rules.imports.iter().chain(&rules.preamble).chain(&rules.required).chain(&rules.exports);
         _ = rules.may_act_unnamed("");
-        patterns().for_each(|pattern| _ = pattern.regex());
+        let of_definitions = rules.definitions.iter().flat_map(|rule| rule.matching.iter().chain(&rule.key));
+        patterns().flat_map(|pattern| &pattern.matching).chain(of_definitions).for_each(|it| _ = it.regex());
+        let blanks = rules.blanks.iter().chain(rules.regions.iter().flat_map(|rule| &rule.blanks));
+        blanks.for_each(|blank| assert!(blank.matching.over_lines().captures_len() > 1));
+        rules.regions.iter().for_each(|rule| _ = rule.matching.over_lines());
         let kinds = [&rules.strings, &rules.heredocs, &rules.assignments, &rules.errors, &rules.indented_blocks];
         let kinds =
             kinds.into_iter().chain([&rules.wrappers, &rules.lists, &rules.prefixes, &rules.attributes, &rules.values]);
@@ -65,14 +71,13 @@ fn every_description_names_only_what_its_grammar_has() {
 
 #[test]
 fn the_language_table_in_the_docs_is_current() {
-    let mut table = String::from("| Language | Extensions | Definitions |\n|---|---|---|\n");
+    let mut table = String::from("| Language | Files | Parts |\n|---|---|---|\n");
     for language in Language::all() {
         let kinds: std::collections::BTreeSet<_> =
-            language.rules.definitions.iter().map(|rule| rule.kind).filter(|kind| !kind.is_secondary()).collect();
+            language.rules.definitions.iter().map(|rule| rule.kind).chain(language.rules.regions.iter().flat_map(|rule| rule.kind)).filter(|kind| !kind.is_secondary()).collect();
         let kinds: Vec<String> = kinds.into_iter().map(DefinitionKind::label).collect();
-        let kinds =
-            if kinds.is_empty() { "none: edited whole, with the syntax check".to_owned() } else { kinds.join(", ") };
-        writeln!(table, "| {} | {} | {kinds} |", language.rules.title, language.rules.extensions.join(", ")).unwrap();
+        let files = [language.rules.extensions.as_slice(), &language.rules.file_names].concat().join(", ");
+        writeln!(table, "| {} | {files} | {} |", language.rules.title, kinds.join(", ")).unwrap();
     }
     let page = fs::read_to_string(in_repository("docs/languages.md")).unwrap();
     let (before, rest) = page.split_once("| Language |").unwrap();

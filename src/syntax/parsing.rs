@@ -1,0 +1,86 @@
+//! From a text to a `Code`: by a grammar, by regions, or by both.
+
+use super::regions;
+use super::scan::scan;
+use super::twin::Twin;
+use super::{Code, Language, notebook, stretches};
+use crate::error::Problem;
+use crate::project::RelPath;
+
+impl Code {
+    /// Where several languages share an extension, the one that finds the fewest faults reads the file.
+    pub fn of_file(path: &RelPath, text: String) -> Result<Self, Problem> {
+        let mut best: Option<Self> = None;
+        for language in Language::candidates(path, &text) {
+            if best.as_ref().is_some_and(|best| best.faults.is_empty()) {
+                break;
+            }
+            let text = if language.rules.is_notebook { notebook::as_code(&text) } else { Ok(text.clone()) };
+            let code = text
+                .and_then(|text| Self::parse(Some(language), text))
+                .map_err(|cause| Problem::new(format!("{path} {cause}")).cure("Leave it out of the task."))?;
+            best = best.filter(|best| best.faults.len() <= code.faults.len()).or(Some(code));
+        }
+        Ok(best.unwrap_or_else(|| Self::plain(text)))
+    }
+
+    fn plain(text: String) -> Self {
+        Self { definitions: stretches::cut(&text, &[]), text, ..Self::default() }
+    }
+
+    pub fn parse(language: Option<&'static Language>, text: String) -> Result<Self, String> {
+        let Some(language) = language else { return Ok(Self::plain(text)) };
+        let found = match regions::find(language, &text) {
+            regions if regions.is_empty() => read(language, &text, Twin::of(&text))?,
+            regions => regions::read(language, &text, &regions, &read)?,
+        };
+        Ok(Self { language: Some(language), text, ..found })
+    }
+
+    /// This file with another text.
+    pub fn revised(&self, text: String) -> Result<Self, String> {
+        if self.language.is_none() {
+            return Ok(Self { definitions: stretches::follow(self, &text), text, ..Self::default() });
+        }
+        let code = Self::parse(self.language, text)?;
+        let is_balanced = code.imbalance == [0; 4] || code.imbalance == self.imbalance;
+        Ok(match self.is_lenient {
+            true if is_balanced => code.lenient(),
+            is_lenient => Self { is_lenient, ..code },
+        })
+    }
+
+    /// The same, with the grammar's complaints overlooked from now on.
+    pub fn lenient(self) -> Self {
+        Self { faults: self.firm_faults.clone(), is_lenient: true, ..self }
+    }
+
+    /// Makes a part of each of `names` that is a range of lines, in a file without a language.
+    pub fn name_lines<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) {
+        let ranges: Vec<_> = names.into_iter().filter_map(stretches::range_in).collect();
+        if self.language.is_none() && !ranges.is_empty() {
+            self.definitions = stretches::cut(&self.text, &ranges);
+        }
+    }
+}
+
+/// Text that has faults is tried again with the language's blanks.
+fn read(language: &'static Language, text: &str, mut twin: Twin) -> Result<Code, String> {
+    let blanks = &language.rules.blanks;
+    blanks.iter().filter(|blank| blank.always).for_each(|blank| twin.blank(blank));
+    if language.is_offside() {
+        twin.join_comment_runs();
+    }
+    let plain = scan(language, text, twin.text())?;
+    if plain.faults.is_empty() {
+        return Ok(plain);
+    }
+    let before = twin.text().to_owned();
+    blanks.iter().filter(|blank| !blank.always).for_each(|blank| twin.blank(blank));
+    if twin.text() == before {
+        return Ok(plain);
+    }
+    let blanked = Code { unparsed: twin.unparsed.clone(), ..scan(language, text, twin.text())? };
+    let weight = |code: &Code| (code.imbalance != [0; 4], code.faults.len());
+    Ok(if weight(&blanked) < weight(&plain) { blanked } else { plain })
+}

@@ -1,0 +1,68 @@
+//! A copy of a text in which what a grammar cannot read is blanked. Every other byte keeps its offset.
+
+use super::rules::Blank;
+use super::strictness::bracket_balance;
+use super::{Span, lines};
+
+/// A run of comments is left as it is up to this many lines.
+const LONGEST_COMMENT_RUN: usize = 64;
+
+pub struct Twin {
+    text: String,
+    /// The blanked code that could hold definitions.
+    pub unparsed: Vec<Span>,
+}
+
+impl Twin {
+    pub fn of(text: &str) -> Self {
+        Self { text: text.to_owned(), unparsed: Vec::new() }
+    }
+
+    /// With nothing but `spans`, which are in order.
+    pub fn of_only(text: &str, spans: &[Span]) -> Self {
+        let (mut twin, mut done) = (Self::of(text), 0);
+        for span in spans.iter().chain([&(text.len()..text.len())]) {
+            twin.fill(done..span.start, ' ');
+            done = span.end;
+        }
+        twin
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn fill(&mut self, span: Span, with: char) {
+        let keeps_lines = with == ' ';
+        let filled: String =
+            self.text[span.clone()].bytes().map(|byte| if byte == b'\n' && keeps_lines { '\n' } else { with }).collect();
+        self.text.replace_range(span, &filled);
+    }
+
+    pub fn blank(&mut self, rule: &Blank) {
+        let found = rule.matching.over_lines().captures_iter(&self.text).filter_map(|found| found.get(1));
+        let is_meant = |text: &str| !rule.if_unbalanced || bracket_balance(text) != [0; 3];
+        for span in found.filter(|it| is_meant(it.as_str())).map(|it| it.range()).collect::<Vec<_>>() {
+            self.unparsed.extend(rule.if_unbalanced.then(|| span.clone()));
+            self.fill(span, rule.fill.unwrap_or(' '));
+        }
+    }
+
+    /// At each comment, a scanner that tracks indentation looks past all that follow. So a long run becomes one line.
+    pub fn join_comment_runs(&mut self) {
+        let (mut gaps, mut run, mut last): (Vec<Span>, Vec<Span>, Option<(usize, &str)>) = Default::default();
+        for (at, line) in lines::with_offsets(&self.text).chain([(self.text.len(), ".")]) {
+            // It may stand inside a string, and end it.
+            let is_comment = line.trim_start().starts_with('#') && !line.contains("\"\"\"") && !line.contains("'''");
+            let indent = lines::leading_space(line);
+            match last {
+                _ if line.trim().is_empty() => continue,
+                Some((end, other)) if is_comment && other == indent => run.push(end..at),
+                _ if run.len() > LONGEST_COMMENT_RUN => gaps.append(&mut run),
+                _ => run.clear(),
+            }
+            last = is_comment.then(|| (at + line.trim_end().len(), indent));
+        }
+        gaps.into_iter().for_each(|gap| self.fill(gap, '#'));
+    }
+}
