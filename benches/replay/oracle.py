@@ -113,12 +113,12 @@ class Oracle:
             return [name for name in names if name in choices] or choices[-1:]
         if moved := re.match(r"To which file does `(.*?)` move", question):
             return [change.path for change in self.changes if moved[1] in change.added]
-        plan = text.rpartition("The plan:")[2] if "If the changes" in question else None
-        return [label for change in self.changes for label in self.plan(change, text, choices, plan)]
+        if question.startswith(("After the changes", "Which other parts")):
+            # Its plan named all that it knew of, and it has no memory of what became of that.
+            return ["nothing"]
+        return [label for change in self.changes for label in self.plan(change, text, choices)]
 
-    def plan(self, change: Change, text: str, choices: list[str], done: str | None) -> list[str]:
-        """`done` is the plan so far, when the question is what is left."""
-
+    def plan(self, change: Change, text: str, choices: list[str]) -> list[str]:
         def label(name: str, verb: str = "") -> list[str]:
             is_shown = re.search(rf"(?<!\w){re.escape(own_name(name))}(?!\w)", text)
             spellings = [f"{verb}{name} in {change.path}", f"{verb}{name}"]
@@ -131,8 +131,6 @@ class Oracle:
 
         new = label("a new definition")
         imports = [choice for choice in (f"the imports of {change.path}", "the imports") if choice in choices][:1]
-        if done is not None:
-            return []
         picks = [pick for name in change.changed for pick in edit(name)]
         for name in change.removed:
             successor, moved = change.successor(name), any(name in c.added for c in self.changes if c is not change)

@@ -18,7 +18,7 @@ test_marks: ["[Test]", "[Fact]"]
 blanks:
   - {matching: '(?s)^[ \t]*(#[ \t]*(?:else|elif).*?)^[ \t]*#[ \t]*endif', if_unbalanced: true}
   - {matching: '^[ \t]*(#[ \t]*(?:if|else|elif|endif)(?:.*\\\r?\n)*.*)'}
-conditions: [preproc_if]
+has_directives: true
 definitions:
   - {node: namespace_declaration, kind: namespace}
   - {node: class_declaration, kind: class}

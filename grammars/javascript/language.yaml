@@ -78,6 +78,7 @@ definitions:
     name: name/=identifier
     if: ^/^/=program,export_statement,ambient_declaration|^/^/^/=internal_module
     body: value
+    wrapper: value/=call_expression/arguments/0/=arrow_function,function_expression/^/^/function
   - {node: field_definition, kind: method, name: property, if: *function, params: value/parameters, body: value/body}
   - {node: field_definition, kind: field, name: property, body: value}
   - {node: pair, kind: method, name: key, if: *function, params: value/parameters, body: value/body}

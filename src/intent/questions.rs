@@ -47,10 +47,17 @@ pub fn plan_file(requests: &Requests, menu: &Menu, shown: &Released, file: FileI
     )
 }
 
+/// The choices are "nothing" and "more". Shown a list of parts, a small model picks some even when it is done.
 /// `shown` holds the plan, and what inlane has noticed.
-pub fn close(requests: &Requests, menu: &Menu, shown: &Released) -> Prompt {
+pub fn is_done(requests: &Requests, shown: &Released) -> Prompt {
     let question =
-        Released::fixed("Which other parts must change? If the changes above complete the task, answer \"nothing\".");
+        Released::fixed("After the changes above, what is left to do for the task: \"nothing\" or \"more\"?");
+    let choices = ["nothing", "more"].map(Released::fixed).into();
+    requests.question(shown, &Released::default(), &question, choices, 1)
+}
+
+pub fn close(requests: &Requests, menu: &Menu, shown: &Released) -> Prompt {
+    let question = Released::fixed("Which other parts must change, or \"nothing\"?");
     from_menu(requests, menu, shown, &Released::default(), question, MOST_STEPS)
 }
 

@@ -41,10 +41,13 @@ pub struct Ranking {
     worth: HashMap<String, f32>,
 }
 
-/// The stems of `text`, and its names from code as they stand.
+/// The stems of `text`, and its numbers and names from code as they stand.
 fn terms(text: &str) -> HashSet<String> {
     let mut terms = words::stems(text);
     terms.extend(words::identifiers(text).filter(|word| words::looks_like_code(word)).map(str::to_owned));
+    terms.extend(
+        words::tokens(text).into_iter().filter(|it| it.len() > 2 && it.parse::<u64>().is_ok()).map(str::to_owned),
+    );
     terms
 }
 
@@ -110,7 +113,9 @@ fn candidates(copy: &WorkingCopy, file: FileId, text: &str, wanted: &HashSet<Str
     // "Withdrawal" meets `withdraw`, and "validation" `valid`.
     let is_wanted = |term: &String| {
         wanted.contains(term)
-            || (term.len() >= 5 && wanted.iter().any(|word| word.starts_with(term) && word.len() < term.len() + 6))
+            || (term.len() >= 5
+                && term.chars().all(char::is_alphabetic)
+                && wanted.iter().any(|word| word.starts_with(term) && word.len() < term.len() + 6))
     };
     let shared = |text: &str| -> HashSet<String> { terms(text).into_iter().filter(is_wanted).collect() };
     let candidate = |place: Place, span: Span, id: Option<DefinitionId>, has_members: bool| {
@@ -148,7 +153,8 @@ fn candidates(copy: &WorkingCopy, file: FileId, text: &str, wanted: &HashSet<Str
     });
     let runs = code.statement_runs().into_iter().filter(|_| copy.is_whole());
     let has_parts = code.children(None).any(|id| code.stands_alone(id));
-    let whole = (copy.is_whole() && !code.is_program()).then(|| candidate(Place::File, 0..code.text.len(), None, has_parts));
+    let whole =
+        (copy.is_whole() && !code.is_program()).then(|| candidate(Place::File, 0..code.text.len(), None, has_parts));
     let whole = whole.filter(|it| !has_parts || !it.in_text.is_empty());
     definitions.chain(runs.map(|run| candidate(Place::statements(copy, &run), run, None, false))).chain(whole).collect()
 }

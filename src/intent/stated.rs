@@ -47,7 +47,9 @@ impl Stated {
 pub fn is_one_piece(copy: &WorkingCopy) -> bool {
     let code = copy.code();
     let is_small = code.text.lines().count() < SMALL_FILE_LINES && code.text.len() < SMALL_FILE_BYTES;
-    is_small || (!code.ids().any(|id| code.stands_alone(id)) && code.statement_runs().len() + code.import_block().iter().len() < 2)
+    is_small
+        || (!code.ids().any(|id| code.stands_alone(id))
+            && code.statement_runs().len() + code.import_block().iter().len() < 2)
 }
 
 fn named_addition(copy: &WorkingCopy, name: &Released) -> Addition {

@@ -82,7 +82,7 @@ impl OpenEffect {
                     Form::OtherIndentation => "change how {} is indented",
                     Form::NameAsHeading => "start {} with a comment that names it",
                     Form::FirstComment => "put a comment into {}",
-                    Form::Typography => "change quotes, dashes or spaces in {}",
+                    Form::Typography => "remove the present style of quotes, dashes and spaces from {}",
                     Form::MostLinesGone => "remove most of these lines from {}",
                 };
                 fill(wording, &[&copy.source().label()])

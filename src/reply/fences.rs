@@ -94,13 +94,18 @@ pub fn split_around_text<'r>(reply: &'r str, old: &str, may_be_bare: bool) -> Fe
     let before = &reply[..found.first().map_or(reply.len(), |(at, ..)| *at)];
     let is_text = |line: &str| line.starts_with('#') || (line.len() > 20 && old.lines().any(|old| old == line));
     let is_labelled = found.first().is_some_and(|(.., first)| ["markdown", "md"].contains(&first.tag));
-    if let Some((start, _)) = lines::with_offsets(before).find(|(_, line)| is_text(line.trim_end())).filter(|_| may_be_bare && !is_labelled) {
+    if let Some((start, _)) =
+        lines::with_offsets(before).find(|(_, line)| is_text(line.trim_end())).filter(|_| may_be_bare && !is_labelled)
+    {
         return Fences { blocks: vec![Block { tag: "", code: &reply[start..] }], is_open: false, outside: Vec::new() };
     }
     let Some(((start, line, outer), inner)) = found.split_first() else { return split(reply) };
     let is_bare = |at: usize| inner[at].2.tag.is_empty();
-    let closes_longer = (0..inner.len()).find(|&at| outer.length > 3 && inner[at].2.length >= outer.length && is_bare(at));
-    let are_pairs = |mut rows: std::ops::Range<usize>| rows.len().is_multiple_of(2) && rows.by_ref().skip(1).step_by(2).all(is_bare);
+    let closes_longer =
+        (0..inner.len()).find(|&at| outer.length > 3 && inner[at].2.length >= outer.length && is_bare(at));
+    let are_pairs = |mut rows: std::ops::Range<usize>| {
+        rows.len().is_multiple_of(2) && rows.by_ref().skip(1).step_by(2).all(is_bare)
+    };
     let closes = |&at: &usize| is_bare(at) && are_pairs(0..at) && are_pairs(at + 1..inner.len());
     match closes_longer.or((0..inner.len()).rfind(closes)) {
         Some(at) => {

@@ -18,6 +18,11 @@ pub fn has_marks(text: &str) -> bool {
     text.lines().any(|line| is_mark(line, '<') || is_mark(line, '>') || line.trim() == "=======")
 }
 
+/// Whether a block holds nothing but the marks.
+pub fn is_empty(block: &str) -> bool {
+    block.lines().all(|line| line.trim().is_empty() || has_marks(line))
+}
+
 /// Empty when the reply is plain code. `None` when it breaks off inside a change.
 pub fn find(reply: &str) -> Option<Vec<Hunk<'_>>> {
     if reply.lines().any(|line| is_mark(line, '<')) { between_marks(reply) } else { Some(in_diffs(reply)) }
@@ -28,7 +33,8 @@ fn between_marks(reply: &str) -> Option<Vec<Hunk<'_>>> {
     let mut lines = reply.lines().peekable();
     while let Some(line) = lines.next() {
         // Models often close the fence in place of the last mark.
-        let ends_reply = line.starts_with("```") && !lines.clone().take_while(|it| !is_mark(it, '<')).any(|it| is_mark(it, '>'));
+        let ends_reply =
+            line.starts_with("```") && !lines.clone().take_while(|it| !is_mark(it, '<')).any(|it| is_mark(it, '>'));
         match &mut open {
             Some((_, true)) if is_mark(line, '>') || is_mark(line, '<') || ends_reply => {
                 hunks.extend(open.take().map(|(hunk, _)| hunk));
@@ -46,18 +52,24 @@ fn between_marks(reply: &str) -> Option<Vec<Hunk<'_>>> {
 }
 
 fn in_diffs(reply: &str) -> Vec<Hunk<'_>> {
-    let is_diff = |block: &&fences::Block| ["diff", "patch"].contains(&block.tag) || block.code.contains("\n@@ ") || block.code.starts_with("@@ ");
+    let is_diff = |block: &&fences::Block| {
+        ["diff", "patch"].contains(&block.tag) || block.code.contains("\n@@ ") || block.code.starts_with("@@ ")
+    };
     let mut hunks = Vec::new();
     for block in fences::split(reply).blocks.iter().filter(is_diff) {
         let mut hunk = Hunk::default();
         for line in block.code.lines() {
             match line.split_at_checked(1).unwrap_or(("", line)) {
-                _ if ["@@", "--- ", "+++ ", "diff ", "index ", "\\"].iter().any(|it| line.starts_with(it)) || line.trim() == "..." => {
+                _ if ["@@", "--- ", "+++ ", "diff ", "index ", "\\"].iter().any(|it| line.starts_with(it))
+                    || line.trim() == "..." =>
+                {
                     hunks.push(std::mem::take(&mut hunk));
                 }
                 ("-", rest) => hunk.old.push(rest),
                 ("+", rest) => hunk.new.push(rest),
-                (sign, rest) => [&mut hunk.old, &mut hunk.new].into_iter().for_each(|side| side.push(if sign == " " { rest } else { line })),
+                (sign, rest) => [&mut hunk.old, &mut hunk.new]
+                    .into_iter()
+                    .for_each(|side| side.push(if sign == " " { rest } else { line })),
             }
         }
         hunks.push(hunk);

@@ -12,5 +12,6 @@ mod round_trip;
 mod tests;
 
 pub use self::fences::{FenceWatch, after_thinking, may_go_on, prose};
+pub use self::gaps::{stops_short, with_tail};
 pub use self::hunks::has_marks;
 pub use self::reading::{Reading, may_hold_fences};

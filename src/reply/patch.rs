@@ -18,17 +18,20 @@ fn significant(line: &str) -> impl Iterator<Item = char> {
 
 /// Where the lines `wanted` stand in `text`, blank lines aside. The strictest comparison that finds any decides.
 pub fn places(text: &[&str], wanted: &[&str]) -> Vec<Range<usize>> {
-    let (wanted, rows) = (filled(wanted), (0..text.len()).filter(|&row| !text[row].trim().is_empty()).collect::<Vec<_>>());
-    let comparisons: [fn(&str, &str) -> bool; 3] = [
-        |a, b| a.trim_end() == b.trim_end(),
-        |a, b| a.trim() == b.trim(),
-        |a, b| significant(a).eq(significant(b)),
-    ];
+    let (wanted, rows) =
+        (filled(wanted), (0..text.len()).filter(|&row| !text[row].trim().is_empty()).collect::<Vec<_>>());
+    let comparisons: [fn(&str, &str) -> bool; 3] =
+        [|a, b| a.trim_end() == b.trim_end(), |a, b| a.trim() == b.trim(), |a, b| significant(a).eq(significant(b))];
     let found = |is_same: fn(&str, &str) -> bool| -> Vec<Range<usize>> {
         let fits = |rows: &&[usize]| rows.iter().zip(&wanted).all(|(&row, line)| is_same(text[row], line));
         rows.windows(wanted.len().max(1)).filter(fits).map(|rows| rows[0]..rows[rows.len() - 1] + 1).collect()
     };
-    comparisons.into_iter().filter(|_| !wanted.is_empty()).map(found).find(|places| !places.is_empty()).unwrap_or_default()
+    comparisons
+        .into_iter()
+        .filter(|_| !wanted.is_empty())
+        .map(found)
+        .find(|places| !places.is_empty())
+        .unwrap_or_default()
 }
 
 /// The same, where `...` among the old lines stands for all between those before it and those after it.
@@ -75,11 +78,14 @@ fn fitted(text: &[&str], mut rows: Range<usize>, first_old: &str, new: &[&str]) 
     let is_same = |a: &[&str], b: &[&str]| a.iter().map(|line| line.trim()).eq(b.iter().map(|line| line.trim()));
     let is_telling = |lines: &[&str]| lines.iter().any(|line| line.contains(char::is_alphanumeric));
     let spare = new.len().saturating_sub(1);
-    let repeats_before = |&count: &usize| is_same(&new[..count], &text[rows.start - count..rows.start]) && is_telling(&new[..count]);
+    let repeats_before =
+        |&count: &usize| is_same(&new[..count], &text[rows.start - count..rows.start]) && is_telling(&new[..count]);
     let before = (1..=spare.min(rows.start)).rfind(repeats_before).unwrap_or(0);
     let repeats_after = |&count: &usize| {
         let end = &new[new.len() - count..];
-        is_same(end, &text[rows.end..rows.end + count]) && is_telling(end) && !is_same(end, &text[rows.end.saturating_sub(count)..rows.end])
+        is_same(end, &text[rows.end..rows.end + count])
+            && is_telling(end)
+            && !is_same(end, &text[rows.end.saturating_sub(count)..rows.end])
     };
     let after = (1..=(spare - before).min(text.len() - rows.end)).rfind(repeats_after).unwrap_or(0);
     let is_in_place = leading_space(first_old) == leading_space(text[rows.start]);

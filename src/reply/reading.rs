@@ -42,12 +42,20 @@ impl Reading<'_> {
         let reply = reply.replace("\r\n", "\n").replace(is_raw_byte, "\u{fffd}");
         if self.takes_changes {
             let hunks = hunks::find(&reply).ok_or(Refusal::CutOff)?;
-            if !hunks.is_empty() {
+            let says_nothing = || {
+                let found = fences::split(&reply);
+                !found.blocks.is_empty() && found.blocks.iter().all(|block| hunks::is_empty(block.code))
+            };
+            if !hunks.is_empty() || says_nothing() {
                 return self.read_hunks(&hunks);
             }
         }
         let found = match may_hold_fences(self.copy.code()) {
-            true => fences::split_around_text(&reply, self.place.shown(self.copy).as_str(), self.copy.code().rules().holds_fences),
+            true => fences::split_around_text(
+                &reply,
+                self.place.shown(self.copy).as_str(),
+                self.copy.code().rules().holds_fences,
+            ),
             false => fences::split(&reply),
         };
         let is_bare = found.blocks.is_empty() && !found.is_open && self.can_be_bare(&reply);
@@ -84,8 +92,11 @@ impl Reading<'_> {
                 || (self.permits)(copy, effect)
         };
         let times = |hunk: &Hunk| hunks.iter().filter(|other| *other == hunk).count();
-        let (mut text, mut additions, mut elsewhere) = (self.place.shown(self.copy).as_str().to_owned(), Vec::new(), Vec::new());
-        for (_, hunk) in hunks.iter().enumerate().filter(|(at, hunk)| !hunks[..*at].contains(hunk) && hunk.old != hunk.new) {
+        let (mut text, mut additions, mut elsewhere) =
+            (self.place.shown(self.copy).as_str().to_owned(), Vec::new(), Vec::new());
+        for (_, hunk) in
+            hunks.iter().enumerate().filter(|(at, hunk)| !hunks[..*at].contains(hunk) && hunk.old != hunk.new)
+        {
             let is_import = || self.copy.code().revised(hunk.new.join("\n")).is_ok_and(|new| !new.imports.is_empty());
             match patch::apply(&text, hunk, times(hunk)) {
                 Ok(patched) => text = patched,
@@ -143,9 +154,7 @@ impl Reading<'_> {
         for block in blocks.iter().filter(|_| self.copy.code().is_program() && !matches!(self.place, Place::File)) {
             // The place itself is settled: a second version of it is a variant or a quotation.
             let permits = |copy: &WorkingCopy, effect: &Effect| match effect {
-                Effect::Changed(Part::Definition(id)) if self.place.definition_in(copy.code()) == Some(*id) => {
-                    false
-                }
+                Effect::Changed(Part::Definition(id)) if self.place.definition_in(copy.code()) == Some(*id) => false,
                 _ => (self.permits)(copy, effect),
             };
             if let Ok(further) = splice::apply_aside(&spliced.copy, block.code, &permits) {

@@ -90,11 +90,18 @@ fn check_file(copy: &WorkingCopy, tally: &mut Tally, change_every: usize) {
 fn check(folder: &Path, change_every: usize) -> BTreeMap<&'static str, Tally> {
     let project = Project::open(folder).unwrap();
     let mut tallies: BTreeMap<&str, Tally> = BTreeMap::new();
-    for file in
-        project.source_files(&RelPath::default()).unwrap().iter().filter(|file| file.path.extension() == "txt" || Language::candidates(&file.path, "").next().is_some())
+    for file in project
+        .source_files(&RelPath::default())
+        .unwrap()
+        .iter()
+        .filter(|file| file.path.extension() == "txt" || Language::candidates(&file.path, "").next().is_some())
     {
         if let Ok(copy) = testing::copy_in(&project, &crate::yaml::quote(file.path.as_str()), "Fix it") {
-            check_file(&copy, tallies.entry(copy.code().language.map_or("text", |language| language.name)).or_default(), change_every);
+            check_file(
+                &copy,
+                tallies.entry(copy.code().language.map_or("text", |language| language.name)).or_default(),
+                change_every,
+            );
         }
     }
     for (language, tally) in &tallies {

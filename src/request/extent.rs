@@ -1,6 +1,6 @@
 //! How much of a place the model is shown, and how much of it the model writes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::reply::has_marks;
 use crate::scope::{Place, Released, WorkingCopy};
@@ -11,6 +11,9 @@ use crate::words;
 const LONGEST_RETYPED_LINES: usize = 16;
 const LONGEST_RETYPED_TOKENS: usize = 160;
 const CHANGES_TOKENS: usize = 400;
+/// Shares of the best line's score. To start too early costs tokens, and to start too late costs the change.
+const WORTH_STARTING_AT: f32 = 0.4;
+const WORTH_WAITING_FOR: f32 = 0.6;
 const LINES_AROUND: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +23,12 @@ pub enum Extent {
     Changes,
     /// The same, but it sees only this many tokens of it, since no more fit the window.
     Excerpt(usize),
+    /// For a model too small to quote lines. Its reply is begun with the first `head` bytes of the place, and ended
+    /// once it has changed something and copies the old lines again, past the row `last`.
+    Middle {
+        head: usize,
+        last: usize,
+    },
 }
 
 /// How many tokens it is likely to take to write a place in full.
@@ -34,11 +43,46 @@ impl Extent {
     pub fn narrowest(copy: &WorkingCopy, place: &Place) -> Self {
         let shown = place.shown(copy);
         let is_long = shown.as_str().lines().count() > LONGEST_RETYPED_LINES && shown.tokens() > LONGEST_RETYPED_TOKENS;
-        if is_long && !matches!(place, Place::Imports) && !has_marks(shown.as_str()) { Self::Changes } else { Self::Whole }
+        if is_long && !matches!(place, Place::Imports) && !has_marks(shown.as_str()) {
+            Self::Changes
+        } else {
+            Self::Whole
+        }
+    }
+
+    /// From just before the first line that shares much with `words` to the last such line.
+    pub fn middle(copy: &WorkingCopy, place: &Place, words: &str) -> Self {
+        let (shown, code) = (place.shown(copy), copy.code());
+        let lines: Vec<&str> = shown.as_str().lines().collect();
+        let prose: String = code.comments.iter().chain(&code.multiline_strings).map(|span| code.slice(span)).collect();
+        // A docstring repeats the words of the code that it describes.
+        let is_code = |row: &usize| !code.is_program() || lines[*row].len() < 8 || !prose.contains(lines[*row].trim());
+        let code_lines: Vec<&str> =
+            (0..lines.len()).map(|row| if row > 0 && is_code(&row) { lines[row] } else { "" }).collect();
+        let scores = scores(&code_lines, words);
+        let best = scores.iter().copied().fold(0.0, f32::max);
+        let scoring = |share: f32| {
+            (0..lines.len()).filter(|&row| scores[row] > 0.0 && scores[row] >= best * share).collect::<Vec<_>>()
+        };
+        let (Some(&first), Some(&last)) = (scoring(WORTH_STARTING_AT).first(), scoring(WORTH_WAITING_FOR).last())
+        else {
+            return Self::Whole;
+        };
+        // A model goes astray when begun inside a token, and a line's end and the next indentation are one.
+        let head = |row: usize| {
+            let line = lines[row].trim_start();
+            let start = line.as_ptr() as usize - shown.as_str().as_ptr() as usize;
+            line.find(' ').map(|space| start + space)
+        };
+        (0..first).rev().find_map(head).map_or(Self::Whole, |head| Self::Middle { head, last })
+    }
+
+    pub fn is_changes(self) -> bool {
+        matches!(self, Self::Changes | Self::Excerpt(_))
     }
 
     pub fn likely_reply(self, copy: &WorkingCopy, place: &Place) -> usize {
-        if self == Self::Whole { likely_reply(copy, place) } else { CHANGES_TOKENS }
+        if self.is_changes() { CHANGES_TOKENS } else { likely_reply(copy, place) }
     }
 
     pub(super) fn shown(self, copy: &WorkingCopy, place: &Place, words: &str) -> Released {
@@ -50,17 +94,28 @@ impl Extent {
     }
 }
 
-/// The first lines of `text`, and those around the lines that share the rarest words with `words`. `None` if none does.
-fn excerpt(text: &Released, words: &str, mut budget: Budget) -> Option<Released> {
-    let lines: Vec<&str> = text.as_str().lines().collect();
-    let terms = |text| words::stems(text).into_iter().chain(words::tokens(text).into_iter().filter(|it| it.len() > 1).map(str::to_owned));
-    let wanted: Vec<String> = terms(words).collect();
-    let shared: Vec<Vec<String>> = lines.iter().map(|line| terms(line).filter(|term| wanted.contains(term)).collect()).collect();
+/// How much each line shares with `words`. A word counts for less the more lines have it.
+fn scores(lines: &[&str], words: &str) -> Vec<f32> {
+    let terms = |text| -> HashSet<String> {
+        let names = words::tokens(text).into_iter().filter(|it| it.len() > 1 || !it.is_ascii());
+        words::stems(text)
+            .into_iter()
+            .chain(names.filter(|it| !words::FILLER.contains(it)).map(str::to_owned))
+            .collect()
+    };
+    let wanted = terms(words);
+    let shared: Vec<HashSet<String>> = lines.iter().map(|line| &terms(line) & &wanted).collect();
     let mut holders: HashMap<&String, f32> = HashMap::new();
     shared.iter().flatten().for_each(|term| *holders.entry(term).or_default() += 1.0);
-    let score = |row: usize| shared[row].iter().map(|term| holders[term].recip()).sum::<f32>();
-    let mut best: Vec<usize> = (0..lines.len()).filter(|&row| score(row) > 0.0).collect();
-    best.sort_by(|&a, &b| score(b).total_cmp(&score(a)));
+    shared.iter().map(|terms| terms.iter().map(|term| holders[term].recip()).sum()).collect()
+}
+
+/// The first lines of `text`, and those around the lines that share most with `words`. `None` if none shares any.
+fn excerpt(text: &Released, words: &str, mut budget: Budget) -> Option<Released> {
+    let lines: Vec<&str> = text.as_str().lines().collect();
+    let scores = scores(&lines, words);
+    let mut best: Vec<usize> = (0..lines.len()).filter(|&row| scores[row] > 0.0).collect();
+    best.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
     let mut is_shown = vec![false; lines.len()];
     for row in [*best.first()?, 0].into_iter().chain(best) {
         let around = row.saturating_sub(LINES_AROUND)..lines.len().min(row + LINES_AROUND + 1);
@@ -74,6 +129,7 @@ fn excerpt(text: &Released, words: &str, mut budget: Budget) -> Option<Released>
         true => text.part(&lines[rows[0]..=rows[rows.len() - 1]].join("\n")),
         false => Some(Released::fixed("...")),
     };
-    let stretches: Vec<Released> = rows.chunk_by(|&a, &b| is_shown[a] == is_shown[b]).map(stretch).collect::<Option<_>>()?;
+    let stretches: Vec<Released> =
+        rows.chunk_by(|&a, &b| is_shown[a] == is_shown[b]).map(stretch).collect::<Option<_>>()?;
     Some(Released::join(&stretches, "\n"))
 }

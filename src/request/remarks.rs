@@ -6,16 +6,21 @@ use crate::splice::Refusal;
 /// Only what the model itself wrote, or was `shown`, is quoted to it.
 pub fn remark_on(refusal: &Refusal, reply: &Reply, shown: &Released) -> Released {
     let about = |quoting: &'static str, text: &str, plain: &'static str| {
-        reply.quote(text).or_else(|| shown.part(text)).map_or(Released::fixed(plain), |quoted| Released::fill(quoting, &[&quoted]))
+        reply
+            .quote(text)
+            .or_else(|| shown.part(text))
+            .map_or(Released::fixed(plain), |quoted| Released::fill(quoting, &[&quoted]))
     };
     match refusal {
         Refusal::NoCode => Released::fixed("Your last answer had no code block. Answer with the code in one."),
         Refusal::CutOff => Released::fixed("Your last answer was cut off. Write only the code, and close the block."),
         Refusal::Loop => Released::fixed("Your last answer repeated itself. Write each line once."),
         Refusal::Diff => Released::fixed("Your last answer was a diff. Write the plain code in full."),
-        Refusal::Anchor { line, count: 0 } => {
-            about("The code has no lines that start with `{}` and go on as you wrote. Copy the old lines exactly.", line, "Copy the old lines exactly.")
-        }
+        Refusal::Anchor { line, count: 0 } => about(
+            "The code has no lines that start with `{}` and go on as you wrote. Copy the old lines exactly.",
+            line,
+            "Copy the old lines exactly.",
+        ),
         Refusal::Anchor { line, .. } => {
             about("`{}` is there more than once. Give the line before it too.", line, "Give more of the old lines.")
         }

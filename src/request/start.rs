@@ -27,9 +27,14 @@ impl Start {
 
     /// A file, top-level code or prose gets none: there, chatter that ignores the fence could pass for the code.
     pub fn text(self, copy: &WorkingCopy, place: &Place, extent: Extent) -> Option<Released> {
-        let is_text = !copy.code().is_program() || place.definition_in(copy.code()).is_some_and(|id| copy.code().definitions[id].is_text);
+        let is_text = !copy.code().is_program()
+            || place.definition_in(copy.code()).is_some_and(|id| copy.code().definitions[id].is_text);
         let header = match place {
-            _ if extent != Extent::Whole => Some(Released::fixed("<<<<<<< OLD\n")),
+            _ if let Extent::Middle { head, .. } = extent => {
+                let shown = place.shown(copy);
+                shown.part(&shown.as_str()[..head])
+            }
+            _ if extent.is_changes() => Some(Released::fixed("<<<<<<< OLD\n")),
             _ if copy.code().language.is_none() || copy.code().rules().holds_fences => return None,
             Place::File | Place::Statements(_) => return None,
             _ if self == Self::Fence || is_text => None,

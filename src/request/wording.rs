@@ -97,7 +97,7 @@ impl Requests<'_> {
             copy.names_to_add().filter(|_| matches!(place, Place::Definition(_))).cloned().collect();
         let may_add = fill("You may also add: {}.", &[&Released::join(&may_add, ", ")]);
         let (form, order) = match extent {
-            Extent::Whole => (Released::default(), order),
+            Extent::Whole | Extent::Middle { .. } => (Released::default(), order),
             _ => (Released::fixed(CHANGES), Released::join([&order, &Released::fixed("Give only the changes.")], " ")),
         };
         let ending = Released::join([&form, &self.task(remark), &may_add, remark, &order], "\n");

@@ -159,7 +159,9 @@ impl<'a> Asker<'a> {
     ) -> Result<Completion> {
         let thinking = if self.model.thinking == Thinking::Never { 0 } else { THINKING_TOKENS };
         // Enough for code that triples, more each time in case the model thinks aloud, and never endless.
-        let reply_cap = (sampling.likely_reply.max(sampling.longest_reply) * 3 * sampling.attempt.max(1) as usize + thinking).min(self.fit.window);
+        let reply_cap = (sampling.likely_reply.max(sampling.longest_reply) * 3 * sampling.attempt.max(1) as usize
+            + thinking)
+            .min(self.fit.window);
         let request = Request {
             model: &self.model,
             prompt,

@@ -120,7 +120,14 @@ impl Fit {
     }
 
     /// The request for a step's code. It goes without the overview if the window has no room for both.
-    pub fn code_request(&self, requests: &Requests, step: &Step, extent: Extent, plan: &Released, remark: &Released) -> Prompt {
+    pub fn code_request(
+        &self,
+        requests: &Requests,
+        step: &Step,
+        extent: Extent,
+        plan: &Released,
+        remark: &Released,
+    ) -> Prompt {
         let prompt = requests.code(step.file, &step.place, extent, plan, remark);
         if prompt.tokens() + extent.likely_reply(&requests.files[step.file], &step.place) <= self.largest_window {
             return prompt;
@@ -131,7 +138,8 @@ impl Fit {
 
     pub fn has_room_for(&self, prepared: &Prepared, files: &Workspace, step: &Step, extent: Extent) -> bool {
         let nothing = Released::default();
-        let prompt = self.code_request(&self.requests(prepared, &nothing, files, files), step, extent, &nothing, &nothing);
+        let prompt =
+            self.code_request(&self.requests(prepared, &nothing, files, files), step, extent, &nothing, &nothing);
         prompt.tokens() + extent.likely_reply(&files[step.file], &step.place) + prepared.scope.listed_tokens()
             <= self.largest_window
     }
@@ -139,8 +147,11 @@ impl Fit {
     /// The least that the model can be asked to write for the step, with as much in view as fits.
     pub fn narrowest(&self, prepared: &Prepared, files: &Workspace, step: &Step) -> Extent {
         match Extent::narrowest(&files[step.file], &step.place) {
-            Extent::Changes if !self.has_room_for(prepared, files, step, Extent::Changes) => {
-                Extent::Excerpt(self.largest_window.saturating_sub(prepared.scope.listed_tokens()).min(LARGEST_EXCERPT * 2) / 2)
+            Extent::Changes if !self.has_room_for(prepared, files, step, Extent::Changes) => Extent::Excerpt(
+                self.largest_window.saturating_sub(prepared.scope.listed_tokens()).min(LARGEST_EXCERPT * 2) / 2,
+            ),
+            Extent::Changes if self.is_guided() && self.has_room_for(prepared, files, step, Extent::Whole) => {
+                Extent::middle(&files[step.file], &step.place, &prepared.words())
             }
             extent => extent,
         }
@@ -148,7 +159,8 @@ impl Fit {
 
     /// The step, or its pieces if it is too large to write at once.
     pub fn fitted(&self, prepared: &Prepared, files: &Workspace, step: &Step) -> Vec<Step> {
-        let is_too_large = step.action == Action::Write && !self.has_room_for(prepared, files, step, Extent::narrowest(&files[step.file], &step.place));
+        let is_too_large = step.action == Action::Write
+            && !self.has_room_for(prepared, files, step, Extent::narrowest(&files[step.file], &step.place));
         let pieces = if is_too_large { intent::in_pieces(step, files) } else { Vec::new() };
         if pieces.is_empty() { vec![step.clone()] } else { pieces }
     }
@@ -199,7 +211,8 @@ impl Fit {
             self.steps.iter().cloned().chain(obvious).filter(|step| step.action == Action::Write).map(|step| {
                 let (copy, extent) = (&requests.files[step.file], self.narrowest(prepared, requests.files, &step));
                 let prompt = self.code_request(requests, &step, extent, &nothing, &nothing);
-                let (begun, reply) = (Start::Fence.text(copy, &step.place, extent), extent.likely_reply(copy, &step.place));
+                let (begun, reply) =
+                    (Start::Fence.text(copy, &step.place, extent), extent.likely_reply(copy, &step.place));
                 (Some(step), Prompt { begun, ..prompt }, reply)
             });
         plan.map(|prompt| (None, prompt, ANSWER_TOKENS)).into_iter().chain(written).collect()

@@ -79,6 +79,10 @@ impl Planner<'_, '_> {
 
     /// Asks whether the task is done. `shown` holds the plan and what the closing check noticed.
     pub fn close(&mut self, shown: &Released, is_done: &dyn Fn(FileId, &Place) -> bool) -> Result<Vec<Step>> {
+        let prompt = questions::is_done(&self.asker.requests(self.files, self.earlier_files), shown);
+        if self.asker.choose("whether the task is done", prompt, self.attempt)?[0] == 0 {
+            return Ok(Vec::new());
+        }
         let (prepared, among) = (self.asker.prepared, self.files.ids().collect::<Vec<_>>());
         let offer =
             Offer { renames_moves_and_removals: false, other_files: false, nothing: true, is_guided: false, is_done };

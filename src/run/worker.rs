@@ -130,7 +130,9 @@ impl<'a> Worker<'a> {
             Basis::OtherPlaces => self.other_places(attempts)?,
             Basis::WholeFiles => {
                 let mut steps = self.so_far().short_files();
-                steps.retain(|step| self.asker.fit().has_room_for(self.asker.prepared, &self.files, step, Extent::Whole));
+                steps.retain(|step| {
+                    self.asker.fit().has_room_for(self.asker.prepared, &self.files, step, Extent::Whole)
+                });
                 if steps.is_empty() { self.other_places(attempts)? } else { steps }
             }
         };

@@ -59,17 +59,32 @@ impl Writer<'_, '_> {
         let about = self.step.place.describe(self.copy());
         let (fit, prepared) = (self.asker.fit(), self.asker.prepared);
         let narrowest = fit.narrowest(prepared, self.files, self.step);
-        let widest = if fit.has_room_for(prepared, self.files, self.step, Extent::Whole) { Extent::Whole } else { narrowest };
+        let widest =
+            if fit.has_room_for(prepared, self.files, self.step, Extent::Whole) { Extent::Whole } else { narrowest };
         let (attempt, remark) = (attempts.current(), first_remark.clone());
-        let extent = if attempt > 1 && attempts.is_last(attempt) { widest } else { narrowest };
-        let mut next = Try { attempt, is_last: attempts.is_last(attempt), remark, start: Start::Fence, extent, doubted_line: None };
+        // The middle of a place is always the same, so it is not worth a second attempt.
+        let extent =
+            if attempt > 1 && (attempts.is_last(attempt) || !narrowest.is_changes()) { widest } else { narrowest };
+        let mut next = Try {
+            attempt,
+            is_last: attempts.is_last(attempt),
+            remark,
+            start: Start::Fence,
+            extent,
+            doubted_line: None,
+        };
         let mut further_steps = Vec::new();
         loop {
             let answer = self.request(&next)?;
             further_steps.extend(answer.further_steps);
             let refusal = match answer.outcome {
                 Ok(written) => {
-                    let again = Try { remark: first_remark.clone(), start: Start::Fence, ..next };
+                    let again = Try {
+                        remark: first_remark.clone(),
+                        start: Start::Fence,
+                        extent: if next.extent.is_changes() { next.extent } else { widest },
+                        ..next
+                    };
                     let written = self.settle_doubt(written, again, attempts.allows_retries())?;
                     return Ok(AfterStep { further_steps, ..written });
                 }
@@ -88,7 +103,8 @@ impl Writer<'_, '_> {
                 attempt => attempt?,
             };
             let is_last = attempts.is_last(attempt);
-            let extent = if is_last || next.attempt > attempts.current() { widest } else { next.extent };
+            let is_spent = next.attempt > attempts.current() || !next.extent.is_changes();
+            let extent = if is_last || is_spent { widest } else { next.extent };
             let is_moot = extent != next.extent && matches!(refusal, Refusal::Anchor { .. } | Refusal::CutOff);
             let remark = remark_on(&refusal, &answer.reply, &self.step.place.shown(self.copy()));
             next = Try {
@@ -153,16 +169,16 @@ impl Writer<'_, '_> {
         let mut weigher = Weigher::new(step, files, self.agenda, &words, shown.as_str(), self.asker.fit().is_guided());
         let read = |weigher: &Weigher, copy: &WorkingCopy, text: &str| {
             let permits = &|copy: &WorkingCopy, effect: &Effect| weigher.permits(copy, effect);
-            Reading { copy, place, permits, takes_changes: this.extent != Extent::Whole }.read(begun.as_ref(), text)
+            Reading { copy, place, permits, takes_changes: this.extent.is_changes() }.read(begun.as_ref(), text)
         };
         let is_change = |outcome: &Result<Spliced, Refusal>| {
             outcome.as_ref().is_ok_and(|it| it.copy.code().text != copy.code().text)
         };
-        let (reply, length) = self.receive(prompt, this, &|text| is_change(&read(&weigher, copy, text)))?;
+        let (reply, usable) = self.receive(prompt, this, &|text| is_change(&read(&weigher, copy, text)))?;
         weigher.forget();
-        let text = match length {
-            Ok(length) => &reply.text()[..length],
-            Err(refusal) => return Ok(Answer { reply, outcome: Err(refusal), further_steps: Vec::new() }),
+        let text = match &usable {
+            Ok(text) => text.as_str(),
+            Err(refusal) => return Ok(Answer { reply, outcome: Err(refusal.clone()), further_steps: Vec::new() }),
         };
         let (mut outcome, mut after, mut notes) = (read(&weigher, copy, text), files.clone(), Vec::new());
         let mut is_lenient = false;
@@ -204,34 +220,56 @@ impl Writer<'_, '_> {
         Ok(Answer { reply, outcome, further_steps })
     }
 
-    /// The reply, and how much of it counts. It is ended early once it `is_usable`.
-    fn receive(&mut self, prompt: Prompt, this: &Try, is_usable: &dyn Fn(&str) -> bool) -> Result<(Reply, Result<usize, Refusal>)> {
+    /// The reply, and the text that counts. It is ended early once it `is_usable`.
+    fn receive(
+        &mut self,
+        prompt: Prompt,
+        this: &Try,
+        is_usable: &dyn Fn(&str) -> bool,
+    ) -> Result<(Reply, Result<String, Refusal>)> {
         let (copy, place) = (&self.files[self.step.file], &self.step.place);
         let about = place.describe(copy);
         // Reading on after a usable block costs time, so it is done only where a further block could be taken.
         let takes_asides = !self.asker.fit().is_guided() && copy.is_whole() && !matches!(place, Place::File);
-        let reads_on = takes_asides || this.extent != Extent::Whole;
+        let reads_on = takes_asides || this.extent.is_changes();
         let reads_all = reply::may_hold_fences(copy.code());
         let (mut watch, mut usable) = (FenceWatch::default(), None::<usize>);
         self.asker.note_place(&about, place.shown(copy).tokens());
         if let Extent::Excerpt(_) = this.extent {
-            self.asker.note(format!("{about} does not fit the window, so the model saw only the lines around the task's words"));
+            self.asker.note(format!(
+                "{about} does not fit the window, so the model saw only the lines around the task's words"
+            ));
         }
         let likely_reply = this.extent.likely_reply(copy, place);
-        let sampling = Sampling { attempt: this.attempt, temperature: self.temperature, likely_reply, longest_reply: request::likely_reply(copy, place) };
+        let sampling = Sampling {
+            attempt: this.attempt,
+            temperature: self.temperature,
+            likely_reply,
+            longest_reply: request::likely_reply(copy, place),
+        };
+        let (shown, mut completed) = (place.shown(copy), None);
         let completion = self.asker.ask(&about, prompt, sampling, &mut |text| {
+            if let Extent::Middle { head, last } = this.extent {
+                completed = reply::with_tail(shown.as_str(), head, last, text).filter(|whole| is_usable(whole));
+            }
             if let Some(closed) = watch.advance(text).filter(|closed| !reads_all && is_usable(closed)) {
                 usable = Some(closed.len());
             }
-            usable.is_some_and(|end| !(reads_on && reply::may_go_on(&text[end..])))
+            completed.is_some() || usable.is_some_and(|end| !(reads_on && reply::may_go_on(&text[end..])))
         })?;
-        let length = match (usable, completion.end) {
-            (_, End::Finished) => Ok(completion.reply.text().len()),
-            (Some(end), _) => Ok(end),
+        let text = match (usable, completion.end) {
+            _ if let Some(completed) = completed => Ok(completed),
+            _ if let Extent::Middle { head, .. } = this.extent
+                && reply::stops_short(shown.as_str(), head, completion.reply.text()) =>
+            {
+                Err(Refusal::Incomplete)
+            }
+            (_, End::Finished) => Ok(completion.reply.text().to_owned()),
+            (Some(end), _) => Ok(completion.reply.text()[..end].to_owned()),
             (None, End::Loop) => Err(Refusal::Loop),
             (None, _) => Err(Refusal::CutOff),
         };
-        Ok((completion.reply, length))
+        Ok((completion.reply, text))
     }
 
     /// A note for the user, if the edit is to go in though the grammar complains of `line`.

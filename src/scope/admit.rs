@@ -93,7 +93,8 @@ impl WorkingCopy {
 
     /// Imports inside a granted namespace are part of that grant.
     fn outer_imports(&self, code: &Code) -> usize {
-        let is_outer = |at: usize| self.is_whole() || !code.definitions.iter().any(|d| !d.is_text && d.span.contains(&at));
+        let is_outer =
+            |at: usize| self.is_whole() || !code.definitions.iter().any(|d| !d.is_text && d.span.contains(&at));
         code.imports.iter().filter(|import| is_outer(import.span.start)).count()
     }
 

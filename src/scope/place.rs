@@ -89,7 +89,10 @@ impl Place {
     pub fn at(copy: &WorkingCopy, at: usize) -> Option<Self> {
         let code = copy.code();
         // Between the definitions of a component's script lie its imports and its top-level code.
-        if let Some(id) = code.definition_at(at).filter(|&id| code.definitions[id].kind != DefinitionKind::Namespace || !code.definitions[id].is_text) {
+        if let Some(id) = code
+            .definition_at(at)
+            .filter(|&id| code.definitions[id].kind != DefinitionKind::Namespace || !code.definitions[id].is_text)
+        {
             // What is granted may be a function inside it.
             let inner = || copy.granted().into_iter().find(|&id| code.definitions[id].span.contains(&at));
             let id = Some(id).filter(|&id| copy.right(id) == Right::Writable).or_else(inner)?;

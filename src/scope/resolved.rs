@@ -27,8 +27,8 @@ impl Scope<'_> {
 
     /// The project's unbanned source files that have one of `names` as a word. For checks: none of this is sent.
     pub fn others_holding<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = Source> + 'a {
-        let all = (!names.is_empty())
-            .then(|| self.gate.sweep(&RelPath::default(), Language::is_program, &mut Vec::new()));
+        let all =
+            (!names.is_empty()).then(|| self.gate.sweep(&RelPath::default(), Language::is_program, &mut Vec::new()));
         let holders = all.and_then(Result::ok).into_iter().flatten().filter(|path| self.holds(path, names));
         holders.filter_map(|path| self.gate.open_swept(&path).ok())
     }

@@ -48,7 +48,11 @@ impl Source {
     }
 
     /// Makes parts of the ranges of lines among `names`. The bans have first claim where ranges cross.
-    pub(super) fn name_lines<'n>(&mut self, banned: &'n [Written<String>], names: impl Iterator<Item = &'n Written<String>>) {
+    pub(super) fn name_lines<'n>(
+        &mut self,
+        banned: &'n [Written<String>],
+        names: impl Iterator<Item = &'n Written<String>>,
+    ) {
         if self.code.language.is_none() {
             self.code.name_lines(banned.iter().chain(names).map(|name| name.value.as_str()));
             self.hidden = covered(&self.code, banned);

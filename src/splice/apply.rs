@@ -137,7 +137,8 @@ impl Splicer<'_> {
         let is_named = |new: &str| name.as_ref().is_none_or(|name| name.ends_in(new));
         let holds_it =
             |fragment: &Fragment| fragment.definitions().any(|id| is_named(fragment.code.definitions[id].name()));
-        let container = addition.container.as_ref().and_then(|it| it.id_in(file)).filter(|&id| !file.definitions[id].is_text);
+        let container =
+            addition.container.as_ref().and_then(|it| it.id_in(file)).filter(|&id| !file.definitions[id].is_text);
         // Alone, a field such as `int size;` may parse as something else.
         let is_fit = |fragment: &Fragment| {
             holds_it(fragment) && (fragment.is_hosted || fragment.statements().next().is_none() || !addition.is_member)

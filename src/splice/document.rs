@@ -41,7 +41,14 @@ impl<'m, 'a> Merger<'m, 'a> {
             _ => None,
         };
         let own = place.definition_in(old);
-        Self { splicer, old, new, own, asked: own.map_or(asked, |id| old.definitions[id].with_comments.clone()), adds_to }
+        Self {
+            splicer,
+            old,
+            new,
+            own,
+            asked: own.map_or(asked, |id| old.definitions[id].with_comments.clone()),
+            adds_to,
+        }
     }
 
     pub fn file(&mut self) -> Result<String, Refusal> {
@@ -51,7 +58,11 @@ impl<'m, 'a> Merger<'m, 'a> {
     }
 
     /// The text for the old span.
-    fn part(&mut self, (id, was): (Option<DefinitionId>, &Span), (new_id, is): (Option<DefinitionId>, &Span)) -> Result<String, Refusal> {
+    fn part(
+        &mut self,
+        (id, was): (Option<DefinitionId>, &Span),
+        (new_id, is): (Option<DefinitionId>, &Span),
+    ) -> Result<String, Refusal> {
         let (old, new) = (self.old, self.new);
         let old_members = members(old, id, &[]);
         let mut names: Vec<&str> = old_members.iter().map(|&id| old.definitions[id].name()).collect();
@@ -60,7 +71,11 @@ impl<'m, 'a> Merger<'m, 'a> {
         if old_members.is_empty() {
             return self.leaf(id, was, is);
         }
-        if new_members.is_empty() && id.is_some_and(|id| old.definitions[id].kind != DefinitionKind::Section && !old.definitions[id].kind.is_namespace()) {
+        if new_members.is_empty()
+            && id.is_some_and(|id| {
+                old.definitions[id].kind != DefinitionKind::Section && !old.definitions[id].kind.is_namespace()
+            })
+        {
             let kept = old_members.iter().filter(|&&id| !self.may_remove(Part::Definition(id), false)).count();
             return match kept {
                 0 => Ok(indent::refit(&Piece::new(old, was.clone()), &Piece::new(new, is.clone()), Steps::OfTheFile)),
@@ -69,11 +84,14 @@ impl<'m, 'a> Merger<'m, 'a> {
             };
         }
         let (olds, news) = (segments(old, was, &old_members), segments(new, is, &new_members));
-        let pairing = Pairing { file: old, own: self.own, adds_here: self.adds_to == Some(id), adds: self.adds_to.is_some() };
+        let pairing =
+            Pairing { file: old, own: self.own, adds_here: self.adds_to == Some(id), adds: self.adds_to.is_some() };
         let mut pairs = pairing.of(&olds, &news).ok_or(Refusal::Incomplete)?;
         let mut missing = vec![true; olds.len()];
         pairs.iter().flatten().for_each(|&at| missing[at] = false);
-        let is_partial = olds.iter().zip(&missing).filter(|(it, is_missing)| **is_missing && it.id().is_some()).count() * 2 > old_members.len();
+        let is_partial = olds.iter().zip(&missing).filter(|(it, is_missing)| **is_missing && it.id().is_some()).count()
+            * 2
+            > old_members.len();
         self.pair_renamed(&olds, &news, &mut pairs, &mut missing, is_partial);
         let mut written = Vec::new();
         for (source, (segment, origin)) in news.iter().zip(pairs).enumerate() {
@@ -105,13 +123,23 @@ impl<'m, 'a> Merger<'m, 'a> {
     }
 
     /// A heading or a tag may be edited like any text. A key is what programs look up, so its rename is an effect.
-    fn pair_renamed(&self, olds: &[Segment], news: &[Segment], pairs: &mut [Option<usize>], missing: &mut [bool], is_partial: bool) {
+    fn pair_renamed(
+        &self,
+        olds: &[Segment],
+        news: &[Segment],
+        pairs: &mut [Option<usize>],
+        missing: &mut [bool],
+        is_partial: bool,
+    ) {
         for at in 0..olds.len() {
-            let is_meant = |id: &DefinitionId| missing[at] && self.is_open(&olds[at].span) && (!is_partial || self.own == Some(*id));
+            let is_meant = |id: &DefinitionId| {
+                missing[at] && self.is_open(&olds[at].span) && (!is_partial || self.own == Some(*id))
+            };
             let Some(id) = olds[at].id().filter(is_meant) else { continue };
             let kind = self.old.definitions[id].kind;
             let strangers = (0..news.len()).filter(|&new| pairs[new].is_none());
-            let strangers = strangers.filter_map(|new| Some((new, news[new].id().filter(|&it| self.new.definitions[it].kind == kind)?)));
+            let strangers = strangers
+                .filter_map(|new| Some((new, news[new].id().filter(|&it| self.new.definitions[it].kind == kind)?)));
             let scored = strangers.map(|(new, new_id)| (likeness(olds[at].text, news[new].text), new, new_id));
             match scored.filter(|(score, ..)| *score >= SAME_THING).max_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((_, new, _)) if matches!(kind, DefinitionKind::Section | DefinitionKind::Element) => {
@@ -144,7 +172,8 @@ impl<'m, 'a> Merger<'m, 'a> {
             return Ok(self.dropped(id, was, is));
         }
         let is_asked = contains(&self.asked, own);
-        let is_idle = tokens(old.text()) == tokens(new.text()) && (!is_asked || !old.text().contains(char::is_alphanumeric));
+        let is_idle =
+            tokens(old.text()) == tokens(new.text()) && (!is_asked || !old.text().contains(char::is_alphanumeric));
         let is_permitted = |id| self.splicer.permits(Effect::Changed(Part::Definition(id)));
         if is_idle || !(is_asked || id.is_none_or(is_permitted)) {
             return Ok(old.text().to_owned());
@@ -155,7 +184,8 @@ impl<'m, 'a> Merger<'m, 'a> {
     fn dropped(&mut self, id: Option<DefinitionId>, was: &Span, is: &Span) -> String {
         if tokens(self.old.slice(was)) != tokens(self.new.slice(is)) {
             let name = id.map(|id| format!("version of `{}`", self.splicer.copy.source().name(id).as_str()));
-            self.splicer.note_dropped(&name.unwrap_or("change to the text around it".to_owned()), "it is outside the grant");
+            self.splicer
+                .note_dropped(&name.unwrap_or("change to the text around it".to_owned()), "it is outside the grant");
         }
         self.old.slice(was).to_owned()
     }
@@ -163,7 +193,8 @@ impl<'m, 'a> Merger<'m, 'a> {
     fn addition(&mut self, new: &Segment, parent: Option<DefinitionId>, sibling: DefinitionId) -> Option<String> {
         let copy = self.splicer.copy;
         let is_listed = |id: DefinitionId| {
-            let inside = self.new.definitions.iter().filter(|part| contains(&self.new.definitions[id].span, &part.span));
+            let inside =
+                self.new.definitions.iter().filter(|part| contains(&self.new.definitions[id].span, &part.span));
             inside.into_iter().any(|part| copy.new_names().iter().any(|name| name.matches(part)))
         };
         let is_in_grant = parent.map_or(copy.is_whole(), |id| copy.right(id) == Right::Writable);

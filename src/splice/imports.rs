@@ -109,6 +109,10 @@ fn new_line(file: &Code, import: &str, last: Option<&Span>, line_end: &str) -> (
             format!("{line_end}{}{line}", lines::indent_at(&file.text, last.start)),
         );
     }
+    if file.has_regions() && !file.rules().is_notebook {
+        let margin = lines::indent_at(&file.text, lines::trimmed(&file.text, file.preamble_end..file.text.len()).start);
+        return (file.preamble_end, format!("{line_end}{margin}{statement}{line_end}"));
+    }
     if file.preamble_end > 0 {
         return (lines::end(&file.text, file.preamble_end), format!("{line_end}{line_end}{statement}"));
     }
@@ -123,7 +127,8 @@ fn new_line(file: &Code, import: &str, last: Option<&Span>, line_end: &str) -> (
 
 fn namespace_import(file: &Code, near: Option<usize>) -> Option<&Import> {
     let is_around = |span: &Span| near.is_some_and(|near| span.contains(&near));
-    let namespace = file.definitions.iter().rfind(|d| d.kind == DefinitionKind::Namespace && !d.is_text && is_around(&d.span))?;
+    let namespace =
+        file.definitions.iter().rfind(|d| d.kind == DefinitionKind::Namespace && !d.is_text && is_around(&d.span))?;
     file.imports.iter().rfind(|import| contains(&namespace.span, &import.span))
 }
 
@@ -175,8 +180,7 @@ impl Splicer<'_> {
         for line in lines {
             // Models import the very file they were shown.
             let is_own = |binding: &Binding| {
-                let mut own =
-                    code.top_level().map(|id| &code.definitions[id]).filter(|own| !own.kind.is_secondary());
+                let mut own = code.top_level().map(|id| &code.definitions[id]).filter(|own| !own.kind.is_secondary());
                 own.any(|own| own.name() == line.slice(&binding.name))
             };
             let rival = |binding: &Binding| {

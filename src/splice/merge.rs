@@ -270,7 +270,10 @@ impl Splicer<'_> {
             .or_else(|| granted().map(|id| Neighbour { id, comes_later: calls_it(id) }));
         Hints {
             named: self.copy.new_names().iter().find(|name| name.ends_in(new.name())).map_or(&[], Name::qualifiers),
-            container: asked.addition.and_then(|it| it.container.as_ref()?.id_in(code)).filter(|&id| !code.definitions[id].is_text || code.definitions[id].kind.is_namespace()),
+            container: asked
+                .addition
+                .and_then(|it| it.container.as_ref()?.id_in(code))
+                .filter(|&id| !code.definitions[id].is_text || code.definitions[id].kind.is_namespace()),
             is_member: asked.addition.is_some_and(|addition| addition.is_member),
             near,
         }

@@ -28,7 +28,8 @@ fn filled_lines(text: &str) -> Vec<Span> {
 /// Where among the `old` lines those stand that the fewer `new` lines are a version of, if that is clear.
 fn window(old: &[&str], new: &[&str]) -> Option<usize> {
     let text = new.join("\n");
-    let mut scores: Vec<(f32, usize)> = old.windows(new.len()).map(|it| likeness(&it.join("\n"), &text)).zip(0..).collect();
+    let mut scores: Vec<(f32, usize)> =
+        old.windows(new.len()).map(|it| likeness(&it.join("\n"), &text)).zip(0..).collect();
     scores.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (best, at) = scores[0];
     let rival = scores.iter().find(|(_, other)| other.abs_diff(at) >= new.len()).map_or(0.0, |(score, _)| *score);
@@ -40,7 +41,8 @@ impl Splicer<'_> {
     pub fn with_omitted_lines(&self, old: &Piece, new: &str) -> Result<String, Refusal> {
         let (was, mut is) = (format!("{}{}", old.base(), old.text()), format!("{}{new}", old.base()));
         let (old_rows, new_rows) = (filled_lines(&was), filled_lines(&is));
-        let [olds, news] = [(&was, &old_rows), (&is, &new_rows)].map(|(text, rows)| rows.iter().map(|row| text[row.clone()].trim()).collect::<Vec<_>>());
+        let [olds, news] = [(&was, &old_rows), (&is, &new_rows)]
+            .map(|(text, rows)| rows.iter().map(|row| text[row.clone()].trim()).collect::<Vec<_>>());
         // Old lines that nothing stands for, and the new line that they would come before.
         let mut omitted: Vec<(Range<usize>, usize)> = Vec::new();
         for operation in similar::capture_diff_slices(Algorithm::Myers, &olds, &news) {
@@ -56,7 +58,9 @@ impl Splicer<'_> {
             }
         }
         let (total, mut gone) = (olds.len(), was.clone());
-        omitted.retain(|(rows, _)| !rows.is_empty() && (rows.start == 0 || rows.end == total || rows.len() > MOST_LINES_EDITED_AWAY));
+        omitted.retain(|(rows, _)| {
+            !rows.is_empty() && (rows.start == 0 || rows.end == total || rows.len() > MOST_LINES_EDITED_AWAY)
+        });
         for (rows, before) in omitted.into_iter().rev() {
             let own = old_rows[rows.start].start..old_rows[rows.end - 1].end;
             let in_file = |at: usize| old.span.start + at.saturating_sub(old.base().len());

@@ -36,7 +36,13 @@ pub fn segments<'c>(code: &'c Code, whole: &Span, members: &[DefinitionId]) -> V
     let loose = |role: Role, span: Span| {
         let text = code.slice(&span).trim_start_matches(|c: char| c.is_whitespace() || c == ',');
         let (start, text) = (span.end - text.len(), text.trim_end());
-        let name = vec![if role == Role::Head { "\n<" } else if role == Role::Tail { "\n>" } else { "\n" }];
+        let name = vec![if role == Role::Head {
+            "\n<"
+        } else if role == Role::Tail {
+            "\n>"
+        } else {
+            "\n"
+        }];
         (!text.is_empty()).then(|| Segment { role, span: start..start + text.len(), text, name })
     };
     let (mut all, mut done) = (Vec::new(), whole.start);
@@ -45,7 +51,8 @@ pub fn segments<'c>(code: &'c Code, whole: &Span, members: &[DefinitionId]) -> V
         let extent = if part.is_list_item { &part.span } else { &part.with_comments };
         let span = lines::trimmed(&code.text, extent.start.max(done)..extent.end.clamp(done, whole.end.max(done)));
         all.extend(loose(if done == whole.start { Role::Head } else { Role::Between }, done..span.start));
-        let name = part.path.iter().skip(part.parent.map_or(0, |it| code.definitions[it].path.len())).map(String::as_str);
+        let name =
+            part.path.iter().skip(part.parent.map_or(0, |it| code.definitions[it].path.len())).map(String::as_str);
         done = span.end;
         all.push(Segment { role: Role::Member(id), text: code.slice(&span), span, name: name.collect() });
     }
@@ -68,7 +75,8 @@ impl Pairing<'_> {
         let is_same = |(a, b): &(&Segment, &Segment)| a.text == b.text;
         let first = old.iter().zip(new).take_while(is_same).count();
         let last = old[first..].iter().rev().zip(new[first..].iter().rev()).take_while(is_same).count();
-        let origin = |at: usize| (at < first).then_some(at).or((at >= new.len() - last).then(|| at + old.len() - new.len()));
+        let origin =
+            |at: usize| (at < first).then_some(at).or((at >= new.len() - last).then(|| at + old.len() - new.len()));
         let mut pairs: Vec<Option<usize>> = (0..new.len()).map(origin).collect();
         let mut repeats: HashMap<&str, VecDeque<usize>> = HashMap::new();
         (first..old.len() - last).for_each(|at| repeats.entry(old[at].text).or_default().push_back(at));

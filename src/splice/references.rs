@@ -44,7 +44,12 @@ impl Symbol {
         let mut owners = Vec::from_iter(
             definition.owner().filter(|owner| !is_local && Some(*owner) != export_object).map(str::to_owned),
         );
-        let all = || files.iter().flat_map(|copy| copy.code().definitions.iter().map(move |d| (copy.path(), d))).filter(|(_, d)| !d.is_text);
+        let all = || {
+            files
+                .iter()
+                .flat_map(|copy| copy.code().definitions.iter().map(move |d| (copy.path(), d)))
+                .filter(|(_, d)| !d.is_text)
+        };
         while let Some((_, heir)) = all().find(|(_, other)| {
             other.kind.is_container()
                 && !owners.iter().any(|known| known == other.name())
@@ -118,14 +123,20 @@ impl Symbol {
         for span in occurrences.map(|at| at..at + self.name.len()) {
             let is_code = code.identifiers.binary_search_by_key(&span.start, |name| name.start).is_ok();
             let is_prose = !code.is_program() || code.is_in_comment(span.start) || is_in_docstring(code, &span);
-            let defined = code.definitions.iter().rfind(|d| !d.is_text && d.name() == self.name && d.name_span.end == span.end);
+            let defined =
+                code.definitions.iter().rfind(|d| !d.is_text && d.name() == self.name && d.name_span.end == span.end);
             let verdict = if let Some(definition) = defined.filter(|_| is_kin) {
                 uses.definitions.extend(self.is_defined_by(path, definition).then_some(span));
                 continue;
             } else if is_prose && (self.is_unmistakable() || self.opens_its_documentation(path, code, &span)) {
                 uses.in_prose.push(span);
                 continue;
-            } else if code.has_regions() && !is_code && code.definition_at(span.start).is_some_and(|id| code.definitions[id].is_text && !code.definitions[id].kind.is_namespace()) {
+            } else if code.has_regions()
+                && !is_code
+                && code
+                    .definition_at(span.start)
+                    .is_some_and(|id| code.definitions[id].is_text && !code.definitions[id].kind.is_namespace())
+            {
                 // A component's template uses the names of its script.
                 if reach || self.is_member() { Verdict::Unknown } else { Verdict::Other }
             } else if !is_kin {

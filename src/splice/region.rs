@@ -25,7 +25,9 @@ impl Splicer<'_> {
         let (file, was) = (self.file(), &self.file().definitions[old]);
         let is_free = |&new: &DefinitionId| {
             let is = &reply.definitions[new];
-            [DefinitionKind::is_container, DefinitionKind::is_value, DefinitionKind::is_call].iter().all(|is_so| is_so(was.kind) == is_so(is.kind))
+            [DefinitionKind::is_container, DefinitionKind::is_value, DefinitionKind::is_call]
+                .iter()
+                .all(|is_so| is_so(was.kind) == is_so(is.kind))
                 && !file.definitions.iter().any(|other| other.name() == is.name() && other.owner() == was.owner())
         };
         let core = |code: &Code, id: DefinitionId| {

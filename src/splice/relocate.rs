@@ -126,7 +126,9 @@ fn put(home: &Code, old: &Code, id: DefinitionId) -> Result<Code, Refusal> {
     };
     // What runs when the file is loaded may use it.
     let first_user = home.uses_of(definition.name()).next().and_then(|span| home.definition_at(span.start));
-    let first_user = first_user.and_then(|user| home.lineage(user).filter(|&id| !home.definitions[id].is_text).last()).filter(|_| class.is_none());
+    let first_user = first_user
+        .and_then(|user| home.lineage(user).filter(|&id| !home.definitions[id].is_text).last())
+        .filter(|_| class.is_none());
     let slot = first_user.map(Slot::Before).or(home.children(parent).rfind(is_peer).map(Slot::After));
     let has_same_line_ends = lines::usual_end(&home.text).is_none_or(|end| Some(end) == lines::usual_end(&old.text));
     insert::put(home, slot.unwrap_or(parent.map_or(Slot::End, Slot::Into)), definition.kind.is_value(), |margin| {

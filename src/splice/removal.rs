@@ -50,7 +50,8 @@ fn is_used(code: &Code, name: &str) -> bool {
     let is_outside_imports = |at: usize| !code.imports.iter().any(|import| contains(&import.span, &(at..at)));
     code.free_uses_of(name).next().is_some()
         || exports::entry(code, name).is_some()
-        || ((name.starts_with(char::is_uppercase) || code.has_regions()) && words::occurrences(&code.text, name).any(is_outside_imports))
+        || ((name.starts_with(char::is_uppercase) || code.has_regions())
+            && words::occurrences(&code.text, name).any(is_outside_imports))
 }
 
 /// Drops the imports whose last use has gone since `before`. Where an unused import is an error, new ones go too.

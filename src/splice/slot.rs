@@ -96,8 +96,7 @@ pub fn slots(file: &Code, fragment: &Fragment, new: DefinitionId, hints: Hints) 
         rules.receivers.iter().any(|receiver| words::mentions(header, receiver))
     };
     let outermost = near.map(|near| near.id).or(class).and_then(|id| {
-        file.lineage(id)
-            .find(|&outer| file.lineage(outer).skip(1).all(|o| file.definitions[o].kind.is_namespace()))
+        file.lineage(id).find(|&outer| file.lineage(outer).skip(1).all(|o| file.definitions[o].kind.is_namespace()))
     });
     let top = outermost.and_then(|id| file.definitions[id].parent).filter(|_| !rules.free_form_names);
     let top = top.or(file.home());
@@ -151,6 +150,8 @@ fn slot_in(
     }
     match sibling {
         Some((id, true)) => Slot::Before(id),
+        // A call runs as the file loads, so what it uses must be there by then.
+        Some((id, _)) if kind(id).is_call() && !new.kind.is_call() => Slot::Before(id),
         Some((id, false)) => Slot::After(id),
         // In a stylesheet the last rule wins.
         None if file.rules().free_form_names => Slot::After(last),

@@ -17,13 +17,16 @@ impl Splicer<'_> {
         let file = self.file();
         let is_text = |id: DefinitionId| file.definitions[id].is_text;
         let is_in_text = match place {
-            Place::New(addition) => addition.container.as_ref().filter(|_| addition.is_member).and_then(|it| it.id_in(file))
+            Place::New(addition) => addition
+                .container
+                .as_ref()
+                .filter(|_| addition.is_member)
+                .and_then(|it| it.id_in(file))
                 .is_some_and(|id| is_text(id) && !file.definitions[id].kind.is_namespace()),
             _ => place.definition_in(file).is_some_and(is_text),
         };
-        let brings_regions = || {
-            is_notebook_json(file, block) || file.revised(block.to_owned()).is_ok_and(|reply| reply.has_regions())
-        };
+        let brings_regions =
+            || is_notebook_json(file, block) || file.revised(block.to_owned()).is_ok_and(|reply| reply.has_regions());
         !file.is_program()
             || is_in_text
             || (file.text.trim().is_empty() && matches!(place, Place::File))
@@ -54,11 +57,14 @@ impl Splicer<'_> {
         }
         let outright = best_fit(file, place, &reply)?;
         let merged = Merger::new(self, &outright, place, span.clone()).file()?;
-        let is_only_moved = merged == file.text && matches!(place, Place::File) && has_same_words(&outright.text, &merged);
+        let is_only_moved =
+            merged == file.text && matches!(place, Place::File) && has_same_words(&outright.text, &merged);
         let code = if is_only_moved { self.as_indented(&reply)? } else { parse(file, merged)? };
         let is_there = |name: &str| code.definitions.iter().any(|part| Name::parse(name, &code).matches(part));
         match place {
-            Place::New(addition) if addition.name.as_ref().is_some_and(|name| !is_there(name.as_str())) => Err(Refusal::Missing),
+            Place::New(addition) if addition.name.as_ref().is_some_and(|name| !is_there(name.as_str())) => {
+                Err(Refusal::Missing)
+            }
             _ => Ok(code),
         }
     }
@@ -73,13 +79,19 @@ impl Splicer<'_> {
 
     fn plain(&self, span: Span, reply: &Code) -> Result<Code, Refusal> {
         let file = self.file();
-        let lines_of = |text| -> std::collections::HashSet<&str> { str::lines(text).map(str::trim).filter(|line| line.len() > 3).collect() };
+        let lines_of = |text| -> std::collections::HashSet<&str> {
+            str::lines(text).map(str::trim).filter(|line| line.len() > 3).collect()
+        };
         let (own, all, new) = (lines_of(file.slice(&span)), lines_of(&file.text), lines_of(&reply.text));
         let from_elsewhere = new.iter().filter(|line| all.contains(*line) && !own.contains(*line)).count();
         let is_whole = span.len() == file.text.len() || from_elsewhere > 1;
         let old = if is_whole { Piece::whole(file) } else { Piece::new(file, span) };
         let text = self.with_omitted_lines(&old, &indent::refit(&old, &Piece::whole(reply), Steps::OfTheFile))?;
-        if text == old.text() && is_whole && has_same_words(&reply.text, &text) { self.as_indented(reply) } else { replace(file, &old.span, &text) }
+        if text == old.text() && is_whole && has_same_words(&reply.text, &text) {
+            self.as_indented(reply)
+        } else {
+            replace(file, &old.span, &text)
+        }
     }
 }
 
@@ -96,12 +108,19 @@ fn is_notebook_json(file: &Code, block: &str) -> bool {
 fn with_tabs(block: &str, old: &str) -> String {
     let (mut is_in_recipe, mut is_continued, mut text) = (false, false, String::new());
     for line in block.split_inclusive('\n') {
-        let is_condition = ["if", "else", "endif"].iter().any(|word| line.trim_start().starts_with(word)) && !line.contains(';');
+        let is_condition =
+            ["if", "else", "endif"].iter().any(|word| line.trim_start().starts_with(word)) && !line.contains(';');
         if !is_continued && !is_condition && !line.starts_with([' ', '\t', '#', '\n']) {
-            is_in_recipe = line.split_once(':').is_some_and(|(name, rest)| !name.contains('=') && !rest.starts_with(['=', ':']));
+            is_in_recipe =
+                line.split_once(':').is_some_and(|(name, rest)| !name.contains('=') && !rest.starts_with(['=', ':']));
         }
-        let lacks_tab = is_in_recipe && !is_continued && !is_condition && line.starts_with(' ') && !line.trim().is_empty();
-        text.extend(if lacks_tab && !old.lines().any(|it| it == line.trim_end()) { ["\t", line.trim_start()] } else { ["", line] });
+        let lacks_tab =
+            is_in_recipe && !is_continued && !is_condition && line.starts_with(' ') && !line.trim().is_empty();
+        text.extend(if lacks_tab && !old.lines().any(|it| it == line.trim_end()) {
+            ["\t", line.trim_start()]
+        } else {
+            ["", line]
+        });
         is_continued = line.trim_end().ends_with('\\');
     }
     text
@@ -145,7 +164,8 @@ fn best_fit(file: &Code, place: &Place, reply: &Code) -> Result<Code, Refusal> {
             Some(span) => (Piece::new(file, span), Piece::new(reply, lines::trimmed(&reply.text, 0..reply.text.len()))),
             None => (Piece::whole(file), Piece::whole(reply)),
         };
-        let is_own_body = own.is_some_and(|id| old.span != file.definitions[id].span && contains(&file.definitions[id].span, &old.span));
+        let is_own_body = own
+            .is_some_and(|id| old.span != file.definitions[id].span && contains(&file.definitions[id].span, &old.span));
         let code = replace(file, &old.span, &indent::refit(&old, &new, Steps::OfTheFile))?;
         if let Some(fault) = new_fault(file, &code) {
             refusal.get_or_insert(fault);
@@ -155,7 +175,8 @@ fn best_fit(file: &Code, place: &Place, reply: &Code) -> Result<Code, Refusal> {
         let misfit = (unknown, own.is_some_and(|id| file.counterparts_in(&code)[id].is_none()));
         // A reply that opens with another heading or key is no new body for this one, unless it fits there exactly.
         let is_ruled_out = is_own_body && opens_with_a_part && unknown > 0;
-        opens_with_a_part |= code.definitions.iter().any(|part| overlaps(&part.span, &old.span) && part.span.start == old.span.start);
+        opens_with_a_part |=
+            code.definitions.iter().any(|part| overlaps(&part.span, &old.span) && part.span.start == old.span.start);
         if misfit == (0, false) {
             return Ok(code);
         }

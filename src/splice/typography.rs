@@ -56,7 +56,11 @@ impl Splicer<'_> {
                 let is_copy = matches!(operation, DiffOp::Equal { .. }) && !a[from].is_empty();
                 let has_same_end = was[from].ends_with('\n') == is[to].ends_with('\n');
                 let is_plainer = was[from].len() >= is[to].len();
-                kept[to] = if is_copy && has_same_end && is_plainer { was[from].to_owned() } else { with_old_marks(was[from], is[to]) };
+                kept[to] = if is_copy && has_same_end && is_plainer {
+                    was[from].to_owned()
+                } else {
+                    with_old_marks(was[from], is[to])
+                };
             }
         }
         if kept == is || self.permits(Effect::Reformed(Form::Typography)) {

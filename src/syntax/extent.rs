@@ -53,7 +53,8 @@ pub fn extent(
     // In a stylesheet `#` and `--` start names, so there only the language's own mark counts.
     let own_mark = language.rules.comment.as_deref().unwrap_or("// {}").split(' ').next();
     let is_mark = |mark: &&str| !language.rules.free_form_names || own_mark == Some(mark);
-    let is_closed = |open: &str, close: &str| rest.starts_with(open) && rest.find(close) == Some(rest.len() - close.len());
+    let is_closed =
+        |open: &str, close: &str| rest.starts_with(open) && rest.find(close) == Some(rest.len() - close.len());
     let has_remark = ["//", "#", "--"].into_iter().filter(is_mark).any(|mark| rest.starts_with(mark))
         || (rest.len() > 3 && (is_closed("/*", "*/") || is_closed("<!--", "-->")));
     let remark_end = if has_remark { end_of_line } else { end };
@@ -81,7 +82,8 @@ fn heredocs_end(root: Node, span: &Span, language: &Language, text: &str) -> Opt
             std::iter::successors(innermost, Node::parent).find(|node| is_one_of(*node, &language.rules.heredocs));
         body.filter(|body| body.start_byte() >= *end).map(|body| span_of(body, text).end).filter(|later| later > end)
     };
-    let opens_one = !language.rules.heredocs.is_empty() && text[span.start.max(lines::start(text, span.end))..span.end].contains("<<");
+    let opens_one = !language.rules.heredocs.is_empty()
+        && text[span.start.max(lines::start(text, span.end))..span.end].contains("<<");
     std::iter::successors(opens_one.then_some(span.end), after).skip(1).last()
 }
 
@@ -111,7 +113,8 @@ fn decorations_before<'t>(outer: Node<'t>, language: &Language, text: &str) -> V
     let is_written = |node: &Node| !span_of(*node, text).is_empty();
     // The comment above a key or a table may have been put at the end of the one before it.
     let last_comment = |node: Node<'t>| {
-        let last = std::iter::successors(Some(node), |node| node.child(node.child_count().checked_sub(1)?)).find(|it| is_comment(*it));
+        let last = std::iter::successors(Some(node), |node| node.child(node.child_count().checked_sub(1)?))
+            .find(|it| is_comment(*it));
         last.filter(|_| language.rules.is_document).unwrap_or(node)
     };
     let before = |node| before(node).map(last_comment);
@@ -148,12 +151,18 @@ pub fn inner_decorations(outer: Node, own: Node, language: &Language, text: &str
     let mut at = whole.start;
     for node in super::route::descendants(outer).skip(1) {
         let span = span_of(node, text);
+        // The `#endif` after an attribute must stay with it.
+        while rules.has_directives && text[at..whole.end].starts_with('#') {
+            let next = lines::trimmed(text, lines::end(text, at).min(whole.end)..whole.end).start;
+            decorations
+                .push(Decoration { kind: DecorationKind::Attribute, span: std::mem::replace(&mut at, next)..next });
+        }
         if span.start > at {
             break;
         }
         let kind = if span.start < at {
             continue;
-        } else if is_one_of(node, &rules.attributes) || is_one_of(node, &rules.conditions) {
+        } else if is_one_of(node, &rules.attributes) {
             DecorationKind::Attribute
         } else if is_comment(node) {
             DecorationKind::Comment

@@ -41,10 +41,7 @@ impl<'a> Piece<'a> {
 
     pub fn definition(code: &'a Code, id: DefinitionId) -> Self {
         let definition = &code.definitions[id];
-        // An `#if` among the attributes stands at the left edge, whatever the margin is.
-        let is_directive = !definition.is_text && code.text[definition.core_start()..].starts_with('#');
-        let first = if is_directive { definition.name_span.start } else { definition.core_start() };
-        Self { code, base: margin_at(&code.text, first), span: definition.span.clone() }
+        Self { code, base: margin_at(&code.text, definition.core_start()), span: definition.span.clone() }
     }
 
     /// A whole text, less the blank lines at its ends.

@@ -265,8 +265,13 @@ impl Code {
 
     fn joined(&self, path: &[String]) -> String {
         let (rules, dotted) = (self.rules(), path.join("."));
-        let is_phrase = |own: &String| own_path(own, rules) != [own.as_str()] || own.ends_with("')") || own.ends_with(".)");
-        if (rules.free_form_names && !rules.dotted_names) || path.iter().any(is_phrase) { path.join(" / ") } else { dotted }
+        let is_phrase =
+            |own: &String| own_path(own, rules) != [own.as_str()] || own.ends_with("')") || own.ends_with(".)");
+        if (rules.free_form_names && !rules.dotted_names) || path.iter().any(is_phrase) {
+            path.join(" / ")
+        } else {
+            dotted
+        }
     }
 
     /// Every definition that has a name of its own, with that name.

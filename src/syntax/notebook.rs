@@ -58,9 +58,15 @@ pub fn as_code(json: &str) -> Result<String, String> {
     for (cell, number) in cells_of(&parse(json)?)?.iter().zip(1..) {
         let (kind, body) = (if cell.kind == "code" { String::new() } else { format!(" {}", cell.kind) }, body(cell));
         if body.lines().any(|line| line.starts_with(MARK)) {
-            return Err(format!("has a line in cell {number} that starts with `{MARK}`, which is how inlane marks a cell"));
+            return Err(format!(
+                "has a line in cell {number} that starts with `{MARK}`, which is how inlane marks a cell"
+            ));
         }
-        shown.push(format!("{MARK}{number}]{kind}\n{}{body}{}", if body.is_empty() { "" } else { "\n" }, if body.is_empty() { "" } else { "\n" }));
+        shown.push(format!(
+            "{MARK}{number}]{kind}\n{}{body}{}",
+            if body.is_empty() { "" } else { "\n" },
+            if body.is_empty() { "" } else { "\n" }
+        ));
     }
     Ok(shown.join("\n"))
 }
@@ -101,8 +107,11 @@ pub fn with_code(json: &str, code: &str) -> Result<String, String> {
     for (index, (position, cell)) in cells.iter().enumerate() {
         let is_same = |at: usize, cell: &Cell| body(&old[at]) == body(cell);
         // A new cell may have been given the number of one that follows it.
-        let is_claimed = |at: usize| !is_same(at, cell) && cells[index + 1..].iter().any(|(it, later)| *it == Some(at) && is_same(at, later));
-        let position = position.filter(|&at| at < items.len() && !taken[at] && old[at].kind == cell.kind && !is_claimed(at));
+        let is_claimed = |at: usize| {
+            !is_same(at, cell) && cells[index + 1..].iter().any(|(it, later)| *it == Some(at) && is_same(at, later))
+        };
+        let position =
+            position.filter(|&at| at < items.len() && !taken[at] && old[at].kind == cell.kind && !is_claimed(at));
         let Some((at, source)) = position.and_then(|at| Some((at, value(key(Some(items[at]), "source")?)?))) else {
             written.push(layout.write(&new_cell(cell, index, &notebook), 2));
             continue;
@@ -117,7 +126,13 @@ pub fn with_code(json: &str, code: &str) -> Result<String, String> {
     let written = written.join(between.unwrap_or(&format!(",{}", layout.new_line(2))));
     let text = match spans().next().zip(spans().next_back()) {
         Some((first, last)) => [&json[..first.start], &written, &json[last.end..]].concat(),
-        None => format!("{}[{}{written}{}]{}", &json[..span.start], layout.new_line(2), layout.new_line(1), &json[span.end..]),
+        None => format!(
+            "{}[{}{written}{}]{}",
+            &json[..span.start],
+            layout.new_line(2),
+            layout.new_line(1),
+            &json[span.end..]
+        ),
     };
     parse(&text).map(|_| text)
 }

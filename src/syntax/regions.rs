@@ -19,7 +19,8 @@ pub fn find(language: &'static Language, text: &str) -> Vec<Region> {
     let search = |rule: &RegionRule, from: usize| rule.matching.over_lines().captures_at(text, from);
     let mut next: Vec<Option<Captures>> = rules.iter().map(|rule| search(rule, 0)).collect();
     let mut regions: Vec<Region> = Vec::new();
-    while let Some((_, at)) = (0..rules.len()).filter_map(|at| Some((next[at].as_ref()?.get_match().start(), at))).min() {
+    while let Some((_, at)) = (0..rules.len()).filter_map(|at| Some((next[at].as_ref()?.get_match().start(), at))).min()
+    {
         let Some(found) = next[at].take() else { break };
         let goes_on = rules[at].is_rest && regions.last().is_some_and(|last| last.rule.is_rest);
         regions.extend(region(language, &rules[at], &found, text).filter(|_| !goes_on));
@@ -37,7 +38,8 @@ pub fn find(language: &'static Language, text: &str) -> Vec<Region> {
 fn region(language: &Language, rule: &'static RegionRule, found: &Captures, text: &str) -> Option<Region> {
     let span = lines::trimmed(text, found.get_match().range());
     let name = format!("{}{}", rule.called, found.name("name").map_or("", |name| name.as_str()));
-    let path = if language.rules.is_document { naming::own_path(&name, &language.rules) } else { vec![naming::phrase(&name)] };
+    let path =
+        if language.rules.is_document { naming::own_path(&name, &language.rules) } else { vec![naming::phrase(&name)] };
     let mut part = Definition::of_text(rule.kind?, path, span.clone());
     part.name_span = found.name("name").map_or(part.name_span, |name| name.range());
     part.body = found.name("body").map(|body| body.range());
@@ -51,7 +53,8 @@ fn region(language: &Language, rule: &'static RegionRule, found: &Captures, text
 /// Where the line comments start that stand directly above `at`.
 fn comments_above(language: &Language, text: &str, at: usize) -> Option<usize> {
     let mark = language.rules.comment.as_deref()?.strip_suffix(" {}")?;
-    let above = |&line: &usize| Some(lines::start(text, line.checked_sub(1)?)).filter(|&it| text[it..].starts_with(mark));
+    let above =
+        |&line: &usize| Some(lines::start(text, line.checked_sub(1)?)).filter(|&it| text[it..].starts_with(mark));
     std::iter::successors(Some(lines::start(text, at)), above).skip(1).last()
 }
 
@@ -102,17 +105,22 @@ pub fn read(language: &'static Language, text: &str, regions: &[Region], read: R
     if language.parser.is_none() {
         find_unbalanced(&mut code, text);
     }
-    let first_code = regions.iter().find(|it| it.part.kind.is_namespace() && !text[it.part.span.clone()].lines().next().is_some_and(|line| line.ends_with("markdown")));
+    let first_code = regions.iter().find(|it| {
+        it.part.kind.is_namespace()
+            && !text[it.part.span.clone()].lines().next().is_some_and(|line| line.ends_with("markdown"))
+    });
     let header_end = first_code.map(|region| lines::end(text, region.part.span.start));
     Ok(Code { preamble_end: header_end.unwrap_or(0), ..code })
 }
 
 /// Adds `region`, and after it those of `definitions` that stand in it.
 fn adopt(code: &mut Code, region: Definition, definitions: &[Definition]) {
-    let [first, end] = [region.span.start, region.span.end].map(|at| definitions.partition_point(|it| it.bare.start < at));
+    let [first, end] =
+        [region.span.start, region.span.end].map(|at| definitions.partition_point(|it| it.bare.start < at));
     let id = code.definitions.len();
     let moved = |definition: &Definition| {
-        let parent = definition.parent.filter(|parent| parent.0 >= first).map_or(id, |parent| id + 1 + parent.0 - first);
+        let parent =
+            definition.parent.filter(|parent| parent.0 >= first).map_or(id, |parent| id + 1 + parent.0 - first);
         let mut moved = Definition { parent: Some(DefinitionId(parent)), ..definition.clone() };
         moved.name_within(&region);
         moved.with_comments.end = moved.with_comments.end.min(region.span.end).max(moved.span.end);

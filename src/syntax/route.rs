@@ -62,7 +62,8 @@ fn step<'t>(node: Node<'t>, step: &str) -> Option<Node<'t>> {
         "^" => node.parent(),
         "0" => node.named_children(&mut node.walk()).find(|child| !is_comment(*child)),
         _ if let Some(Ok(count)) = step.strip_prefix('-').map(str::parse::<usize>) => {
-            let children: Vec<Node> = node.named_children(&mut node.walk()).filter(|child| !is_comment(*child)).collect();
+            let children: Vec<Node> =
+                node.named_children(&mut node.walk()).filter(|child| !is_comment(*child)).collect();
             children.get(children.len().checked_sub(count)?).copied()
         }
         name => node

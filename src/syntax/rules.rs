@@ -61,7 +61,7 @@ pub struct Rules {
     pub(super) breaks_need_brackets: bool,
     pub(super) blanks: Vec<Blank>,
     pub(super) regions: Vec<RegionRule>,
-    pub(super) conditions: Vec<String>,
+    pub(super) has_directives: bool,
     pub(super) docstring: Option<Route>,
     pub(super) strings: Vec<String>,
     pub(super) heredocs: Vec<String>,
@@ -100,7 +100,7 @@ impl Rules {
                 breaks_need_brackets;
             all: receivers own_object constructors test_marks section_labels strings heredocs assignments errors
                 indented_blocks wrappers lists attributes prefixes values required imports bindings exports preamble
-                header identifiers definitions blanks conditions
+                header identifiers definitions blanks
         }
         self
     }

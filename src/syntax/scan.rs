@@ -123,7 +123,10 @@ impl Scanner<'_> {
         }
         let is_in_string = self.found.is_in_string(node.start_byte());
         let bad_break = self.tokens.take(node, ancestors, rules, self.twin).filter(|_| !is_in_string);
-        bad_break.into_iter().chain(strictness::faults_of(node, ancestors, rules, self.text)).for_each(|it| self.refuse(it));
+        bad_break
+            .into_iter()
+            .chain(strictness::faults_of(node, ancestors, rules, self.text))
+            .for_each(|it| self.refuse(it));
         if !node.is_named() {
             return false;
         }

@@ -55,7 +55,10 @@ fn nested(stretches: impl Iterator<Item = (String, Span)>) -> Vec<Definition> {
     let (mut parts, mut open): (Vec<Definition>, Vec<DefinitionId>) = Default::default();
     for (name, span) in stretches {
         open.retain(|&outer| contains(&parts[outer].span, &span));
-        parts.push(Definition { parent: open.last().copied(), ..Definition::of_text(DefinitionKind::Lines, vec![name], span) });
+        parts.push(Definition {
+            parent: open.last().copied(),
+            ..Definition::of_text(DefinitionKind::Lines, vec![name], span)
+        });
         open.push(DefinitionId(parts.len() - 1));
     }
     parts
@@ -64,8 +67,8 @@ fn nested(stretches: impl Iterator<Item = (String, Span)>) -> Vec<Definition> {
 /// Where the stretches of `old` stand in `text`. Each keeps its name, so that a grant or a ban stays on its lines.
 pub fn follow(old: &Code, text: &str) -> Vec<Definition> {
     let (was, is) = (spans_of_lines(&old.text), spans_of_lines(text));
-    let [old_lines, new_lines] =
-        [(&was, old.text.as_str()), (&is, text)].map(|(rows, text)| rows.iter().map(|row| text[row.clone()].trim()).collect::<Vec<_>>());
+    let [old_lines, new_lines] = [(&was, old.text.as_str()), (&is, text)]
+        .map(|(rows, text)| rows.iter().map(|row| text[row.clone()].trim()).collect::<Vec<_>>());
     // For each old line, the new lines that stand for it.
     let mut now: Vec<std::ops::Range<usize>> = Vec::new();
     for operation in similar::capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines) {

@@ -56,7 +56,9 @@ impl Tokens {
         let is_broken = rules.breaks_need_brackets
             && self.open == [0; 3]
             && last_end > 0
-            && text.get(last_end..node.start_byte()).is_some_and(|gap| gap.contains('\n') && !gap.trim().starts_with('\\'))
+            && text
+                .get(last_end..node.start_byte())
+                .is_some_and(|gap| gap.contains('\n') && !gap.trim().starts_with('\\'))
             && !starts_a_statement(node, ancestors, rules);
         // A character that no rule of the grammar takes is a token of the kind `ERROR`.
         if !node.is_named() || node.is_error() {
@@ -79,7 +81,8 @@ impl Tokens {
 
 /// How many more of `(`, `[` and `{` there are than of their partners.
 pub fn bracket_balance(text: &str) -> [i32; 3] {
-    [('(', ')'), ('[', ']'), ('{', '}')].map(|(open, close)| text.matches(open).count() as i32 - text.matches(close).count() as i32)
+    [('(', ')'), ('[', ']'), ('{', '}')]
+        .map(|(open, close)| text.matches(open).count() as i32 - text.matches(close).count() as i32)
 }
 
 fn starts_a_statement(token: Node, ancestors: &[Node], rules: &Rules) -> bool {
@@ -89,5 +92,9 @@ fn starts_a_statement(token: Node, ancestors: &[Node], rules: &Rules) -> bool {
         node.is_error() || ["clause", "definition", "decorator"].iter().any(|end| node.kind().ends_with(end))
     };
     started.iter().any(is_statement)
-        || around.last().into_iter().chain(started).any(|node| node.is_error() || is_one_of(*node, &rules.indented_blocks))
+        || around
+            .last()
+            .into_iter()
+            .chain(started)
+            .any(|node| node.is_error() || is_one_of(*node, &rules.indented_blocks))
 }

@@ -73,8 +73,14 @@ fn every_description_names_only_what_its_grammar_has() {
 fn the_language_table_in_the_docs_is_current() {
     let mut table = String::from("| Language | Files | Parts |\n|---|---|---|\n");
     for language in Language::all() {
-        let kinds: std::collections::BTreeSet<_> =
-            language.rules.definitions.iter().map(|rule| rule.kind).chain(language.rules.regions.iter().flat_map(|rule| rule.kind)).filter(|kind| !kind.is_secondary()).collect();
+        let kinds: std::collections::BTreeSet<_> = language
+            .rules
+            .definitions
+            .iter()
+            .map(|rule| rule.kind)
+            .chain(language.rules.regions.iter().flat_map(|rule| rule.kind))
+            .filter(|kind| !kind.is_secondary())
+            .collect();
         let kinds: Vec<String> = kinds.into_iter().map(DefinitionKind::label).collect();
         let files = [language.rules.extensions.as_slice(), &language.rules.file_names].concat().join(", ");
         writeln!(table, "| {} | {files} | {} |", language.rules.title, kinds.join(", ")).unwrap();

@@ -34,8 +34,10 @@ impl Twin {
 
     fn fill(&mut self, span: Span, with: char) {
         let keeps_lines = with == ' ';
-        let filled: String =
-            self.text[span.clone()].bytes().map(|byte| if byte == b'\n' && keeps_lines { '\n' } else { with }).collect();
+        let filled: String = self.text[span.clone()]
+            .bytes()
+            .map(|byte| if byte == b'\n' && keeps_lines { '\n' } else { with })
+            .collect();
         self.text.replace_range(span, &filled);
     }
 

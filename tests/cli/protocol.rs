@@ -48,7 +48,10 @@ fn shared_context_is_first_and_the_same_in_every_request() {
     project.run("run task.yaml").exits(0);
     let chats = project.server.chats();
     let texts: Vec<&str> = chats.iter().map(|chat| chat["messages"][1]["content"].as_str().unwrap()).collect();
-    assert!(texts.iter().all(|text| text.starts_with("For reference, notes.md:\n```\nUse Celsius.\n```")), "{texts:?}");
+    assert!(
+        texts.iter().all(|text| text.starts_with("For reference, notes.md:\n```markdown\nUse Celsius.\n```")),
+        "{texts:?}"
+    );
     assert_eq!(chats[0]["messages"][0], chats[1]["messages"][0]);
     assert!(texts[1].contains("return 200") && texts[1].ends_with("`timer`."), "{}", texts[1]);
 }
