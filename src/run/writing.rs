@@ -3,7 +3,7 @@
 use super::asker::{Asker, Sampling};
 use super::planner::confirmed;
 use super::retry::{Attempts, Stop};
-use super::second_opinion;
+use super::second_opinion::{self, Complaint};
 use crate::error::{Error, Kind, Result};
 use crate::intent::{self, Action, Agenda, OpenEffect, Step, Weigher};
 use crate::model::{End, Prompt};
@@ -39,6 +39,12 @@ struct Try {
     extent: Extent,
     /// The line that the grammar complained of in the reply before.
     doubted_line: Option<String>,
+}
+
+impl Try {
+    fn complaint<'l>(&self, line: &'l str) -> Complaint<'l> {
+        Complaint { line, is_repeated: self.doubted_line.as_deref() == Some(line), is_last_try: self.is_last }
+    }
 }
 
 /// One reply, and what came of it.
@@ -186,7 +192,7 @@ impl Writer<'_, '_> {
             && !copy.code().rules().is_exact
             && let Ok(lenient) = read(&weigher, &copy.lenient(), text)
             && lenient.copy.code().text != copy.code().text
-            && let Some(note) = self.overrule_grammar(&lenient.copy, line, this)
+            && let Some(note) = second_opinion::overrule(self.asker, copy, &lenient.copy, this.complaint(line))
         {
             (after[step.file], outcome, is_lenient) = (copy.lenient(), Ok(lenient), true);
             notes.push(note);
@@ -270,24 +276,6 @@ impl Writer<'_, '_> {
             (None, _) => Err(Refusal::CutOff),
         };
         Ok((completion.reply, text))
-    }
-
-    /// A note for the user, if the edit is to go in though the grammar complains of `line`.
-    ///
-    /// Without a checker the model is first told of the line. If it stands by it, `verify` decides where there is one.
-    /// Where there is none, that holds only for a capable model, and only if no token seems to be missing.
-    fn overrule_grammar(&self, edited: &WorkingCopy, line: &str, this: &Try) -> Option<String> {
-        let complaint = format!("inlane's grammar cannot read `{line}` in {}", edited.path());
-        if let Some(is_valid) = second_opinion::accepts(edited, self.asker.environment.cancel) {
-            return is_valid.then(|| format!("{complaint}, but the language's own checker accepts it"));
-        }
-        let stands_by_it = this.doubted_line.as_deref() == Some(line);
-        if !self.asker.prepared.checks.commands.is_empty() {
-            return (stands_by_it || this.is_last).then(|| format!("{complaint}, so only `verify` has checked it"));
-        }
-        let is_plausible = !edited.code().lacks_a_token || self.copy().code().lacks_a_token;
-        (stands_by_it && is_plausible && !self.asker.fit().is_guided())
-            .then(|| format!("{complaint}. The model stands by it, so the edit went in unchecked"))
     }
 
     /// Those of the effects that the model says the task asks for.
