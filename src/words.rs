@@ -58,7 +58,7 @@ pub const FILLER: &[&str] = &[
 /// Lower case without a plural or verb ending, so that `items`, `Item` and `item` meet.
 pub fn stem(word: &str) -> String {
     let mut word = word.to_lowercase();
-    for endings in [&["s"][..], &["ing", "ed", "e"]] {
+    for endings in [&["s"][..], &["ing", "ed", "e"], &["y", "i"]] {
         if let Some(ending) = endings.iter().find(|ending| word.len() >= ending.len() + 3 && word.ends_with(**ending)) {
             word.truncate(word.len() - ending.len());
         }

@@ -39,7 +39,9 @@ def cases(program: str, repository: Path) -> Iterator[dict[str, Any]]:
         paths = [path for _, _, path in sources]
         if not 1 <= len(paths) <= 3 or not 2 <= sum(int(plus) + int(minus) for plus, minus, _ in sources) <= 60:
             continue
-        if git(repository, "diff", "--name-only", "--no-renames", "--diff-filter=AD", f"{commit}^", commit, "--", *paths):
+        if git(
+            repository, "diff", "--name-only", "--no-renames", "--diff-filter=AD", f"{commit}^", commit, "--", *paths
+        ):
             continue
         texts = {path: [git(repository, "show", f"{at}:{path}") for at in (f"{commit}^", commit)] for path in paths}
         if all(gist(old) != gist(new) for old, new in texts.values()):

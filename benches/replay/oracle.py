@@ -153,7 +153,8 @@ class Oracle:
         """The stretches of top-level code that start last before each changed line that is in no definition."""
         if not change.touches_top_level:
             return []
-        old, starts = change.old, {}
+        old = change.old
+        starts: dict[int, str] = {}
         for choice in (choice for choice in choices if choice.startswith("top-level code: ")):
             words = squeezed(choice.removeprefix("top-level code: ").removesuffix(f" in {change.path}")).rstrip("…")
             rows = (row for row, line in enumerate(old.lines) if line.strip() and words.startswith(squeezed(line)[:20]))

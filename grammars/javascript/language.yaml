@@ -116,6 +116,6 @@ definitions:
     matching: '^(\w+\.)?[fx]?(describe|context|suite)\b'
     if: ^/=expression_statement/0/arguments/-1/=arrow_function,function_expression|^/=expression_statement/0/arguments/-1/=call_expression/arguments/0/=arrow_function,function_expression
     name: function
-    label: arguments/0/=string,template_string|function/object/arguments/0/=string
+    label: arguments/string|arguments/template_string|function/object/arguments/0/=string
     body: arguments/-1/body|arguments/-1/arguments/0/body
   - {<<: *call, kind: call, matching: null}

@@ -8,6 +8,7 @@ free_form_names: true
 needs_tabs: true
 regions:
   - {matching: '^[ \t]*#.*'}
+  - {matching: '^\$\(\w+ .*\)$'}
   - {kind: key, matching: '(?s)^(?:export |override )?define[ \t]+(?<name>[^\s=]+).*?^endef'}
   - {kind: key, matching: '^ *(?:export |override )?(?<name>[\w.-]+)[ \t]*[:?+!]*=(?:.*\\\r?\n)*.*'}
   # A recipe may hold blank lines, comments and conditions.

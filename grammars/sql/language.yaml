@@ -6,6 +6,7 @@ free_form_names: true
 dotted_names: true
 regions:
   - {matching: '--[^\n]*|(?s:/\*.*?\*/)'}
+  - {kind: statement, matching: '(?is)^copy\s+(?<name>[\w."]+)[^;]*from stdin[^;]*;.*?(?:^\\\.|\z)'}
   # A statement goes by what it makes or changes. Strings, comments and blocks may hold a `;` that does not end it.
   - kind: statement
     matching: |-

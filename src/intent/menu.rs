@@ -14,7 +14,7 @@ use crate::words;
 const MOST_PLACES: usize = 1000;
 /// Each of the best-ranked places can also be renamed, moved and removed.
 const MOST_PLACES_WITH_VERBS: usize = 400;
-const MOST_CLASSES: usize = 40;
+const MOST_CLASSES: usize = 200;
 const UNOPENED_FILE_TOKENS: usize = 400;
 /// In guided planning, a pick counts if it scores at least this share of the best place.
 const SUPPORTED: f32 = 0.6;
@@ -97,7 +97,10 @@ impl Menu {
                 Place::New(Addition { name: None, container: Some(Anchor::new(&files[it.file], id)), is_member: true });
             let own = labelled.iter().find(|(other, ..)| std::ptr::eq(*other, it));
             if let Some((_, label, _)) = own.filter(|_| !(offer.is_done)(it.file, &place)) {
-                menu.push(fill("a new member of {}", &[label]), edit(it.file, &place), has_new_name);
+                let is_in_data = files[it.file].code().definitions[id].is_text && it.score > 0.0;
+                let is_first = menu.entries.len() == before;
+                let label = menu.push(fill("a new member of {}", &[label]), edit(it.file, &place), has_new_name);
+                likeliest.extend((is_in_data && is_first && has_new_name).then_some(label));
             }
         }
         forms.extend((menu.entries.len() > before).then(|| Released::fixed("a new member of NAME")));
@@ -129,14 +132,21 @@ impl Menu {
         let label = |alone: &'static str, in_file: &'static str| {
             if files.has_several() { fill(in_file, &[&path]) } else { Released::fixed(alone) }
         };
-        let container =
-            classes(files, ranking).find(|(it, _)| it.file == file).map(|(_, id)| Anchor::new(&files[file], id));
+        let container = classes(files, ranking)
+            .find(|(it, id)| it.file == file && !code.definitions[*id].is_text)
+            .map(|(_, id)| Anchor::new(&files[file], id));
         let wants_new = has_new_name || !ranking.places.iter().any(|it| it.is_leaf && it.score > 0.0);
         let names_an_import = words::identifiers(scope.prompt.as_str()).any(|word| code.imports_name(word));
+        // Where in a tree of data a new key goes is a choice of its own.
+        let is_nested = code.rules().is_document
+            && !code.rules().holds_fences
+            && classes(files, ranking).any(|(it, _)| it.file == file);
         let is_unranked = !ranking.places.iter().any(|it| it.file == file && it.id.is_some() && it.score > 0.0);
         let addition = Place::New(Addition { container, ..Addition::default() });
         let entries = [
-            code.language.is_some().then(|| (label("a new definition", "a new definition in {}"), addition, wants_new)),
+            code.language
+                .is_some()
+                .then(|| (label("a new definition", "a new definition in {}"), addition, wants_new && !is_nested)),
             code.is_program().then(|| (label("the imports", "the imports of {}"), Place::Imports, names_an_import)),
             Some((fill("all of {}", &[&path]), Place::File, !code.is_program() && is_unranked)),
         ];
@@ -281,7 +291,8 @@ fn obvious(files: &Workspace, among: &[FileId], ranking: &Ranking, has_new_name:
     let (&[file], class) = (among, classes(files, ranking).next()) else { return None };
     let addition = Addition { container: class.map(|(_, id)| Anchor::new(&files[file], id)), ..Addition::default() };
     let names_a_place = ranking.places.iter().any(|it| it.is_leaf && it.is_named);
-    (!names_a_place).then(|| Step::write(file, Place::New(addition), Origin::Ranking))
+    (!names_a_place && files[file].code().is_program())
+        .then(|| Step::write(file, Place::New(addition), Origin::Ranking))
 }
 
 /// A place, its label, and a shorter one that is as clear.

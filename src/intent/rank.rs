@@ -15,6 +15,7 @@ const IN_OWNER_OR_PATH: f32 = 0.7;
 const NAMED: f32 = 20.0;
 /// A text of this many distinct words counts half as much for each.
 const LONG_TEXT: f32 = 120.0;
+const LONGEST_RECORD: usize = 400;
 const CLEAR_LEAD: f32 = 1.5;
 
 #[derive(Clone, Debug)]
@@ -126,9 +127,12 @@ fn candidates(copy: &WorkingCopy, file: FileId, text: &str, wanted: &HashSet<Str
             .map_or("", |definition| definition.name());
         let owner = definition.and_then(|definition| definition.owner()).unwrap_or("");
         let has_own_text = definition.is_none_or(|it| it.kind == DefinitionKind::Section && code.rules().holds_fences);
-        let is_leaf = !has_members || has_own_text;
+        // A `<dependency>` is known by what it holds, and is short enough to be shown.
+        let is_record = definition.is_some_and(|it| matches!(it.kind, DefinitionKind::Item | DefinitionKind::Element))
+            && span.len() < LONGEST_RECORD;
+        let is_leaf = !has_members || has_own_text || is_record;
         let first_member = || code.children(id).next().map_or(span.end, |first| code.definitions[first].span.start);
-        let own = span.start..if has_members && is_leaf { first_member().max(span.start) } else { span.end };
+        let own = span.start..if has_members && has_own_text { first_member().max(span.start) } else { span.end };
         let all = if is_leaf { terms(&copy.source().visible(&own)) } else { HashSet::new() };
         let is_named = words::mentions(text, name);
         let is_spelled_as_code =

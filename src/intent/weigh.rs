@@ -82,7 +82,8 @@ impl OpenEffect {
                     Form::OtherIndentation => "change how {} is indented",
                     Form::NameAsHeading => "start {} with a comment that names it",
                     Form::FirstComment => "put a comment into {}",
-                    Form::Typography => "remove the present style of quotes, dashes and spaces from {}",
+                    Form::OtherText => "replace this text of {} with another",
+                    Form::Typography => "remove the present quotes, dashes, spaces or remarks from lines of {}",
                     Form::MostLinesGone => "remove most of these lines from {}",
                 };
                 fill(wording, &[&copy.source().label()])

@@ -88,8 +88,11 @@ impl Reading<'_> {
     fn read_hunks(&self, hunks: &[Hunk]) -> Result<Spliced, Refusal> {
         // Lines that the model quotes and leaves out are not left out by accident.
         let permits = |copy: &WorkingCopy, effect: &Effect| {
-            matches!(effect, Effect::Removed { part: Part::Statement(_), .. } | Effect::Reformed(Form::MostLinesGone))
-                || (self.permits)(copy, effect)
+            matches!(
+                effect,
+                Effect::Removed { part: Part::Statement(_), .. }
+                    | Effect::Reformed(Form::MostLinesGone | Form::OtherText)
+            ) || (self.permits)(copy, effect)
         };
         let times = |hunk: &Hunk| hunks.iter().filter(|other| *other == hunk).count();
         let (mut text, mut additions, mut elsewhere) =

@@ -97,10 +97,10 @@ impl Extent {
 /// How much each line shares with `words`. A word counts for less the more lines have it.
 fn scores(lines: &[&str], words: &str) -> Vec<f32> {
     let terms = |text| -> HashSet<String> {
-        let names = words::tokens(text).into_iter().filter(|it| it.len() > 1 || !it.is_ascii());
+        let is_no_word = |it: &&str| !it.is_ascii() || words::looks_like_code(it);
         words::stems(text)
             .into_iter()
-            .chain(names.filter(|it| !words::FILLER.contains(it)).map(str::to_owned))
+            .chain(words::tokens(text).into_iter().filter(is_no_word).map(str::to_owned))
             .collect()
     };
     let wanted = terms(words);

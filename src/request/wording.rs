@@ -78,7 +78,7 @@ impl Requests<'_> {
                 // Asked for a "new version", a model tends to write one under a new name.
                 fill("Write the updated `{}`.", &[&place.label(copy)]),
             ),
-            Place::New(addition) => (Released::default(), order_to_add(addition, &path)),
+            Place::New(addition) => (Released::default(), order_to_add(addition, &path, copy.code().is_program())),
             Place::Imports | Place::Import(_) if code.is_empty() => {
                 (Released::default(), fill("Write only the import lines to add to {}.", &[&path]))
             }
@@ -128,12 +128,13 @@ impl Requests<'_> {
     }
 }
 
-fn order_to_add(addition: &Addition, path: &Released) -> Released {
+fn order_to_add(addition: &Addition, path: &Released, is_program: bool) -> Released {
     match addition {
         Addition { name: Some(name), .. } => fill("Write only the code to add to {}: `{}`.", &[path, name]),
         Addition { container: Some(container), is_member: true, .. } => {
             fill("Write only the new members to add to {} in {}.", &[&container.name(), path])
         }
-        _ => fill("Write only the new code to add to {}.", &[path]),
+        _ if is_program => fill("Write only the new code to add to {}.", &[path]),
+        _ => fill("Write only what to add to {}, inside the parents that it belongs in, if any.", &[path]),
     }
 }

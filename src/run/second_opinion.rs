@@ -26,7 +26,8 @@ pub fn overrule(asker: &Asker, before: &WorkingCopy, edited: &WorkingCopy, compl
         return is_valid.then(|| format!("{what}, but the language's own checker accepts it"));
     }
     if !asker.prepared.checks.commands.is_empty() {
-        return (complaint.is_repeated || complaint.is_last_try).then(|| format!("{what}, so only `verify` has checked it"));
+        return (complaint.is_repeated || complaint.is_last_try)
+            .then(|| format!("{what}, so only `verify` has checked it"));
     }
     let is_plausible = !edited.code().lacks_a_token || before.code().lacks_a_token;
     (complaint.is_repeated && is_plausible && !asker.fit().is_guided())

@@ -64,6 +64,13 @@ pub struct Addition {
     pub is_member: bool,
 }
 
+impl Addition {
+    /// What it was asked for as a member of.
+    pub fn owner_in(&self, code: &Code) -> Option<DefinitionId> {
+        self.container.as_ref().filter(|_| self.is_member)?.id_in(code)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Place {
     Definition(Anchor),
@@ -143,11 +150,10 @@ impl Place {
 
     /// Whether writing this one makes writing `other` needless.
     pub fn covers(&self, other: &Self, code: &Code) -> bool {
-        let container = |addition: &Addition| addition.container.as_ref().filter(|_| addition.is_member)?.id_in(code);
         match (self, other) {
             (Self::File, Self::New(addition)) => addition.name.is_none(),
             (Self::File, _) | (Self::Imports, Self::Imports) => true,
-            (Self::New(a), Self::New(b)) => a.name == b.name && container(a) == container(b),
+            (Self::New(a), Self::New(b)) => a.name == b.name && a.owner_in(code) == b.owner_in(code),
             (Self::New(_) | Self::Imports, _) | (_, Self::New(_) | Self::Imports) => false,
             _ => self.span_in(code).zip(other.span_in(code)).is_some_and(|(outer, inner)| contains(&outer, &inner)),
         }

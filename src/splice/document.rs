@@ -37,7 +37,7 @@ impl<'m, 'a> Merger<'m, 'a> {
     pub fn new(splicer: &'m mut Splicer<'a>, new: &'m Code, place: &Place, asked: Span) -> Self {
         let old = splicer.file();
         let adds_to = match place {
-            Place::New(addition) => Some(addition.container.as_ref().and_then(|container| container.id_in(old))),
+            Place::New(addition) => Some(addition.owner_in(old)),
             _ => None,
         };
         let own = place.definition_in(old);
@@ -84,8 +84,7 @@ impl<'m, 'a> Merger<'m, 'a> {
             };
         }
         let (olds, news) = (segments(old, was, &old_members), segments(new, is, &new_members));
-        let pairing =
-            Pairing { file: old, own: self.own, adds_here: self.adds_to == Some(id), adds: self.adds_to.is_some() };
+        let pairing = Pairing { file: old, own: self.own, adds_here: self.adds_to == Some(id), adds_to: self.adds_to };
         let mut pairs = pairing.of(&olds, &news).ok_or(Refusal::Incomplete)?;
         let mut missing = vec![true; olds.len()];
         pairs.iter().flatten().for_each(|&at| missing[at] = false);
@@ -177,6 +176,13 @@ impl<'m, 'a> Merger<'m, 'a> {
         let is_permitted = |id| self.splicer.permits(Effect::Changed(Part::Definition(id)));
         if is_idle || !(is_asked || id.is_none_or(is_permitted)) {
             return Ok(old.text().to_owned());
+        }
+        if let Some(part) = id.map(|id| &self.old.definitions[id]).filter(|part| !part.kind.is_callable()) {
+            let after_name = new.text().get(part.name_span.end.saturating_sub(was.start)..).unwrap_or("");
+            self.splicer.check_items(
+                part.body.as_ref().filter(|_| part.kind.is_value() || part.kind == DefinitionKind::Key),
+                after_name,
+            )?;
         }
         self.splicer.with_omitted_lines(&old, &indent::refit(&old, &new, Steps::OfTheFile))
     }

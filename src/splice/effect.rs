@@ -60,6 +60,7 @@ pub enum Form {
     NameAsHeading,
     FirstComment,
     MostLinesGone,
+    OtherText,
     Typography,
 }
 

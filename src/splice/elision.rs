@@ -39,10 +39,8 @@ const STAND_INS: &[&str] = &[
     "unverändert",
     "restliche",
 ];
-/// One of these before one of the next is a stand-in too.
+/// A few words that start with one of these are a stand-in too.
 const EARLIER: &[&str] = &["existing", "previous", "original", "remaining", "other"];
-const CODE: &[&str] =
-    &["code", "logic", "implementation", "methods", "functions", "content", "markup", "styles", "rules"];
 /// These say that code is missing even where none was before.
 const ADMISSIONS: &[&str] =
     &["rest of the", "goes here", "code here", "logic here", "implementation here", "for brevity", "existing code"];
@@ -91,8 +89,7 @@ impl<'a> Loss<'a> {
     fn is_explained_by(&self, said: &str, stands_alone: bool) -> bool {
         let has = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
         let words: Vec<&str> = words::identifiers(said).collect();
-        let stands_in =
-            has(STAND_INS) || words.windows(2).any(|pair| EARLIER.contains(&pair[0]) && CODE.contains(&pair[1]));
+        let stands_in = has(STAND_INS) || (words.len() <= 5 && words.iter().take(2).any(|word| EARLIER.contains(word)));
         let is_reworded = |line: &&str| self.added.iter().any(|other| likeness(line, other) >= 0.45);
         if said.starts_with("...") || (has(ADMISSIONS) && said.len() < 60) {
             self.is_from_nothing || !self.lost.is_empty()

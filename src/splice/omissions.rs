@@ -9,12 +9,13 @@ use similar::{Algorithm, DiffOp};
 
 use super::splicer::Splicer;
 use super::statements::has_shrunk;
-use super::{Effect, Form, Part, Refusal};
+use super::{Effect, Form, Part, Refusal, lists};
 use crate::syntax::indent::Piece;
 use crate::syntax::{Span, lines};
-use crate::words::likeness;
+use crate::words::{self, likeness};
 
 const MOST_LINES_EDITED_AWAY: usize = 2;
+const MOST_COMPARISONS: usize = 20_000;
 const ALIKE: f32 = 0.4;
 /// How much more alike the best old lines must be than the next best.
 const CLEAR_LEAD: f32 = 1.25;
@@ -23,6 +24,11 @@ const CLEAR_LEAD: f32 = 1.25;
 fn filled_lines(text: &str) -> Vec<Span> {
     let filled = lines::with_offsets(text).filter(|(_, line)| !line.trim().is_empty());
     filled.map(|(at, line)| at..at + line.trim_end_matches(['\r', '\n']).len()).collect()
+}
+
+fn has_versions(old: &[&str], new: &[&str]) -> bool {
+    let is_version = |line: &&str| old.iter().any(|other| likeness(line, other) >= ALIKE);
+    old.len() * new.len() > MOST_COMPARISONS || new.iter().filter(|line| !line.starts_with("```")).any(is_version)
 }
 
 /// Where among the `old` lines those stand that the fewer `new` lines are a version of, if that is clear.
@@ -37,6 +43,24 @@ fn window(old: &[&str], new: &[&str]) -> Option<usize> {
 }
 
 impl Splicer<'_> {
+    /// A shorter list or object that lacks half of the old items may be only the part that the model touched.
+    pub fn check_items(&self, body: Option<&Span>, new: &str) -> Result<(), Refusal> {
+        let file = self.file();
+        let Some(body) = body.filter(|body| file.slice(body).starts_with(['[', '{'])) else { return Ok(()) };
+        let opening = &file.slice(body)[..1];
+        let items_after = |at: usize| lists::items(new, &(at..new.len())).unwrap_or_default();
+        let name = |text: &str| words::identifiers(text).next().unwrap_or(text).to_owned();
+        let names: Vec<String> =
+            new.find(opening).map(items_after).into_iter().flatten().map(|item| name(&new[item])).collect();
+        let old = lists::items(&file.text, body).unwrap_or_default();
+        let lost: Vec<&Span> = old.iter().filter(|item| !names.contains(&name(file.slice(item)))).collect();
+        let must_stay = |item: &&&Span| {
+            !self.permits(Effect::Removed { part: Part::Statement((**item).clone()), among_many: false })
+        };
+        let is_cut = !names.is_empty() && names.len() < old.len() && lost.len() > 1 && lost.len() * 2 >= old.len();
+        if is_cut && lost.iter().filter(must_stay).count() > 0 { Err(Refusal::Incomplete) } else { Ok(()) }
+    }
+
     /// `new` is the text for `old`, already indented to suit it.
     pub fn with_omitted_lines(&self, old: &Piece, new: &str) -> Result<String, Refusal> {
         let (was, mut is) = (format!("{}{}", old.base(), old.text()), format!("{}{new}", old.base()));
@@ -45,10 +69,14 @@ impl Splicer<'_> {
             .map(|(text, rows)| rows.iter().map(|row| text[row.clone()].trim()).collect::<Vec<_>>());
         // Old lines that nothing stands for, and the new line that they would come before.
         let mut omitted: Vec<(Range<usize>, usize)> = Vec::new();
+        let mut replaced = 0;
         for operation in similar::capture_diff_slices(Algorithm::Myers, &olds, &news) {
             let (from, to) = (operation.old_range(), operation.new_range());
             match operation {
                 DiffOp::Delete { .. } => omitted.push((from, to.start)),
+                DiffOp::Replace { .. } if from.len() > 1 && !has_versions(&olds[from.clone()], &news[to.clone()]) => {
+                    replaced += from.len();
+                }
                 DiffOp::Replace { .. } if from.len() > to.len() => {
                     if let Some(at) = window(&olds[from.clone()], &news[to.clone()]).map(|at| from.start + at) {
                         omitted.extend([(from.start..at, to.start), (at + to.len()..from.end, to.end)]);
@@ -75,6 +103,10 @@ impl Splicer<'_> {
             }
         }
         if has_shrunk(&gone, &is) && !self.permits(Effect::Reformed(Form::MostLinesGone)) {
+            return Err(Refusal::Incomplete);
+        }
+        // Asked to add to a text, a model may write the new lines alone.
+        if replaced * 2 >= total && replaced > 0 && !self.permits(Effect::Reformed(Form::OtherText)) {
             return Err(Refusal::Incomplete);
         }
         Ok(is.strip_prefix(old.base()).unwrap_or(&is).to_owned())

@@ -64,9 +64,10 @@ pub struct Pairing<'a> {
     pub file: &'a Code,
     /// The part that the reply was asked for.
     pub own: Option<DefinitionId>,
-    /// New members were asked for: in the part whose members these are, or else somewhere.
+    /// Whether new members were asked for in the part whose members these are.
     pub adds_here: bool,
-    pub adds: bool,
+    /// For an addition, the part that it was asked for as a member of.
+    pub adds_to: Option<Option<DefinitionId>>,
 }
 
 impl Pairing<'_> {
@@ -93,7 +94,13 @@ impl Pairing<'_> {
                 use DefinitionKind::{Element, Item, Statement};
                 matches!(self.file.definitions[id].kind, Element | Item | Statement) && !name.concat().contains('[')
             });
-            if is_repeatable && (self.adds_here || (self.adds && had > 1)) {
+            let holds_the_owner = |&at: &usize| {
+                self.adds_to.flatten().is_some_and(|owner| self.file.lineage(owner).any(|id| Some(id) == old[at].id()))
+            };
+            if let Some((at, [only])) = olds.iter().copied().find(holds_the_owner).map(|at| (at, &news[..])) {
+                pairs[*only] = Some(at);
+                continue;
+            } else if is_repeatable && (self.adds_here || (self.adds_to.is_some() && had > 1)) {
                 continue;
             } else if olds.len() == news.len() {
                 news.iter().zip(olds).for_each(|(&new, old)| pairs[new] = Some(old));

@@ -72,7 +72,10 @@ pub fn slots(file: &Code, fragment: &Fragment, new: DefinitionId, hints: Hints) 
         .or_else(|| with_tests().filter(|_| fragment.code.is_marked_as_test(new) && !hints.is_member))
         .or(hints.container.filter(|&id| hints.is_member && file.definitions[id].kind.is_namespace()));
     let its_like = file.ids().filter(|&id| file.stands_alone(id) && file.definitions[id].is_like_call(definition));
-    let its_like = its_like.max_by_key(|&id| file.definitions[id].parent == hints.container);
+    let its_like = its_like.max_by_key(|&id| {
+        let other = &file.definitions[id];
+        (other.name_span.is_empty() == definition.name_span.is_empty(), other.parent == hints.container)
+    });
     let near = near.or(its_like.map(|id| Neighbour { id, comes_later: false }));
     let around = near.and_then(|near| file.lineage(near.id).skip(1).find(|&outer| file.is_class(outer)));
     let likely =

@@ -23,6 +23,10 @@ impl Splicer<'_> {
         if let Some(label) = comment.filter(|comment| names_a_file(reply.slice(&comment.span))) {
             is.span.start = label.span.end;
         }
+        if new.kind.is_value() {
+            let value = new.body.as_ref().map_or("", |body| reply.slice(body));
+            self.check_items(self.file().definitions[old].body.as_ref(), value)?;
+        }
         keep_declaration(&code.definitions[id], &mut was, new, &mut is)?;
         let Some((swapped, span)) = replace::piece(&was, &is)? else { return Ok(code) };
         let is_it = |other: &DefinitionId| {

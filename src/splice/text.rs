@@ -17,12 +17,9 @@ impl Splicer<'_> {
         let file = self.file();
         let is_text = |id: DefinitionId| file.definitions[id].is_text;
         let is_in_text = match place {
-            Place::New(addition) => addition
-                .container
-                .as_ref()
-                .filter(|_| addition.is_member)
-                .and_then(|it| it.id_in(file))
-                .is_some_and(|id| is_text(id) && !file.definitions[id].kind.is_namespace()),
+            Place::New(addition) => {
+                addition.owner_in(file).is_some_and(|id| is_text(id) && !file.definitions[id].kind.is_namespace())
+            }
             _ => place.definition_in(file).is_some_and(is_text),
         };
         let brings_regions =
@@ -40,6 +37,10 @@ impl Splicer<'_> {
                 notebook::as_code(block).map_err(|cause| Refusal::Syntax { line: format!("(it {cause})") })?
             }
             rules if rules.needs_tabs => with_tabs(block, &file.text),
+            // A member is often written with the comma that follows it.
+            rules if rules.is_document && file.definitions.first().is_some_and(|first| first.is_list_item) => {
+                block.trim_end().trim_end_matches(',').to_owned()
+            }
             _ => block.to_owned(),
         };
         if text.trim().is_empty() {
@@ -50,8 +51,17 @@ impl Splicer<'_> {
             elision::check("", &Piece::whole(&reply))?;
             return parse(file, format!("{}\n", Piece::whole(&reply).text()));
         }
-        let reply = parse(&Code::default(), text)?;
-        elision::check(file.slice(&span), &Piece::whole(&reply))?;
+        let mut reply = parse(&Code::default(), text)?;
+        let has_members = file.definitions.iter().filter(|part| contains(&span, &part.span)).nth(1).is_some();
+        while let Err(refusal) = elision::check(file.slice(&span), &Piece::whole(&reply)) {
+            // Members that a reply leaves out stay, so a comment that stands for them is not needed.
+            let is_kept = |row: &&str| !matches!(&refusal, Refusal::Elided { line } if row.trim() == line);
+            let rest: String = reply.text.split_inclusive('\n').filter(is_kept).collect();
+            if rest == reply.text || !has_members || file.rules().holds_fences || file.language.is_none() {
+                return Err(refusal);
+            }
+            reply = parse(&reply, rest)?;
+        }
         if file.language.is_none() {
             return self.plain(span, &reply);
         }
@@ -61,7 +71,14 @@ impl Splicer<'_> {
             merged == file.text && matches!(place, Place::File) && has_same_words(&outright.text, &merged);
         let code = if is_only_moved { self.as_indented(&reply)? } else { parse(file, merged)? };
         let is_there = |name: &str| code.definitions.iter().any(|part| Name::parse(name, &code).matches(part));
+        let is_off_target = place.definition_in(file).is_some_and(|id| {
+            let is_as_it_was = file.counterparts_in(&code)[id].is_some_and(|now| code.text_of(now) == file.text_of(id));
+            is_as_it_was
+                && file.counterparts_in(&outright)[id].is_none()
+                && code.definitions.len() <= file.definitions.len()
+        });
         match place {
+            _ if is_off_target => Err(Refusal::Missing),
             Place::New(addition) if addition.name.as_ref().is_some_and(|name| !is_there(name.as_str())) => {
                 Err(Refusal::Missing)
             }
@@ -135,7 +152,7 @@ fn candidates(file: &Code, place: &Place) -> Vec<Option<Span>> {
     let body = |id: DefinitionId| file.definitions[id].body.clone().map(|body| lines::trimmed(&file.text, body));
     let (own, mut spans) = (place.definition_in(file), Vec::new());
     let start = match place {
-        Place::New(addition) => addition.container.as_ref().and_then(|container| container.id_in(file)),
+        Place::New(addition) => addition.owner_in(file),
         _ => own,
     };
     for id in start.into_iter().flat_map(|id| file.lineage(id)) {
@@ -146,7 +163,7 @@ fn candidates(file: &Code, place: &Place) -> Vec<Option<Span>> {
     spans.extend([members(None).filter(|_| !matches!(place, Place::File))]);
     let mut all: Vec<Option<Span>> = spans.into_iter().flatten().map(Some).chain([None]).collect();
     // A reply for the file may be just some of its members, or one that lies deeper.
-    if matches!(place, Place::File) {
+    if start.is_none() {
         all.extend(members(None).map(Some));
         all.extend(file.children(None).take(4).filter_map(|id| members(Some(id))).map(Some));
     }

@@ -21,8 +21,14 @@ fn plain(c: char) -> char {
 }
 
 /// A line without what a model changes unawares.
-fn gist(line: &str, same_quotes: bool) -> String {
-    let flat = line.trim_end().replace('…', "...");
+fn gist(line: &str, code: &Code) -> String {
+    let (rules, mut flat) = (code.rules(), line.trim_end().replace('…', "..."));
+    if rules.unique_keys && line.trim_start().starts_with(|c| c != '#') {
+        // A model that retypes data may drop the quotes that it can do without, and the remark at a line's end.
+        let remark = flat.find(" #").filter(|&at| flat[..at].matches(['\'', '"']).count().is_multiple_of(2));
+        flat = flat[..remark.unwrap_or(flat.len())].trim_end().replace(['\'', '"'], "");
+    }
+    let same_quotes = rules.same_quotes;
     flat.chars().map(plain).map(|c| if same_quotes && c == '\'' { '"' } else { c }).collect()
 }
 
@@ -44,18 +50,19 @@ fn with_old_marks(old: &str, new: &str) -> String {
 
 impl Splicer<'_> {
     pub fn keep_typography(&self, code: Code) -> Result<Code, Refusal> {
-        let (file, same_quotes) = (self.file(), code.rules().same_quotes);
+        let file = self.file();
         let [old, new]: [Vec<&str>; 2] = [&file.text, &code.text].map(|text| text.split_inclusive('\n').collect());
         let first = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
         let last = old[first..].iter().rev().zip(new[first..].iter().rev()).take_while(|(a, b)| a == b).count();
         let (was, is) = (&old[first..old.len() - last], &new[first..new.len() - last]);
-        let [a, b] = [was, is].map(|lines| lines.iter().map(|line| gist(line, same_quotes)).collect::<Vec<_>>());
+        let [a, b] = [was, is].map(|lines| lines.iter().map(|line| gist(line, file)).collect::<Vec<_>>());
         let mut kept: Vec<String> = is.iter().map(|line| (*line).to_owned()).collect();
         for operation in similar::capture_diff_slices(Algorithm::Myers, &a, &b) {
             for (from, to) in operation.old_range().zip(operation.new_range()) {
                 let is_copy = matches!(operation, DiffOp::Equal { .. }) && !a[from].is_empty();
                 let has_same_end = was[from].ends_with('\n') == is[to].ends_with('\n');
-                let is_plainer = was[from].len() >= is[to].len();
+                let is_plainer = was[from].len() >= is[to].len()
+                    && is[to].split(" #").skip(1).all(|it| was[from].contains(it.trim_end()));
                 kept[to] = if is_copy && has_same_end && is_plainer {
                     was[from].to_owned()
                 } else {

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::route::{is_comment, span_of};
 use super::rules::{DefinitionRule, is_one_of};
-use super::{Decoration, DecorationKind, Language, Span, lines};
+use super::{Decoration, DecorationKind, DefinitionKind, Language, Span, lines};
 
 /// Looking further for a line's end would make a minified file cost its length for each definition.
 const LONGEST_REMARK: usize = 2000;
@@ -68,9 +68,28 @@ pub fn extent(
         decorations.retain(|decoration| decoration.kind != DecorationKind::Comment);
     }
     let start = decorations.first().map_or(whole.start, |decoration| decoration.span.start);
-    // The comments at the end of a table or a mapping are about what follows it.
-    let last = if language.rules.is_document { end } else { whole.end };
+    let last = if language.rules.is_document { inner_comments_end(text, &(whole.start..end), rule) } else { whole.end };
     (start..end, comments_start..last.max(remark_end).max(end), decorations)
+}
+
+/// The comments after a mapping's last key are its own if they are indented under it, and those after a table's if a
+/// blank line parts them from what follows.
+fn inner_comments_end(text: &str, span: &Span, rule: &DefinitionRule) -> usize {
+    let Some(mut end) = lines::end_within(text, span.end, LONGEST_REMARK) else { return span.end };
+    let (own, next) = (lines::indent_at(text, span.start).len(), lines::next(text, end));
+    let (mut taken, mut is_table) = (span.end, rule.kind != DefinitionKind::Key && rule.kind != DefinitionKind::Item);
+    for (at, line) in lines::with_offsets(&text[next..]).map(|(at, line)| (next + at, line.trim_end())).chain([(0, "")])
+    {
+        if line.is_empty() {
+            taken = if std::mem::take(&mut is_table) && end > next { end } else { taken };
+        } else if line.trim_start().starts_with('#') && (is_table || lines::leading_space(line).len() > own) {
+            end = at + line.len();
+            taken = if is_table { taken } else { end };
+        } else {
+            break;
+        }
+    }
+    taken
 }
 
 /// The text of a heredoc that opens on a definition's last line follows that line, outside the definition's node.
@@ -123,6 +142,8 @@ fn decorations_before<'t>(outer: Node<'t>, language: &Language, text: &str) -> V
         let Some(gap) = text.get(span.end..start) else { break };
         let is_doc_comment = gap.matches('\n').count() < 2
             && lines::begins_line(text, span.start)
+            && !(language.rules.is_document
+                && lines::indent_at(text, span.start).len() > lines::indent_at(text, start).len())
             && !text[span.clone()].starts_with("#!");
         let remarks_on_attribute = || before(previous).is_some_and(|node| is_one_of(node, &language.rules.attributes));
         let kind = if language.rules.preamble.iter().any(|pattern| pattern.matches(previous, text)) {

@@ -57,7 +57,7 @@ pub struct Rules {
     pub checker: Option<String>,
     pub(super) dotted_names: bool,
     pub(super) single_value: bool,
-    pub(super) unique_keys: bool,
+    pub unique_keys: bool,
     pub(super) breaks_need_brackets: bool,
     pub(super) blanks: Vec<Blank>,
     pub(super) regions: Vec<RegionRule>,
