@@ -74,13 +74,9 @@ impl Splicer<'_> {
     /// The definition of the file that `piece` stands for. A namesake can also be a new overload or another class's.
     fn original_of(&self, fragment: &Fragment, piece: DefinitionId, asked: &Asked) -> Option<DefinitionId> {
         let (file, new) = (self.file(), &fragment.code.definitions[piece]);
-        let container =
-            asked.addition.filter(|addition| addition.is_member).and_then(|it| it.container.as_ref()?.id_in(file));
-        let is_inside = |id: DefinitionId, outer: DefinitionId| {
-            file.definitions[id].path.starts_with(&file.definitions[outer].path)
-        };
+        let container = self.class_asked_for(asked);
         let is_asked = |id: DefinitionId| {
-            contains(&asked.region, &file.definitions[id].span) || container.is_some_and(|outer| is_inside(id, outer))
+            contains(&asked.region, &file.definitions[id].span) || container.is_some_and(|outer| is_inside(file, id, outer))
         };
         let preferred = file.ids().find(|&id| file.definitions[id].name() == new.name() && is_asked(id));
         let old = fragment.original_of(piece, file, preferred)?;
@@ -91,10 +87,20 @@ impl Splicer<'_> {
         let is_overload = file.rules().has_overloads
             && new.params != file.definitions[old].params
             && (asked.addition.is_some() || is_claimed());
+        // A method of another class may come along with the one asked for, but a bare field is its neighbour's.
         let is_of_another_class = fragment.parent(piece).is_none()
-            && file.definitions[old].owner().is_some()
-            && container.is_some_and(|outer| !is_inside(old, outer));
+            && (asked.addition.is_some() || new.kind.is_value())
+            && is_member_elsewhere(file, old, container);
         (!is_overload && !is_of_another_class).then_some(old)
+    }
+
+    /// The class that is to get new members, or that holds the member asked for.
+    fn class_asked_for(&self, asked: &Asked) -> Option<DefinitionId> {
+        let file = self.file();
+        match asked.addition {
+            Some(addition) => addition.container.as_ref().filter(|_| addition.is_member)?.id_in(file),
+            None => file.definitions.iter().find(|it| it.span == asked.region)?.parent.filter(|&id| file.is_class(id)),
+        }
     }
 
     fn is_changed_by(&mut self, old: DefinitionId, reply: &Code, piece: DefinitionId, asked: &Asked) -> bool {
@@ -255,7 +261,11 @@ impl Splicer<'_> {
         };
         let own = self.file().ids().find(|&id| self.file().definitions[id].span == asked.region);
         let own = own.and_then(|id| self.file().counterparts_in(code)[id]);
-        let present = |id: DefinitionId| fragment.original_of(id, code, own.filter(|_| Some(id) == asked.taken));
+        let class = self.class_asked_for(asked).and_then(|id| self.file().counterparts_in(code)[id]);
+        let present = |id: DefinitionId| {
+            let old = fragment.original_of(id, code, own.filter(|_| Some(id) == asked.taken))?;
+            (fragment.parent(id).is_some() || !is_member_elsewhere(code, old, class)).then_some(old)
+        };
         let earlier = fragment.definitions().filter(|id| *id < piece && is_peer(id)).filter_map(present).last();
         let later = || fragment.definitions().filter(|id| *id > piece && is_peer(id)).find_map(present);
         let granted = || own.or_else(|| self.file().counterparts_in(code)[*self.copy.granted().last()?]);
@@ -278,6 +288,15 @@ impl Splicer<'_> {
             near,
         }
     }
+}
+
+/// By name, since the members of a Rust type stand in several blocks.
+fn is_inside(code: &Code, id: DefinitionId, outer: DefinitionId) -> bool {
+    code.definitions[id].path.starts_with(&code.definitions[outer].path)
+}
+
+fn is_member_elsewhere(code: &Code, id: DefinitionId, class: Option<DefinitionId>) -> bool {
+    code.definitions[id].owner().is_some() && class.is_some_and(|class| !is_inside(code, id, class))
 }
 
 /// Whether the file calls `name` as if something else defined it.
