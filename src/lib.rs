@@ -24,6 +24,7 @@ mod task;
 #[cfg(test)]
 mod testing;
 mod tokens;
+mod wire;
 mod words;
 mod yaml;
 

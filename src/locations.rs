@@ -6,11 +6,17 @@ use regex::Regex;
 
 use crate::project::RelPath;
 
+/// A path may hold this many spaces and brackets.
+const MOST_BREAKS: usize = 8;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
-    pub path: String,
+    /// Nothing marks where a path starts. `in My Games/Gun.cs:5` gives `Games/Gun.cs`, `My Games/Gun.cs` and so on.
+    spellings: Vec<String>,
     pub line: usize,
     pub role: Role,
+    /// Where it ends in its line of output.
+    pub end: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +32,7 @@ pub enum Role {
 static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
     let python = r#"File "([^"]+)", line ([0-9]+)"#;
     let others =
-        r#"((?:[A-Za-z]:)?[^ \t:"'(]+\.[A-Za-z][A-Za-z0-9]*)(?::line |:|\(|: line | on line )([0-9]+)(?:[^0-9.]|$)"#;
+        r#"((?:[A-Za-z]:)?[^ \t:"'(]+\.[A-Za-z][A-Za-z0-9]*)(?::line |:\[?|\(|: line | on line )([0-9]+)(?:[^0-9.]|$)"#;
     Regex::new(&format!("{python}|{others}")).expect("the pattern is fixed")
 });
 
@@ -47,17 +53,41 @@ impl Location {
         } else {
             Role::Diagnostic
         };
-        Some(Self { path: path.as_str().replace('\\', "/"), line: line.as_str().parse().ok()?, role })
+        let before = text[..path.start()].rmatch_indices([' ', '\t', '(', '"', '\'', ':']).map(|(at, _)| at + 1);
+        let starts = before.chain([0]).take(if found.get(1).is_some() { 0 } else { MOST_BREAKS });
+        let mut spellings: Vec<String> =
+            [path.start()].into_iter().chain(starts).map(|start| text[start..path.end()].replace('\\', "/")).collect();
+        spellings.dedup();
+        Some(Self { spellings, line: line.as_str().parse().ok()?, role, end: line.end() })
     }
 
-    /// Output names files from the root, in full, from another machine, or (Java) by their name alone.
+    pub fn of(path: &str, line: usize, end: usize) -> Self {
+        Self { spellings: vec![path.replace('\\', "/")], line, role: Role::Diagnostic, end }
+    }
+
+    /// In its shortest spelling.
+    pub fn path(&self) -> &str {
+        &self.spellings[0]
+    }
+
     pub fn is_in(&self, file: &RelPath) -> bool {
-        let path = self.path.trim_start_matches("../").trim_start_matches("./");
+        self.fit(file).is_some()
+    }
+
+    /// How much of the file's path is spelled, and whether that is all of it. The greater is the better fit.
+    ///
+    /// Output names files from the root, from a package, in full, from another machine, or (Java) by their name alone.
+    pub fn fit(&self, file: &RelPath) -> Option<(usize, bool)> {
         let ends_with =
             |long: &str, short: &str| long.strip_suffix(short).is_some_and(|r| r.is_empty() || r.ends_with('/'));
-        let is_absolute = path.starts_with('/') || path.contains(":/") || path.starts_with("//");
-        let is_library = LIBRARY_FOLDERS.iter().any(|folder| path.contains(folder) && !file.as_str().contains(folder));
-        !is_library && (ends_with(file.as_str(), path) || (is_absolute && ends_with(path, file.as_str())))
+        let is_library = |folder: &&str| self.path().contains(folder) && !file.as_str().contains(folder);
+        let fit = |spelling: &String| {
+            let (path, file) = (spelling.trim_start_matches("../").trim_start_matches("./"), file.as_str());
+            let is_absolute = path.starts_with('/') || path.get(1..3) == Some(":/");
+            (ends_with(file, path) || (is_absolute && ends_with(path, file)))
+                .then_some((path.len().min(file.len()), path.len() >= file.len()))
+        };
+        self.spellings.iter().filter_map(fit).max().filter(|_| !LIBRARY_FOLDERS.iter().any(is_library))
     }
 }
 

@@ -4,6 +4,7 @@ extensions: [java]
 strings: [string_literal]
 attributes: [annotation, marker_annotation]
 members_only: true
+spelled_breaks: [u000a, u000d]
 imports:
   - {node: import_declaration}
 preamble:

@@ -14,8 +14,9 @@ required:
 imports:
   - {node: import_statement}
   - {node: export_statement, if: source}
-  - {node: lexical_declaration, matching: '^(const|let)\s[^=]*=\s*require\('}
-  - {node: variable_declaration, matching: '^var\s[^=]*=\s*require\('}
+  # All of the statement must be the import, or other code could come in with it.
+  - {node: lexical_declaration, matching: &requires '^\w+\s(?:[^=()]*=\s*require\([^()]*\)(?:\.\w+|\([''"][^()]*\))*\s*,?)+;?$'}
+  - {node: variable_declaration, matching: *requires}
 preamble:
   - {node: hash_bang_line}
   - {node: expression_statement, if: 0/=string}

@@ -10,8 +10,8 @@ wrappers: [variable_declaration]
 lists: [table_constructor]
 defines_before_use: true
 imports:
-  - {node: variable_declaration, matching: '^local\s[^=]*=\s*require\b'}
-  - {node: function_call, matching: '^require\b'}
+  - {node: variable_declaration, matching: '^local\s[^=]*=\s*require\s*\(?[^(),]*\)?(?:\.\w+)*$'}
+  - {node: function_call, matching: '^require\b\s*\(?[^(),]*\)?$'}
 preamble:
   - {node: hash_bang_line}
 bindings:

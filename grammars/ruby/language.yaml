@@ -11,7 +11,7 @@ assignments: [assignment, operator_assignment]
 wrappers: [argument_list, call]
 prefixes: [identifier]
 imports:
-  - {node: call, matching: '^require(_relative)?\b'}
+  - {node: call, matching: '^require(_relative)?\b\s*\(?[^(){}]*\)?$'}
 identifiers: [constant]
 constructors: [initialize]
 own_object: [self]

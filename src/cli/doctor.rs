@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::arguments::Global;
 use super::{App, Connection, Exit, print};
+use crate::console::Confinement;
 use crate::error::{Error, Findings, Problem, Result};
 use crate::journal::State;
 use crate::model::{Setting, window};
@@ -62,6 +63,12 @@ impl Examination {
         );
         let verify = settings.verify.as_ref().map_or("none".to_owned(), ToString::to_string);
         self.setting("verify", verify, origin(settings.verify.is_some()));
+        match (settings.sandbox.is_on, Confinement::probe()) {
+            (true, Err(problem)) => _ = self.note("sandbox", Err::<(), _>(problem.into()), |()| String::new()),
+            (true, Ok(())) => self.setting("sandbox", "on", "inlane.yaml"),
+            (false, Ok(())) => self.setting("sandbox", "off, though `sandbox: true` would work here", "the default"),
+            (false, Err(problem)) => self.setting("sandbox", format!("off, and {}", problem.cause), "the default"),
+        }
         let mut findings = Findings::default();
         Gate::new(project, &[], &mut findings);
         self.note("bans", findings.check(), |()| {

@@ -5,6 +5,7 @@ use super::{App, markdown, print};
 use crate::error::{Error, Result};
 use crate::journal::State;
 use crate::journal::record::{Record, StepRecord};
+use crate::run::sharing;
 use crate::run::usage::{self, Usage};
 use crate::scope::{Sent, Withheld};
 use crate::words;
@@ -48,7 +49,7 @@ pub fn show(app: &App, run: Option<u64>, as_markdown: bool) -> Result<()> {
     if app.global.json {
         print::json(&record);
     } else if as_markdown {
-        print::plain(&markdown::of_run(&record));
+        print::plain(&markdown::of_run(&sharing::shareable(&app.project, &app.cancel, &record)?));
     } else {
         print_record(&record);
     }

@@ -13,7 +13,7 @@ use crate::syntax::{Code, DefinitionId, DefinitionKind, Language};
 use crate::words;
 
 pub fn validate(app: &App, tasks: &[String]) -> Result<Exit> {
-    let mut list = TaskList::load(&app.project, tasks, false)?;
+    let mut list = TaskList::load(&app.project, &app.cancel, tasks, false)?;
     let connection = app.connect()?;
     let kind = preview::check_against_server(app.environment(&connection), &mut list)?;
     let errors = list.findings.check().err().map_or(Vec::new(), |error| error.problems);
@@ -35,7 +35,7 @@ pub fn validate(app: &App, tasks: &[String]) -> Result<Exit> {
 }
 
 pub fn context(app: &App, task: String, models: Vec<String>) -> Result<()> {
-    let list = TaskList::load(&app.project, &[task], false)?;
+    let list = TaskList::load(&app.project, &app.cancel, &[task], false)?;
     list.findings.warnings.iter().for_each(print::warning);
     list.findings.check()?;
     let connection = app.connect()?;

@@ -29,22 +29,36 @@ use clap::{CommandFactory, Parser};
 pub use self::app::{App, Connection, Exit};
 use self::arguments::{Arguments, Command, Global, ModelAction};
 use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::journal::Selection;
 use crate::run;
 use crate::task::schema;
 
 /// `menu` is passed in because it builds on this module.
 pub fn main(menu: fn(App) -> Result<Exit>) -> ExitCode {
-    let Arguments { command, global } = Arguments::parse();
+    let Arguments { command, global } = Arguments::try_parse().unwrap_or_else(|mistake| refuse(&mistake));
     let exit = dispatch(command.unwrap_or(Command::Start), &global, menu).unwrap_or_else(|error| {
         print::error(&error);
         if global.json {
-            print::versioned(serde_json::json!({"exit_code": error.exit_code(), "errors": error.problems}));
+            print_as_json(&error);
         }
         error.exit_code()
     });
     ExitCode::from(exit)
+}
+
+fn print_as_json(error: &Error) {
+    print::versioned(serde_json::json!({"exit_code": error.exit_code(), "errors": error.problems}));
+}
+
+/// Ends the process, as it does for `--help` too.
+fn refuse(mistake: &clap::Error) -> ! {
+    if mistake.use_stderr() && std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json") {
+        let text = mistake.to_string();
+        let cause = text.split("\n\n").next().unwrap_or("").trim_start_matches("error: ");
+        print_as_json(&Error::usage(cause.trim()).cure("`inlane help` lists the commands and their flags."));
+    }
+    mistake.exit()
 }
 
 fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) -> Result<Exit> {
@@ -55,7 +69,7 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
         Command::Start => return menu(app()?),
         Command::Run { tasks, flags, resume, keep_going } => {
             let (app, options) = (app()?, run::Options { keep_going, ..running::options(flags) });
-            return running::run(&app, run::TaskList::load(&app.project, &tasks, resume)?, options, false);
+            return running::run(&app, run::TaskList::load(&app.project, &app.cancel, &tasks, resume)?, options, false);
         }
         Command::Validate { tasks } => return inspect::validate(&app()?, &tasks),
         Command::Context { task, model } => inspect::context(&app()?, task, model.models)?,

@@ -37,12 +37,11 @@ fn capture(app: &App, arguments: &[String], echo: &mut dyn Write) -> Result<std:
     let time = jiff::Timestamp::now();
     let ending =
         console::run_attached(command, &app.cancel, &mut |bytes| _ = echo.write_all(bytes).and_then(|()| echo.flush()));
-    let root = format!("{}{}", app.project.root().display(), std::path::MAIN_SEPARATOR);
     let captured = ending.map(|ending| Captured {
         command: line,
         time,
         exit_code: ending.exit_code,
-        output: ending.output.replace(&root, ""),
+        output: app.project.without_root(&ending.output),
     });
     captured.iter().try_for_each(|captured| state.keep_captured(captured))?;
     Ok(captured)
@@ -106,7 +105,7 @@ fn mend(app: &App, captured: &Captured, allow_tests: bool, options: Options, sto
     }
     let text = proposal.to_yaml();
     print::aside(print::BOLD, "\nThe proposed task:\n", &text);
-    let list = TaskList::of(&app.project, Task::parse("<fix>", &text)?)?;
+    let list = TaskList::of(&app.project, &app.cancel, Task::parse("<fix>", &text)?)?;
     list.findings.check()?;
     if !ask::permission(app, "Run it?", true)? {
         return Err(Error::new(Kind::Declined, "the task was not run")

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{App, Connection, history, print};
+use crate::console::Confinement;
 use crate::error::Result;
 use crate::journal::State;
 use crate::model::DEFAULT_MODEL;
@@ -19,7 +20,7 @@ pub fn init(folder: &Path, profile: Option<&str>, as_json: bool) -> Result<()> {
         Some(name) => Profile::named(name)?,
         None => Profile::detect(folder)?.remove(0),
     };
-    let files = setup::init(folder, &profile, DEFAULT_MODEL)?;
+    let files = setup::init(folder, &profile, DEFAULT_MODEL, Confinement::probe().is_ok())?;
     if as_json {
         let written: Vec<&str> = files.iter().filter(|(_, is_new)| *is_new).map(|(name, _)| *name).collect();
         print::versioned(json!({"profile": profile.name, "written": written}));

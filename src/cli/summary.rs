@@ -22,15 +22,16 @@ pub fn print_result(record: &Record) {
         Outcome::DryRun => (print::BOLD, format!("dry run, {files} would change")),
         // The error has said it all.
         _ if record.exchanges.is_empty() => return,
+        outcome if !record.changed_files.is_empty() => {
+            (print::BAD, format!("{}, {files} not restored", outcome.label()))
+        }
         outcome => (print::BAD, format!("{}, no file changed", outcome.label())),
     };
-    if !record.changed_files.is_empty() {
-        print::diff(&record.diff);
-    }
     let is_idle = |step: &&StepRecord| {
         step.outcome == StepOutcome::Unchanged && step.attempt == record.attempts && step.planned_by != "check"
     };
-    if !record.changed_files.is_empty() {
+    if matches!(record.outcome, Outcome::Done | Outcome::DryRun) {
+        print::diff(&record.diff);
         record
             .steps
             .iter()

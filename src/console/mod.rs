@@ -2,11 +2,13 @@
 
 mod capture;
 mod condense;
+mod confine;
 mod process;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::condense::condense;
+pub use self::confine::Confinement;
 pub use self::process::{Ending, run_attached, run_detached, shell};
 
 /// What `inlane console` keeps for `err: console.msg`.

@@ -4,9 +4,10 @@ use std::cell::RefCell;
 
 use super::{Action, Agenda, Origin, Step};
 use crate::request::fill;
-use crate::scope::{Place, Released, Reply, WorkingCopy, Workspace};
+use crate::scope::{Place, Released, WorkingCopy, Workspace};
 use crate::splice::{Effect, Form, Part, Standing};
 use crate::syntax::{Code, DefinitionId, Span};
+use crate::wire::Reply;
 use crate::words;
 
 const LONGEST_QUOTATION: usize = 60;
@@ -72,7 +73,7 @@ impl OpenEffect {
             Effect::Removed { part: Part::Definition(id), .. } => fill("remove {}", &[&name(*id)]),
             Effect::Removed { part: Part::Import(span), .. } => fill("remove the import of {}", &[&quote(span)?]),
             Effect::Removed { part: Part::Statement(span), .. } => fill("remove the code {}", &[&quote(span)?]),
-            Effect::Renamed { id, to } => fill("rename {} to {}", &[&name(*id), &reply.quote(to)?]),
+            Effect::Renamed { id, to } => fill("rename {} to {}", &[&name(*id), &Released::quoted_from(reply, to)?]),
             Effect::Undecorated { id, span } if is_documentation(code, *id, span) => {
                 fill("remove the documentation of {}", &[&name(*id)])
             }

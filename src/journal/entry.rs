@@ -75,7 +75,7 @@ impl State {
 
     pub(super) fn open_entries(&self) -> Result<Vec<u64>> {
         let mut numbers = self.entry_numbers()?;
-        numbers.retain(|&number| self.dir.exists(format!("{}/{OPEN}", folder(number))));
+        numbers.retain(|&number| self.dir().exists(format!("{}/{OPEN}", folder(number))));
         Ok(numbers)
     }
 
@@ -101,16 +101,16 @@ impl State {
     /// The copies come first, so an entry that can be read is always complete.
     pub(super) fn begin_entry(&self, entry: &Entry, changes: &[Change]) -> Result<()> {
         let folder = folder(entry.number);
-        disk::create_folder(&self.dir, Path::new(&folder), true).doing("write the journal")?;
+        disk::create_folder(&self.dir(), Path::new(&folder), true).doing("write the journal")?;
         for (index, change) in changes.iter().enumerate() {
             for (side, bytes) in [("before", &change.before), ("after", &change.after)] {
                 let path = format!("{folder}/{index}.{side}");
-                let copy = |bytes| disk::create(&self.dir, Path::new(&path), bytes, Some(PRIVATE_FILE));
+                let copy = |bytes| disk::create(&self.dir(), Path::new(&path), bytes, Some(PRIVATE_FILE));
                 bytes.as_deref().map(copy).transpose().doing("write the journal")?;
             }
         }
         self.write_json(&format!("{folder}/{OPEN}"), entry)?;
-        [&folder, FOLDER, "."].iter().for_each(|folder| disk::sync_folder(&self.dir, Path::new(folder)));
+        [&folder, FOLDER, "."].iter().for_each(|folder| disk::sync_folder(&self.dir(), Path::new(folder)));
         Ok(())
     }
 
@@ -118,12 +118,12 @@ impl State {
     pub(super) fn close_entry(&self, entry: &Entry) -> Result<()> {
         let folder = folder(entry.number);
         let folder = Path::new(&folder);
-        disk::rename(&self.dir, &folder.join(OPEN), &folder.join(CLOSED)).doing("write the journal")?;
-        disk::sync_folder(&self.dir, folder);
+        disk::rename(&self.dir(), &folder.join(OPEN), &folder.join(CLOSED)).doing("write the journal")?;
+        disk::sync_folder(&self.dir(), folder);
         for index in (0..entry.files.len()).filter(|_| !entry.keeps_copies) {
             ["before", "after"]
                 .iter()
-                .for_each(|side| _ = disk::remove_file(&self.dir, &folder.join(format!("{index}.{side}"))));
+                .for_each(|side| _ = disk::remove_file(&self.dir(), &folder.join(format!("{index}.{side}"))));
         }
         Ok(())
     }
@@ -134,8 +134,8 @@ impl State {
         let folder = Path::new(&folder);
         [OPEN, CLOSED]
             .iter()
-            .try_for_each(|name| disk::remove_file(&self.dir, &folder.join(name)))
-            .and_then(|()| disk::remove_tree(&self.dir, folder))
+            .try_for_each(|name| disk::remove_file(&self.dir(), &folder.join(name)))
+            .and_then(|()| disk::remove_tree(&self.dir(), folder))
             .doing("tidy the journal")
     }
 

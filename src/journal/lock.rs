@@ -1,5 +1,6 @@
 //! The journal as one process holds it: under a lock, and with any crashed commit taken back.
 
+use std::cell::RefCell;
 use std::fs::{File, TryLockError};
 use std::time::{Duration, Instant};
 
@@ -16,7 +17,7 @@ pub struct Journal<'p> {
     pub(super) project: &'p Project,
     pub state: State,
     /// The system releases it when the process ends, however that happens.
-    _lock: File,
+    lock: RefCell<File>,
     /// What recovery did when the journal was opened.
     pub recovered: Vec<String>,
 }
@@ -38,6 +39,17 @@ impl<'p> Journal<'p> {
         Ok(Self::lock(project, state, Duration::ZERO)?.map(|journal| journal.recovered).unwrap_or_default())
     }
 
+    /// Makes `.inlane` and takes its lock again if it has been removed, and says whether it had.
+    pub(super) fn renew(&self) -> Result<bool> {
+        let was_gone = self.state.renew(self.project)?;
+        if was_gone {
+            let lock = self.state.lock_file()?;
+            lock.try_lock().map_err(std::io::Error::from).doing("lock .inlane/lock")?;
+            self.lock.replace(lock);
+        }
+        Ok(was_gone)
+    }
+
     fn lock(project: &'p Project, state: State, patience: Duration) -> Result<Option<Self>> {
         let (lock, started) = (state.lock_file()?, Instant::now());
         loop {
@@ -48,7 +60,7 @@ impl<'p> Journal<'p> {
                 Err(TryLockError::Error(error)) => return Err(error).doing("lock .inlane/lock"),
             }
         }
-        let mut journal = Self { project, state, _lock: lock, recovered: Vec::new() };
+        let mut journal = Self { project, state, lock: RefCell::new(lock), recovered: Vec::new() };
         journal.recovered = journal.revert_abandoned()?;
         Ok(Some(journal))
     }

@@ -3,19 +3,24 @@
 //! `docs/state.md` describes the format.
 
 mod commit;
+mod diff;
 mod disk;
 mod entry;
+mod files;
 mod lock;
 mod merge;
 mod prune;
 pub mod record;
+mod rollback;
 mod state;
 #[cfg(test)]
 mod tests;
 mod undo;
 
-pub use self::commit::{Committed, Pending};
+pub use self::commit::{Committed, Landed, Pending};
+pub use self::diff::unified_diff;
+pub use self::entry::Change;
 pub use self::lock::Journal;
-pub use self::merge::unified_diff;
+pub use self::merge::with as with_change;
 pub use self::state::State;
 pub use self::undo::{Reversal, Selection};

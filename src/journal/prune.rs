@@ -29,7 +29,7 @@ impl Journal<'_> {
             self.state.remove_entry(number)?;
         }
         for number in self.excess(self.state.run_numbers()?, record::path, allowance) {
-            disk::remove_file(&self.state.dir, Path::new(&record::path(number))).doing("prune the records")?;
+            disk::remove_file(&self.state.dir(), Path::new(&record::path(number))).doing("prune the records")?;
         }
         Ok(())
     }
@@ -39,7 +39,7 @@ impl Journal<'_> {
         if numbers.len() <= allowance.always_kept {
             return Vec::new();
         }
-        let (dir, mut bytes) = (&self.state.dir, 0);
+        let (dir, mut bytes) = (&self.state.dir(), 0);
         let is_within = |(rank, number): &(usize, &u64)| {
             let Ok(metadata) = dir.metadata(path(**number)) else { return true };
             let inside = dir.read_dir(path(**number)).into_iter().flatten().flatten();

@@ -155,12 +155,16 @@ pub struct Record {
     pub steps: Vec<StepRecord>,
     pub exchanges: Vec<Exchange>,
     pub checks: Vec<Check>,
+    /// After a failure, those that could not be restored.
     pub changed_files: Vec<String>,
     /// The files that the task grants by name and that stayed as they were.
     #[serde(default)]
     pub unchanged_files: Vec<String>,
     /// For a run that failed, the last change that it tried.
     pub diff: String,
+    /// The same, with placeholders for banned definitions and tokens.
+    #[serde(default)]
+    pub diff_to_share: Option<String>,
     pub tokens_read: usize,
     pub tokens_written: usize,
     /// An estimate of what retyping the changed files would have written.

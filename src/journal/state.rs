@@ -1,7 +1,9 @@
 //! The `.inlane/` folder itself: its version, and reading and writing inside it.
 
+use std::cell::RefCell;
 use std::io::Read;
 use std::path::Path;
+use std::rc::Rc;
 
 use cap_std::fs::{Dir, OpenOptions};
 use serde::Serialize;
@@ -18,7 +20,7 @@ const CONSOLE_FILE: &str = "console.json";
 const LARGEST_FILE: u64 = 256 << 20;
 
 pub struct State {
-    pub(super) dir: Dir,
+    dir: RefCell<Rc<Dir>>,
 }
 
 impl State {
@@ -30,7 +32,7 @@ impl State {
             }
             _ => {}
         }
-        let state = Self { dir: project.dir().open_dir(STATE_FOLDER).doing("open .inlane")? };
+        let state = Self { dir: RefCell::new(Rc::new(project.dir().open_dir(STATE_FOLDER).doing("open .inlane")?)) };
         match state.read("version")?.map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned()) {
             Some(version) if version != VERSION => {
                 let cause = format!(
@@ -50,27 +52,53 @@ impl State {
         }
         let state = Self::existing(project)?.ok_or_else(|| Error::failed(".inlane vanished as it was made"))?;
         for (name, content) in [(".gitignore", "*"), ("version", VERSION)] {
-            if !state.dir.exists(name) {
+            if !state.dir().exists(name) {
                 state.write(name, format!("{content}\n").as_bytes())?;
             }
         }
         Ok(state)
     }
 
+    pub(super) fn dir(&self) -> Rc<Dir> {
+        Rc::clone(&self.dir.borrow())
+    }
+
+    /// Makes the folder again if it has been removed, and says whether it had.
+    pub(super) fn renew(&self, project: &Project) -> Result<bool> {
+        let is_gone = !self.dir().exists("version");
+        if is_gone {
+            self.dir.replace(Self::create(project)?.dir());
+        }
+        Ok(is_gone)
+    }
+
+    /// Moves a file or folder from the project's root into `saved`, and gives its new path.
+    pub fn set_aside(&self, project: &Project, name: &str) -> Result<String> {
+        let folder = self.next_saved_folder()?;
+        disk::create_folder(&self.dir(), Path::new(&folder), true)
+            .and_then(|()| project.dir().rename(name, &self.dir(), format!("{folder}/{name}")))
+            .doing(format_args!("move {name} away"))?;
+        Ok(format!("{STATE_FOLDER}/{folder}/{name}"))
+    }
+
+    pub(super) fn next_saved_folder(&self) -> Result<String> {
+        Ok(format!("saved/{}", self.numbers("saved", "")?.last().map_or(1, |last| last + 1)))
+    }
+
     pub(super) fn lock_file(&self) -> Result<std::fs::File> {
-        let file = self.dir.open_with("lock", OpenOptions::new().write(true).create(true));
+        let file = self.dir().open_with("lock", OpenOptions::new().write(true).create(true));
         file.map(cap_std::fs::File::into_std).doing("open .inlane/lock")
     }
 
     pub(super) fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
         let what = format!("read .inlane/{path}");
-        match self.dir.metadata(path) {
+        match self.dir().metadata(path) {
             Err(error) if disk::is_absent(&error) => return Ok(None),
             Ok(metadata) if !metadata.is_file() => return Err(damaged(path, "it is not a regular file")),
             _ => {}
         }
         let mut bytes = Vec::new();
-        self.dir.open(path).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes)).doing(what)?;
+        self.dir().open(path).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes)).doing(what)?;
         Ok(Some(bytes))
     }
 
@@ -84,12 +112,12 @@ impl State {
         let (temporary, target) = (Path::new(&temporary), Path::new(path));
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
         let written = folder
-            .filter(|folder| !self.dir.is_dir(folder))
-            .map_or(Ok(()), |folder| disk::create_folder(&self.dir, folder, true))
-            .and_then(|()| disk::create(&self.dir, temporary, bytes, Some(PRIVATE_FILE)).map(drop))
-            .and_then(|()| disk::rename(&self.dir, temporary, target));
+            .filter(|folder| !self.dir().is_dir(folder))
+            .map_or(Ok(()), |folder| disk::create_folder(&self.dir(), folder, true))
+            .and_then(|()| disk::create(&self.dir(), temporary, bytes, Some(PRIVATE_FILE)).map(drop))
+            .and_then(|()| disk::rename(&self.dir(), temporary, target));
         if written.is_err() {
-            _ = disk::remove_file(&self.dir, temporary);
+            _ = disk::remove_file(&self.dir(), temporary);
         }
         written.doing(format_args!("write .inlane/{path}"))
     }
@@ -102,7 +130,7 @@ impl State {
 
     /// The numbers that name the files or folders in `folder`, rising.
     pub(super) fn numbers(&self, folder: &str, ending: &str) -> Result<Vec<u64>> {
-        let entries = match self.dir.read_dir(folder) {
+        let entries = match self.dir().read_dir(folder) {
             Err(error) if disk::is_absent(&error) => return Ok(Vec::new()),
             entries => entries.doing(format_args!("list .inlane/{folder}"))?,
         };

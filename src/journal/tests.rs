@@ -34,7 +34,7 @@ fn admitted(sandbox: &Sandbox, files: &[(&str, &str)]) -> Vec<Admitted> {
 
 fn commit(sandbox: &Sandbox, run: u64, files: &[(&str, &str)]) -> Result<()> {
     match Journal::open(&sandbox.project)?.commit(run, &admitted(sandbox, files), true)? {
-        Committed::Written(pending) => pending.keep(),
+        Committed::Written(pending) => pending.keep().map(drop),
         Committed::Stale(paths) => panic!("stale: {paths:?}"),
     }
 }
@@ -180,6 +180,28 @@ fn pruning_takes_the_oldest_by_size_and_by_age() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn extended_attributes_are_kept() {
+    let sandbox = Sandbox::new(&[("a.txt", "old\n")]);
+    if let Err(error) = xattr::set(sandbox.path("a.txt"), "user.tag", b"red") {
+        return assert_eq!(error.kind(), std::io::ErrorKind::Unsupported);
+    }
+    commit(&sandbox, 1, &[("a.txt", "new\n")]).unwrap();
+    assert_eq!(xattr::get(sandbox.path("a.txt"), "user.tag").unwrap(), Some(b"red".to_vec()));
+}
+
+#[test]
+fn an_undo_follows_a_function_that_was_renamed_and_keeps_an_edit_beside_it() {
+    let file =
+        |name: &str, wait: u8, other: u8| format!("def {name}():\n    a()\n    b({wait})\ndef g(): c({other})\n");
+    let sandbox = Sandbox::new(&[("a.py", &file("f", 1, 1))]);
+    commit(&sandbox, 1, &[("a.py", &file("f", 2, 1))]).unwrap();
+    fs::write(sandbox.path("a.py"), file("fetch", 2, 3)).unwrap();
+    undo(&sandbox, None, false).unwrap();
+    assert_eq!(fs::read_to_string(sandbox.path("a.py")).unwrap(), file("fetch", 1, 3));
+}
+
 #[derive(Clone, Debug)]
 enum Move {
     Run(usize),
@@ -235,6 +257,60 @@ proptest! {
             expected.sort();
             found.sort();
             prop_assert_eq!(found, expected);
+        }
+    }
+}
+
+/// A file's name, and one of its blocks, which differ only in `NAME` and `VALUE`. Only the first has named parts.
+const BLOCKS: [(&str, &str); 2] = [
+    ("a.py", "def NAME(url):\n    open()\n    wait = VALUE\n    send(url)\n\n\n"),
+    ("a.conf", "server NAME\n  open\n  wait VALUE\n  send\n\n"),
+];
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn after_moves_an_undo_or_redo_changes_the_right_block_or_nothing(
+        kind in 0..2usize,
+        steps in prop::collection::vec((0..6u8, 0..4usize, 0..4usize), 1..16),
+    ) {
+        let (path, block) = BLOCKS[kind];
+        let text = |blocks: &[(char, usize)]| -> String {
+            blocks.iter().map(|(name, value)| block.replace("NAME", &name.to_string()).replace("VALUE", &value.to_string())).collect()
+        };
+        let mut blocks = vec![('a', 0), ('b', 0), ('c', 1), ('d', 1)];
+        let sandbox = Sandbox::new(&[(path, &text(&blocks))]);
+        // Each is a block's name, the value that it is given, and the value that it had.
+        let (mut standing, mut undone, mut runs) = (Vec::new(), Vec::new(), 0);
+        for (action, a, b) in steps {
+            match action {
+                0 | 1 if blocks[a].1 != b % 2 => {
+                    standing.push((blocks[a].0, b % 2, std::mem::replace(&mut blocks[a].1, b % 2)));
+                    runs += 1;
+                    commit(&sandbox, runs, &[(path, &text(&blocks))]).unwrap();
+                }
+                0..=3 => {
+                    if action == 3 && a == b { blocks[a].1 = 7 } else { blocks.swap(a, b) }
+                    fs::write(sandbox.path(path), text(&blocks)).unwrap();
+                }
+                _ => {
+                    let (from, to) = if action == 4 { (&mut standing, &mut undone) } else { (&mut undone, &mut standing) };
+                    let Some(&(name, given, had)) = from.last() else { continue };
+                    let value = &mut blocks.iter_mut().find(|block| block.0 == name).unwrap().1;
+                    let outcome = if action == 4 { undo(&sandbox, None, false) } else { redo(&sandbox) };
+                    prop_assert!(outcome.is_ok() || kind == 1 || *value != given, "{outcome:?}");
+                    if outcome.is_ok() && *value == had {
+                        // The entry holds no change, so nothing can be said of taking it back.
+                        break;
+                    } else if outcome.is_ok() {
+                        *value = had;
+                        from.pop();
+                        to.push((name, had, given));
+                    }
+                }
+            }
+            prop_assert_eq!(fs::read_to_string(sandbox.path(path)).unwrap(), text(&blocks));
         }
     }
 }

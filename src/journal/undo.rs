@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::entry::{Action, Change, Entry};
-use super::{Committed, Journal, State, merge};
+use super::{Committed, Journal, State, merge, unified_diff};
 use crate::error::{Error, Result};
 use crate::project::{RelPath, Text};
 use crate::words;
@@ -37,7 +37,7 @@ impl Reversal {
                 Text::decode(bytes.clone(), encoding, &change.path).map(|text| text.text).unwrap_or_default()
             };
             let [before, after] = [&change.before, &change.after].map(|bytes| bytes.as_ref().map(text));
-            merge::unified_diff(change.path.as_str(), before.as_deref(), after.as_deref(), 3)
+            unified_diff(change.path.as_str(), before.as_deref(), after.as_deref(), 3)
         };
         self.changes.iter().map(of).collect()
     }
@@ -156,10 +156,9 @@ impl Journal<'_> {
                 let on_disk = self.current(&change.path)?;
                 let untouched = Change { before: on_disk.clone(), after: on_disk, ..change.clone() };
                 let file = planned.entry(change.path.clone()).or_insert(untouched);
-                file.after = merge::without(&change, file.after.as_deref()).unwrap_or_else(|_| {
-                    conflicts.push(change.path.clone());
-                    change.before.clone()
-                });
+                let reverted = merge::without(&change, file.after.as_deref(), self.project.settings.encoding);
+                conflicts.extend(reverted.has_conflict.then(|| change.path.clone()));
+                file.after = if reverted.has_conflict { change.before } else { reverted.bytes };
             }
         }
         conflicts.sort();
@@ -181,7 +180,7 @@ impl Journal<'_> {
             notes.extend(self.save_aside(&change.path, change.before.as_deref())?);
         }
         match self.write(reversal.action, reversal.runs.clone(), reversal.changes.clone(), true)? {
-            Committed::Written(pending) => pending.keep()?,
+            Committed::Written(pending) => _ = pending.keep()?,
             Committed::Stale(paths) => {
                 let files = words::listing(paths.iter().map(RelPath::as_str), 5);
                 return Err(

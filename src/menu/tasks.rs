@@ -26,7 +26,7 @@ fn choose(app: &App, question: &str) -> Result<Option<Vec<String>>> {
 }
 
 fn start(app: &App, tasks: &[String]) -> Result<()> {
-    running::run(app, TaskList::load(&app.project, tasks, false)?, Options::default(), true).map(drop)
+    running::run(app, TaskList::load(&app.project, &app.cancel, tasks, false)?, Options::default(), true).map(drop)
 }
 
 pub fn run(app: &App) -> Result<()> {

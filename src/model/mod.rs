@@ -1,8 +1,6 @@
 //! Model servers: Ollama, and those that speak OpenAI's protocol, behind one interface.
 
-mod address;
 mod facts;
-mod http;
 mod ollama;
 mod openai;
 mod options;
@@ -13,9 +11,9 @@ mod stream;
 mod tests;
 pub mod window;
 
-pub use self::address::Address;
 pub use self::facts::{DEFAULT_MODEL, Installed, Model, Thinking, is_same_model};
-pub use self::options::{Api, Flags, Options, Setting};
+pub use self::options::{Flags, Options, Setting};
 pub use self::prompt::{Prompt, Request};
 pub use self::server::Server;
 pub use self::stream::{Completion, End, Flow, Progress};
+pub use crate::wire::Api;

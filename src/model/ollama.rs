@@ -6,16 +6,16 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::facts::runs_in_cloud;
-use super::http::{Http, error_text};
 use super::stream::{Chunk, End, Protocol};
 use super::{Installed, Model, Request, Thinking, is_same_model};
 use crate::error::{Error, Result};
+use crate::wire::{Http, error_text};
 
 /// For a model that does not state its limit.
 const ASSUMED_LIMIT: usize = 8192;
 const LOAD_OR_DOWNLOAD_SILENCE: Duration = Duration::from_secs(600);
 
-pub const PROTOCOL: Protocol = Protocol { endpoint: "api/chat", body, payload: |line| Some(line), chunk };
+pub const PROTOCOL: Protocol = Protocol { endpoint: "api/chat", body, text_at: "/message/content", chunk };
 
 /// What decides how a model is loaded. A request that differs in these makes Ollama load it again.
 fn loading(name: &str, window: usize) -> Value {
@@ -48,7 +48,6 @@ fn chunk(json: &Value) -> Chunk {
     let count = |key: &str| json[key].as_u64().unwrap_or(0) as usize;
     let is_done = json["done"] == true;
     Chunk {
-        text: json["message"]["content"].as_str().unwrap_or("").to_owned(),
         is_thought: json["message"]["thinking"].as_str().is_some_and(|thought| !thought.is_empty()),
         model: json["model"].as_str().map(str::to_owned),
         end: is_done.then(|| if json["done_reason"] == "length" { End::Length } else { End::Finished }),
@@ -119,8 +118,8 @@ pub fn pull(http: &Http, name: &str, progress: &mut dyn FnMut(&str, u64, u64)) -
     };
     let mut answer = http.send(Method::POST, "api/pull", Some(&json!({"model": name})), LOAD_OR_DOWNLOAD_SILENCE)?;
     while let Some(line) = answer.line(LOAD_OR_DOWNLOAD_SILENCE)? {
-        let json: Value = serde_json::from_str(&line).unwrap_or_default();
-        match (error_text(&json), json["status"].as_str().unwrap_or("")) {
+        let json = line.json();
+        match (error_text(json), json["status"].as_str().unwrap_or("")) {
             (Some(cause), _) => return Err(failure(&cause)),
             (None, "success") => return Ok(()),
             (None, status) => {

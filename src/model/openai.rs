@@ -3,15 +3,16 @@
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::http::Http;
 use super::stream::{Chunk, End, Protocol};
 use super::{Installed, Model, Request, Thinking};
 use crate::error::Result;
+use crate::wire::Http;
 
 /// The protocol has no field for the window. Where the server does not tell it, a small one is safe.
 const ASSUMED_WINDOW: usize = 4096;
 
-pub const PROTOCOL: Protocol = Protocol { endpoint: "v1/chat/completions", body, payload, chunk };
+pub const PROTOCOL: Protocol =
+    Protocol { endpoint: "v1/chat/completions", body, text_at: "/choices/0/delta/content", chunk };
 
 fn body(request: &Request) -> Value {
     let mut body = json!({
@@ -38,16 +39,11 @@ fn body(request: &Request) -> Value {
     body
 }
 
-fn payload(line: &str) -> Option<&str> {
-    line.strip_prefix("data:").map(str::trim)
-}
-
 fn chunk(json: &Value) -> Chunk {
     let (choice, usage) = (&json["choices"][0], &json["usage"]);
     let count = |key: &str| usage[key].as_u64().map(|count| count as usize);
     let has = |key: &&str| choice["delta"][key].as_str().is_some_and(|thought| !thought.is_empty());
     Chunk {
-        text: choice["delta"]["content"].as_str().unwrap_or("").to_owned(),
         is_thought: ["reasoning_content", "reasoning"].iter().any(has),
         model: json["model"].as_str().map(str::to_owned),
         end: choice["finish_reason"].as_str().map(|reason| if reason == "stop" { End::Finished } else { End::Length }),

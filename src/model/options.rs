@@ -2,16 +2,9 @@
 
 use serde::Serialize;
 
-use super::Address;
 use crate::error::{Error, Problem, Result};
 use crate::project::user::UserConfig;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Api {
-    Ollama,
-    OpenAi,
-}
+use crate::wire::{Address, Api};
 
 /// A value, and where it came from.
 #[derive(Clone, Debug, Serialize)]

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::facts::refuse_cloud_name;
-use super::http::Http;
 use super::{Api, Completion, Flow, Installed, Model, Options, Progress, Request, ollama, openai, stream};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
+use crate::wire::Http;
 use crate::words;
 
 pub struct Server {
@@ -14,10 +14,15 @@ pub struct Server {
     http: Http,
 }
 
+fn connection(options: &Options, cancel: Cancel) -> Result<Http> {
+    let stall = Duration::from_secs(options.stall_timeout.value);
+    Http::new(options.address.value.clone(), options.api.value, options.api_key.clone(), stall, cancel)
+}
+
 impl Server {
     /// Connects to nothing yet.
     pub fn new(options: Options, cancel: &Cancel) -> Result<Self> {
-        Ok(Self { http: Http::new(&options, cancel.clone())?, options })
+        Ok(Self { http: connection(&options, cancel.clone())?, options })
     }
 
     pub fn is_ollama(&self) -> bool {
@@ -58,7 +63,9 @@ impl Server {
     pub fn start_loading(&self, model: &Model, window: usize) {
         if self.is_ollama() && model.loaded_window != Some(window) {
             let (options, name, cancel) = (self.options.clone(), model.name.clone(), self.http.cancel.clone());
-            std::thread::spawn(move || Http::new(&options, cancel).and_then(|http| ollama::load(&http, &name, window)));
+            std::thread::spawn(move || {
+                connection(&options, cancel).and_then(|http| ollama::load(&http, &name, window))
+            });
         }
     }
 

@@ -6,10 +6,9 @@ use reqwest::Method;
 use serde_json::Value;
 
 use super::Request;
-use super::http::{Http, error_text};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::scope::Reply;
+use crate::wire::{Http, Line, Reply, error_text};
 
 /// A server is silent while it loads and reads. It gets two stall timeouts, and one more for this many tokens.
 const TOKENS_PER_TIMEOUT: u32 = 500;
@@ -22,14 +21,13 @@ const LONGEST_PERIOD: usize = 400;
 pub struct Protocol {
     pub endpoint: &'static str,
     pub body: fn(&Request) -> Value,
-    /// The JSON in a line of the stream, if it has any.
-    pub payload: fn(&str) -> Option<&str>,
+    /// A JSON pointer to the reply's text in a line of the stream.
+    pub text_at: &'static str,
     pub chunk: fn(&Value) -> Chunk,
 }
 
 #[derive(Default)]
 pub struct Chunk {
-    pub text: String,
     pub is_thought: bool,
     pub model: Option<String>,
     pub end: Option<End>,
@@ -118,18 +116,14 @@ impl Reader<'_> {
         }
         let mut end = None;
         while let Some(line) = answer.line(if self.first_token.is_some() { stall } else { reading_time })? {
-            // A line that does not parse was cut off, and the missing end will tell.
-            let Some(json) = (protocol.payload)(line.trim()).and_then(|json| serde_json::from_str(json).ok()) else {
-                continue;
-            };
-            match error_text(&json) {
+            match error_text(line.json()) {
                 Some(said) if is_too_long(&said) => return Ok(End::PromptTooLong),
                 Some(said) => return Err(broke_off(&crate::words::headline(&said, 300))),
                 None => {}
             }
-            let chunk = (protocol.chunk)(&json);
+            let chunk = (protocol.chunk)(line.json());
             end = end.or(chunk.end);
-            let grew = self.take(chunk);
+            let grew = self.take(chunk, &line, protocol);
             if end.is_some() && !self.completion.tokens_estimated {
                 break;
             }
@@ -144,14 +138,13 @@ impl Reader<'_> {
     }
 
     /// Whether the chunk held a token.
-    fn take(&mut self, chunk: Chunk) -> bool {
+    fn take(&mut self, chunk: Chunk, line: &Line, protocol: &Protocol) -> bool {
         let completion = &mut self.completion;
-        let has_token = chunk.is_thought || !chunk.text.is_empty();
+        let has_token = completion.reply.receive(line, protocol.text_at) || chunk.is_thought;
         if has_token {
             self.first_token.get_or_insert_with(Instant::now);
             completion.tokens_written += 1;
         }
-        completion.reply.receive(&chunk.text);
         completion.answered_by = completion.answered_by.take().or(chunk.model);
         if let Some((read, written)) = chunk.counts {
             (completion.tokens_read, completion.tokens_written, completion.tokens_estimated) = (read, written, false);

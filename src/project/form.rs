@@ -19,6 +19,7 @@ pub enum Shape {
     Text,
     Texts,
     Section(&'static [Key]),
+    FlagOrSection(&'static [Key]),
     /// Paths, each alone or with these keys.
     Paths(&'static [Key]),
     PathsOrFlag(&'static [Key]),

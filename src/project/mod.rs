@@ -4,6 +4,7 @@ pub mod form;
 mod path;
 pub mod profile;
 mod root;
+mod sandbox;
 mod settings;
 pub mod setup;
 mod text;
@@ -12,6 +13,7 @@ mod walk;
 
 pub use self::path::{REPORT_FILE, RelPath, SETTINGS_FILE, STATE_FOLDER};
 pub use self::root::Project;
+pub use self::sandbox::Sandbox;
 pub use self::settings::{Ban, Planning, Settings, Verify};
 pub use self::text::{Format, Text, is_raw_byte, read_settings_text};
 pub use self::walk::Walked;

@@ -25,6 +25,8 @@ pub struct Profile {
     /// gitignore patterns.
     pub skip: Vec<String>,
     pub verify: Vec<AutoCheck>,
+    /// The folders outside the project that its tools write, which a sandbox leaves open.
+    pub caches: Vec<String>,
     /// The file that the example task of `init` makes.
     pub example: Option<String>,
 }
@@ -65,7 +67,7 @@ impl Profile {
         let read = |(name, text): (String, String)| match yaml::from_str(&text) {
             Ok(profile) => Ok(Self { name, ..profile }),
             Err(cause) => Err(Problem::new(format!("the profile `{name}` is not valid: {cause}"))
-                .cure("Its keys are about, marks, priority, skip, verify and example.")),
+                .cure("Its keys are about, marks, priority, skip, verify, caches and example.")),
         };
         sources.into_iter().map(read).collect()
     }

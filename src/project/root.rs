@@ -77,6 +77,11 @@ impl Project {
         RelPath::from_native(path.strip_prefix(root).ok()?)
     }
 
+    /// `text` with the paths in it shortened to start at the root.
+    pub fn without_root(&self, text: &str) -> String {
+        text.replace(&format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR), "")
+    }
+
     /// Where `path` leads once every link is followed. It need not exist.
     pub fn real(&self, path: &RelPath) -> Result<RelPath, Problem> {
         const MOST_LINKS: usize = 40;

@@ -6,6 +6,7 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use super::form::{Field, Form, Key, Shape, Written};
+use super::sandbox::Sandbox;
 use super::{SETTINGS_FILE, read_settings_text};
 use crate::error::{Findings, Problem, Result};
 use crate::yaml::{Document, Value};
@@ -118,6 +119,7 @@ pub struct Settings {
     pub ladders: BTreeMap<String, Vec<String>>,
     pub verify: Option<Verify>,
     pub verify_timeout: Option<u64>,
+    pub sandbox: Sandbox,
     pub planning: Option<Planning>,
     pub encoding: Option<&'static Encoding>,
     pub bans: Vec<Ban>,
@@ -132,6 +134,7 @@ impl Settings {
         Planning::KEY,
         Verify::KEY,
         Verify::TIMEOUT_KEY,
+        Sandbox::KEY,
         Key::new("encoding", &[], Shape::Text, "The encoding of files without a BOM. Default: utf-8."),
         Key::new("ban", &["forbidden"], Shape::Paths(Ban::KEYS), "Bans that no task can lift."),
         Key::new("protected_branches", &[], Shape::Texts, "Branches, or globs of them, where `--commit` refuses."),
@@ -149,6 +152,7 @@ impl Settings {
                 "ladders" => settings.ladders = ladders(&mut form, &field),
                 "verify" => settings.verify = Verify::read(&mut form, &field),
                 "verify_timeout" => settings.verify_timeout = Verify::read_timeout(&mut form, &field),
+                "sandbox" => settings.sandbox = Sandbox::read(&mut form, &field).unwrap_or_default(),
                 "planning" => settings.planning = Planning::read(&mut form, &field),
                 "encoding" => settings.encoding = encoding(&mut form, &field),
                 "ban" => settings.bans.extend(Ban::read(&mut form, &field)),

@@ -25,14 +25,16 @@ access:
 ";
 
 /// Each file's name, and whether it was written rather than found there.
-pub fn init(folder: &Path, profile: &Profile, model: &str) -> Result<Vec<(&'static str, bool)>> {
+pub fn init(folder: &Path, profile: &Profile, model: &str, can_confine: bool) -> Result<Vec<(&'static str, bool)>> {
     let settings = format!(
         "# Holds for every task in this project.\n\
          profile: {}\n\
          # model: {model}    # for tasks that name none\n\
          # verify: auto    # run after each edit; a command works too\n\
+         {}sandbox: true    # verify writes only in the project, and has no network\n\
          # ban: [private/]    # never sent or changed, whatever a task says\n",
-        quote(&profile.name)
+        quote(&profile.name),
+        if can_confine { "" } else { "# " }
     );
     let example = EXAMPLE.replace("{file}", &quote(profile.example.as_deref().unwrap_or("greet.py")));
     fs::create_dir_all(folder.join("yaml")).doing(format_args!("create {}", folder.display()))?;

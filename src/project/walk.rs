@@ -1,4 +1,7 @@
-//! Lists the project's files. Links to folders are never followed.
+//! Lists the project's files.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
 
 use ignore::WalkBuilder;
 use ignore::gitignore::GitignoreBuilder;
@@ -19,7 +22,7 @@ pub struct Walked {
 }
 
 impl Project {
-    /// The files under `folder` that neither git nor the profile leaves out, in order.
+    /// The files under `folder` that neither git nor the profile leaves out, in order. No link is followed.
     pub fn source_files(&self, folder: &RelPath) -> Result<Vec<Walked>> {
         let mut skipped = GitignoreBuilder::new(self.root());
         let profiles = self.profiles()?;
@@ -43,6 +46,35 @@ impl Project {
     /// Every file, ignored or not, outside `.git` and `.inlane`.
     pub fn all_files(&self) -> Vec<Walked> {
         self.files_of(WalkBuilder::new(self.root()).standard_filters(false).filter_entry(|entry| !is_private(entry)))
+    }
+
+    /// Every regular file that a command can reach by a path in the project, with that path and its own.
+    ///
+    /// A name that is not UTF-8 is given as near as may be. A link to a folder is followed where it leaves the project,
+    /// or where it `matters`, since the rest is reached by other names.
+    pub fn reachable_files<'a>(
+        &'a self,
+        matters: &'a dyn Fn(&RelPath) -> bool,
+    ) -> impl Iterator<Item = (RelPath, PathBuf)> + 'a {
+        let (mut pending, mut followed) = (vec![(RelPath::default(), self.root().to_owned())], HashSet::new());
+        std::iter::from_fn(move || {
+            loop {
+                let (name, path) = pending.pop()?;
+                if path.is_file() {
+                    return Some((name, path));
+                }
+                if let Some(target) = path.is_symlink().then(|| dunce::canonicalize(&path).ok()).flatten() {
+                    let is_apart = !target.starts_with(self.root()) && !self.root().starts_with(&target);
+                    let is_wanted = matters(&name) || matters(&name.join("_"));
+                    if !((is_apart || is_wanted) && followed.insert((target, is_wanted))) {
+                        continue;
+                    }
+                }
+                let entries = std::fs::read_dir(path).into_iter().flatten().flatten();
+                let named = entries.map(|entry| (name.join(&entry.file_name().to_string_lossy()), entry.path()));
+                pending.extend(named.filter(|(name, _)| !name.is_private()));
+            }
+        })
     }
 
     fn files_of(&self, walk: &WalkBuilder) -> Vec<Walked> {

@@ -69,7 +69,9 @@ fn propose(environment: Environment, goal: &str, options: &Options, observer: &m
         return Err(Error::failed("the model found no place for the goal")
             .cure("Name the function or file in it, or try a larger model."));
     }
-    TaskList::of(environment.project, Task::parse("the draft", &proposal.to_yaml())?)?.findings.check()?;
+    TaskList::of(environment.project, environment.cancel, Task::parse("the draft", &proposal.to_yaml())?)?
+        .findings
+        .check()?;
     Ok(proposal)
 }
 

@@ -41,7 +41,7 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
         let path = files
             .iter()
             .filter(|path| location.is_in(path))
-            .min_by_key(|path| path.as_str().len().abs_diff(location.path.len()));
+            .max_by_key(|path| (location.fit(path), std::cmp::Reverse(path.as_str().len())));
         let Some(source) = path.and_then(|path| gate.open_swept(path).ok()) else { continue };
         let (code, id) = (source.code(), source.code().definition_at_line(location.line));
         let Some(line) =

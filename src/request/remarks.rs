@@ -1,13 +1,13 @@
 //! What the model is told about a reply that was refused.
 
-use crate::scope::{Breach, Released, Reply};
+use crate::scope::{Breach, Released};
 use crate::splice::Refusal;
+use crate::wire::Reply;
 
 /// Only what the model itself wrote, or was `shown`, is quoted to it.
 pub fn remark_on(refusal: &Refusal, reply: &Reply, shown: &Released) -> Released {
     let about = |quoting: &'static str, text: &str, plain: &'static str| {
-        reply
-            .quote(text)
+        Released::quoted_from(reply, text)
             .or_else(|| shown.part(text))
             .map_or(Released::fixed(plain), |quoted| Released::fill(quoting, &[&quoted]))
     };

@@ -61,8 +61,10 @@ pub fn execute(
         }
         observer.event(Event::Task { name: &listed.task.name, position, total: list.tasks.len() });
         // Later tasks are checked again, against the files as the earlier ones have left them.
-        let prepared =
-            list.first.take().map_or_else(|| prepared::checked(environment.project, &listed.task, &list.around), Ok);
+        let prepared = list
+            .first
+            .take()
+            .map_or_else(|| prepared::checked(environment.project, environment.cancel, &listed.task, &list.around), Ok);
         let (record, outcome) = Session {
             environment,
             journal: &journal,

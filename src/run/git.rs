@@ -1,41 +1,80 @@
 //! `--commit`: one git commit for each task, of that task's files only. Nothing here pushes.
 
+use std::fs;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use globset::Glob;
 
 use crate::error::{Error, Result};
 use crate::journal::record::Record;
+use crate::journal::{Change, with_change};
 use crate::project::{Project, RelPath};
 use crate::words;
 
-/// What it printed, or else what it complained of.
-fn git<'a>(project: &Project, arguments: impl IntoIterator<Item = &'a str>) -> Result<String, String> {
-    let mut command = Command::new("git");
-    command.arg("--literal-pathspecs").args(arguments).current_dir(project.root()).stdin(Stdio::null());
-    let output = command.output().map_err(|cause| format!("git could not be started: {cause}"))?;
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).trim_end().to_owned());
-    if output.status.success() { Ok(out) } else { Err(words::headline(&format!("{err}\n{out}"), 300)) }
+/// Git makes no commit of single files while one of these is there.
+const UNFINISHED: [(&str, &str); 2] = [("MERGE_HEAD", "a merge"), ("CHERRY_PICK_HEAD", "a cherry-pick")];
+
+#[derive(Clone, Copy)]
+struct Git<'a> {
+    project: &'a Project,
+    /// Instead of the repository's own.
+    index: Option<&'a Path>,
+}
+
+impl Git<'_> {
+    /// What it printed, or else all that it and its hooks complained of.
+    fn bytes<'a>(self, arguments: &[&str], files: impl IntoIterator<Item = &'a RelPath>) -> Result<Vec<u8>, String> {
+        let mut command = Command::new("git");
+        // `--literal-pathspecs` would reach the hooks, and turn off their globs.
+        command.args(arguments).args(files.into_iter().map(|path| format!(":(literal){path}")));
+        command.env_remove("GIT_LITERAL_PATHSPECS").envs(self.index.map(|index| ("GIT_INDEX_FILE", index)));
+        let output = command.current_dir(self.project.root()).stdin(Stdio::null()).output();
+        let output = output.map_err(|cause| format!("git could not be started: {cause}"))?;
+        let complaint = || String::from_utf8_lossy(&[&output.stderr[..], &output.stdout].concat()).trim().to_owned();
+        if output.status.success() { Ok(output.stdout) } else { Err(complaint()) }
+    }
+
+    fn on<'a>(self, arguments: &[&str], files: impl IntoIterator<Item = &'a RelPath>) -> Result<String, String> {
+        self.bytes(arguments, files).map(|bytes| String::from_utf8_lossy(&bytes).trim_end().to_owned())
+    }
+
+    fn run(self, arguments: &[&str]) -> Result<String, String> {
+        self.on(arguments, [])
+    }
 }
 
 pub fn check_ready(project: &Project, writable: &[RelPath]) -> Result<()> {
     let unusable = |cause: String| {
         Error::usage(format!("--commit cannot be used: {cause}")).cure("Mend that, or leave --commit off.")
     };
-    git(project, ["rev-parse", "--git-dir"]).map_err(unusable)?;
-    git(project, ["var", "GIT_COMMITTER_IDENT"])
-        .map_err(|_| unusable("git has no user.name and user.email".to_owned()))?;
-    let branch = git(project, ["symbolic-ref", "--quiet", "--short", "HEAD"]).unwrap_or_default();
+    let git = Git { project, index: None };
+    git.run(&["rev-parse", "--git-dir"]).map_err(unusable)?;
+    git.run(&["var", "GIT_COMMITTER_IDENT"]).map_err(|_| unusable("git has no user.name and user.email".to_owned()))?;
+    for (name, what) in UNFINISHED {
+        if git.run(&["rev-parse", "--git-path", name]).is_ok_and(|path| project.root().join(path).exists()) {
+            return Err(unusable(format!("{what} is in progress")));
+        }
+    }
+    let folders = writable.iter().flat_map(|path| Path::new(path.as_str()).ancestors().skip(1));
+    if let Some(inner) =
+        folders.filter(|folder| *folder != Path::new("")).find(|it| project.root().join(it).join(".git").exists())
+    {
+        return Err(unusable(format!("{} is a submodule or a repository of its own", inner.display())));
+    }
+    // The short name is ambiguous where a tag has it too.
+    let head = git.run(&["symbolic-ref", "--quiet", "HEAD"]).unwrap_or_default();
+    let branch = head.strip_prefix("refs/heads/").unwrap_or(&head);
     let protects = |pattern: &String| {
-        *pattern == branch || Glob::new(pattern).is_ok_and(|glob| glob.compile_matcher().is_match(&branch))
+        *pattern == branch || Glob::new(pattern).is_ok_and(|glob| glob.compile_matcher().is_match(branch))
     };
     if project.settings.protected_branches.iter().any(protects) {
         let error = Error::usage(format!("the branch {branch} is protected by inlane.yaml, so --commit refuses"));
         return Err(error.cure("Start another with `git switch -c NAME`."));
     }
     for paths in writable.chunks(200) {
-        let arguments = ["status", "--porcelain", "--untracked-files=all", "--ignored", "--"].into_iter();
-        let status = git(project, arguments.chain(paths.iter().map(RelPath::as_str))).map_err(unusable)?;
+        let status =
+            git.on(&["status", "--porcelain", "--untracked-files=all", "--ignored", "--"], paths).map_err(unusable)?;
         if !status.is_empty() {
             let files = words::listing(status.lines().filter_map(|line| line.get(3..)), 5);
             return Err(Error::usage(format!("--commit would take uncommitted work along, in {files}"))
@@ -46,7 +85,7 @@ pub fn check_ready(project: &Project, writable: &[RelPath]) -> Result<()> {
 }
 
 /// The new commit's hash.
-pub fn commit(project: &Project, record: &Record) -> Result<String> {
+pub fn commit(project: &Project, record: &Record, changes: &[Change]) -> Result<String> {
     let checks = match record.checks.is_empty() {
         true => "No verify command was set.".to_owned(),
         false => {
@@ -63,15 +102,52 @@ pub fn commit(project: &Project, record: &Record) -> Result<String> {
         record.task
     );
     let message = words::printable(&message);
-    let files = || record.changed_files.iter().map(String::as_str);
-    let committed = git(project, ["add", "--"].into_iter().chain(files()))
-        .and_then(|_| {
-            git(project, ["commit", "--quiet", "--only", "--message", &message, "--"].into_iter().chain(files()))
-        })
-        .and_then(|_| git(project, ["rev-parse", "--short", "HEAD"]));
-    committed.map_err(|cause| {
-        _ = git(project, ["reset", "--quiet", "--"].into_iter().chain(files()));
-        Error::failed(format!("the files were changed, but git did not commit them: {cause}"))
-            .cure("Commit them yourself, or run `inlane undo`.")
+    let (git, files) = (Git { project, index: None }, || changes.iter().map(|change| &change.path));
+    let committed = own_versions(git, changes).and_then(|own| match own.is_empty() {
+        true => git
+            .on(&["add", "--"], files())
+            .and_then(|_| git.on(&["commit", "--quiet", "--only", "--message", &message, "--"], files())),
+        false => commit_apart(git, changes, &own, &message),
+    });
+    _ = git.on(&["reset", "--quiet", "--"], files());
+    committed.and_then(|_| git.run(&["rev-parse", "--short", "HEAD"])).map_err(|cause| {
+        Error::failed(format!("the files were changed, but git did not commit them:\n{cause}"))
+            .cure("Commit them yourself, or take them back with `inlane undo`.")
     })
+}
+
+/// For each file that also holds work that the user saved meanwhile, the last commit's text with only the run's change.
+fn own_versions<'c>(git: Git, changes: &'c [Change]) -> Result<Vec<(&'c RelPath, Vec<u8>)>, String> {
+    let mut own = Vec::new();
+    for change in changes {
+        if git.on(&["ls-tree", "HEAD", "--"], [&change.path]).unwrap_or_default().is_empty() {
+            continue;
+        }
+        let last = git.bytes(&["cat-file", "--filters", &format!("HEAD:./{}", change.path)], [])?;
+        // Git may hand the text out with other line ends than the file has.
+        let plain = |bytes: &[u8]| bytes.iter().copied().filter(|&byte| byte != b'\r').collect::<Vec<u8>>();
+        if change.before.as_deref().map(plain) != Some(plain(&last)) {
+            let alone = with_change(change, Some(&last), git.project.settings.encoding);
+            let mixed = || format!("what you saved meanwhile in {} cannot be told from the edit", change.path);
+            own.push((&change.path, alone.ok_or_else(mixed)?));
+        }
+    }
+    Ok(own)
+}
+
+/// Commits from an index of its own, in which `own` stands for what is on disk.
+fn commit_apart(git: Git, changes: &[Change], own: &[(&RelPath, Vec<u8>)], message: &str) -> Result<String, String> {
+    let folder = tempfile::tempdir().map_err(|cause| cause.to_string())?;
+    let (index, content) = (folder.path().join("index"), folder.path().join("content"));
+    let git = Git { index: Some(&index), ..git };
+    git.run(&["read-tree", "HEAD"])?;
+    git.on(&["add", "--"], changes.iter().map(|change| &change.path))?;
+    for (path, bytes) in own {
+        fs::write(&content, bytes).map_err(|cause| cause.to_string())?;
+        let blob = git.run(&["hash-object", "-w", &format!("--path={path}"), &content.to_string_lossy()])?;
+        let staged = git.on(&["ls-files", "--stage", "-z", "--full-name", "--"], [*path])?;
+        let (mode, name) = staged.split(' ').next().zip(staged.split_once('\t')).ok_or("git lists no such file")?;
+        git.run(&["update-index", "--cacheinfo", &format!("{mode},{blob},{}", name.1.trim_end_matches('\0'))])?;
+    }
+    git.run(&["commit", "--quiet", "--message", message])
 }

@@ -1,13 +1,14 @@
 //! Writes a run's changes to disk and runs the checks. A change that fails them is taken back.
 
 use super::asker::{Asker, Sampling};
-use super::verify::Failure;
-use super::{Event, report};
+use super::report;
+use super::verify::{self, Failure};
 use crate::error::{Error, Kind, Result};
-use crate::journal::{Committed, Journal, Pending};
+use crate::journal::{Committed, Journal, Landed, Pending};
 use crate::scope::{Admitted, WorkingCopy, Workspace};
 use crate::splice;
 use crate::task::{DEFAULT_TEMPERATURE, Task};
+use crate::words;
 
 /// How often the user may save a file again while the run is being applied on top.
 const MOST_REBASES: usize = 3;
@@ -18,28 +19,38 @@ pub struct Landing<'a> {
     pub is_dry_run: bool,
 }
 
-impl Landing<'_> {
-    /// `None` when the change is final.
-    pub fn commit_and_verify(&self, asker: &mut Asker, files: &mut Workspace) -> Result<Option<Failure>> {
+pub enum Verdict<'j> {
+    /// `None` for a dry run.
+    Final(Option<Landed<'j>>),
+    TakenBack(Failure),
+}
+
+impl<'a> Landing<'a> {
+    pub fn commit_and_verify(&self, asker: &mut Asker, files: &mut Workspace) -> Result<Verdict<'a>> {
         if self.is_dry_run {
-            return admitted(files).map(|_| None);
+            return admitted(files).map(|_| Verdict::Final(None));
         }
         asker.environment.cancel.check()?;
         let pending = self.commit(asker, files)?;
-        let verdict = self.verify(asker, files).and_then(|failure| asker.environment.cancel.check().map(|()| failure));
-        if !matches!(verdict, Ok(None)) {
-            pending.take_back()?.into_iter().for_each(|note| asker.note(note));
-            return verdict;
+        let failure = match self.verify(asker, files) {
+            Ok(None) => asker.environment.cancel.check().and_then(|()| check_still_there(&pending)).err().map(Err),
+            other => other.transpose(),
+        };
+        if let Some(failure) = failure {
+            let rollback = pending.take_back();
+            rollback.notes.iter().for_each(|note| asker.note(note.clone()));
+            asker.record.changed_files = rollback.stuck.iter().map(|(path, _)| path.to_string()).collect();
+            return rollback.error().map_or(failure, Err).map(Verdict::TakenBack);
         }
-        pending.keep()?;
+        let landed = pending.keep()?;
         asker.record.undoable = !self.task.drop_backup;
         if self.task.drop_backup {
             asker.note("`backup: false`: the copies are dropped, so this run cannot be undone".to_owned());
         }
-        Ok(None)
+        Ok(Verdict::Final(Some(landed)))
     }
 
-    fn commit(&self, asker: &mut Asker, files: &mut Workspace) -> Result<Pending<'_>> {
+    fn commit(&self, asker: &mut Asker, files: &mut Workspace) -> Result<Pending<'a>> {
         let conflict = |path: &dyn std::fmt::Display| {
             Error::failed(format!("{path} was changed meanwhile where the model changed it, so nothing was written"))
                 .cure("Your version stands. `inlane show` has the model's reply; run the task again to redo it.")
@@ -62,13 +73,8 @@ impl Landing<'_> {
     /// Also asks for tips, while an interruption can still take the change back.
     fn verify(&self, asker: &mut Asker, files: &Workspace) -> Result<Option<Failure>> {
         let prepared = asker.prepared;
-        for command in &prepared.checks.commands {
-            asker.observer.event(Event::Activity(&format!("verifying with `{command}`")));
-            if let Some(failure) =
-                prepared.checks.run(command, asker.environment, &prepared.scope, &mut asker.record.checks)?
-            {
-                return Ok(Some(failure));
-            }
+        if let Some(failure) = verify::run(asker, files, &self.journal.state)? {
+            return Ok(Some(failure));
         }
         let project = asker.environment.project;
         let read_only = |copy: &&WorkingCopy| {
@@ -93,6 +99,16 @@ impl Landing<'_> {
         }
         Ok(None)
     }
+}
+
+fn check_still_there(pending: &Pending) -> Result<()> {
+    let lost = pending.lost();
+    if lost.is_empty() {
+        return Ok(());
+    }
+    let files = words::listing(lost.iter().map(|path| path.as_str()), 5);
+    Err(Error::failed(format!("the edit to {files} was overwritten while verify ran, so the run was taken back"))
+        .cure("An editor may have saved an older text over it. Reload the file there, and run the task again."))
 }
 
 fn admitted(files: &Workspace) -> Result<Vec<Admitted>> {

@@ -1,6 +1,7 @@
 //! The pipeline: plan, work through the steps, close, commit, verify, report. It emits events and prints nothing.
 
 mod asker;
+mod checks;
 mod environment;
 mod events;
 mod execute;
@@ -13,8 +14,11 @@ pub mod preview;
 mod report;
 mod retry;
 mod review;
+mod sandbox;
 mod second_opinion;
 mod session;
+pub mod sharing;
+mod snapshot;
 mod task_list;
 pub mod usage;
 mod verify;

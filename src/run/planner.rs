@@ -30,7 +30,8 @@ pub fn plan_only(
     options: &Options,
     observer: &mut dyn Observer,
 ) -> Result<(Workspace, Vec<Step>)> {
-    let prepared: Prepared = super::prepared::checked(environment.project, task, &Expected::default())?;
+    let prepared: Prepared =
+        super::prepared::checked(environment.project, environment.cancel, task, &Expected::default())?;
     let (mut files, mut steps) = (prepared.files.clone(), prepared.stated.steps.clone());
     // A run would retype a short file, but a task should grant no more of it than it must.
     steps.retain(|step| !matches!(step.place, Place::File));

@@ -1,6 +1,7 @@
 //! A task with all that can be settled before a model is asked: scope, error text, stated steps and checks.
 
-use super::verify::Checks;
+use super::checks::Checks;
+use crate::cancel::Cancel;
 use crate::console;
 use crate::error::{Findings, Problem, Result};
 use crate::intent::Stated;
@@ -23,20 +24,28 @@ pub struct Prepared<'p> {
 }
 
 impl<'p> Prepared<'p> {
-    pub fn new(project: &'p Project, task: &Task, around: &Expected, all_findings: &mut Findings) -> Self {
+    /// Fails only when it is interrupted. Mistakes go to `all_findings`.
+    pub fn new(
+        project: &'p Project,
+        cancel: &Cancel,
+        task: &Task,
+        around: &Expected,
+        all_findings: &mut Findings,
+    ) -> Result<Self> {
         let mut findings = task.findings.clone();
         let scope = Scope::resolve(project, task, around, &mut findings);
         let texts: Vec<String> =
             task.errors.iter().filter_map(|written| error_text(project, written, &mut findings)).collect();
         let condensed = console::condense(&texts.join("\n"));
-        let error = if condensed.is_empty() { Released::default() } else { scope.gate.release_output(&condensed) };
+        let error =
+            if condensed.is_empty() { Released::default() } else { scope.release_output(&condensed, cancel)? };
         let checks = Checks::of(project, task, &scope, &mut findings);
         findings.errors.into_iter().for_each(|problem| all_findings.error(problem));
         findings.warnings.iter().for_each(|problem| all_findings.warn(problem.clone()));
         let mut files = Workspace::new(&scope, &condensed);
         let stated = Stated::of(&scope, &mut files, &condensed);
         let planning = task.planning.or(project.settings.planning).unwrap_or(Planning::Auto);
-        Self { scope, error, files, stated, planning, checks, warnings: findings.warnings }
+        Ok(Self { scope, error, files, stated, planning, checks, warnings: findings.warnings })
     }
 
     /// What places are ranked by.
@@ -45,9 +54,9 @@ impl<'p> Prepared<'p> {
     }
 }
 
-pub fn checked<'p>(project: &'p Project, task: &Task, around: &Expected) -> Result<Prepared<'p>> {
+pub fn checked<'p>(project: &'p Project, cancel: &Cancel, task: &Task, around: &Expected) -> Result<Prepared<'p>> {
     let mut findings = Findings::default();
-    let prepared = Prepared::new(project, task, around, &mut findings);
+    let prepared = Prepared::new(project, cancel, task, around, &mut findings)?;
     findings.check().map(|()| prepared)
 }
 

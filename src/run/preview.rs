@@ -45,7 +45,8 @@ pub struct Request {
 pub fn of_last_task(environment: Environment, mut list: TaskList, options: &Options) -> Result<Preview> {
     let task = &list.tasks.last().ok_or_else(|| Error::usage("no task was given"))?.task;
     let first = list.first.take().filter(|_| list.tasks.len() == 1);
-    let prepared = first.map_or_else(|| super::prepared::checked(environment.project, task, &list.around), Ok)?;
+    let prepared = first
+        .map_or_else(|| super::prepared::checked(environment.project, environment.cancel, task, &list.around), Ok)?;
     let name = environment.ladder(task, options).remove(0);
     let looked_up = environment.server.model(&name);
     environment.cancel.check()?;
@@ -102,7 +103,13 @@ pub fn check_against_server(environment: Environment, list: &mut TaskList) -> Re
         return Ok(Kind::Usage);
     }
     for listed in &list.tasks {
-        let prepared = Prepared::new(environment.project, &listed.task, &list.around, &mut Findings::default());
+        let prepared = Prepared::new(
+            environment.project,
+            environment.cancel,
+            &listed.task,
+            &list.around,
+            &mut Findings::default(),
+        )?;
         for name in environment.ladder(&listed.task, &Options::default()) {
             let fits = |model| {
                 Fit::new(&prepared, &model, environment.server.options.max_window.value, true)?.context(&prepared)

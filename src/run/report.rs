@@ -6,22 +6,21 @@ use crate::error::{Error, Result};
 use crate::journal::record::{Outcome, Record};
 use crate::journal::{Journal, unified_diff};
 use crate::model::{Completion, End};
-use crate::scope::{Withheld, WorkingCopy, Workspace};
+use crate::scope::{Scope, Withheld, WorkingCopy, Workspace};
 use crate::syntax::Code;
 use crate::{reply, tokens, yaml};
 
 const MOST_TIPS: usize = 5;
 const MOST_WITHHELD_LISTED: usize = 200;
 
-/// Without context lines where those could be banned: a diff goes on to pull requests and other agents.
+/// None where they could be banned: a diff goes on to pull requests and other agents.
+fn context_lines(copy: &WorkingCopy) -> usize {
+    if copy.source().hides_something() { 0 } else { 3 }
+}
+
 pub fn diff_between(old: &Code, copy: &WorkingCopy) -> String {
     let before = Some(old.text.as_str()).filter(|text| !(copy.is_new_file() && text.is_empty()));
-    unified_diff(
-        copy.path().as_str(),
-        before,
-        Some(&copy.code().text),
-        if copy.source().hides_something() { 0 } else { 3 },
-    )
+    unified_diff(copy.path().as_str(), before, Some(&copy.code().text), context_lines(copy))
 }
 
 /// The files that the task names come first, in its order, and then the others by path.
@@ -35,9 +34,31 @@ pub fn diff_of(files: &Workspace) -> String {
     changed(files).into_iter().map(|copy| diff_between(copy.original(), copy)).collect()
 }
 
-pub fn describe_changes(record: &mut Record, files: &Workspace, succeeded: bool) {
+/// `pairs` are each file as the run has it, and as it is to be shown.
+fn describe_diffs<'f>(record: &mut Record, pairs: impl Iterator<Item = (&'f WorkingCopy, WorkingCopy)>, scope: &Scope) {
+    let (mut diff, mut to_share) = (String::new(), String::new());
+    for (copy, shown) in pairs {
+        let is_new = |text: &&str| copy.is_new_file() && text.is_empty();
+        let of = |[before, after]: [&str; 2], context| {
+            unified_diff(copy.path().as_str(), Some(before).filter(|text| !is_new(text)), Some(after), context)
+        };
+        let context = context_lines(copy);
+        diff += &of([&copy.original().text, &shown.code().text], context);
+        let sides = [copy.original_source(), shown.source()].map(|source| scope.gate.release_for_sharing(source));
+        to_share += &of(sides.each_ref().map(|side| side.as_str()), context);
+    }
+    (record.diff, record.diff_to_share) = (diff, Some(to_share));
+}
+
+/// For files that a formatter has changed since the run wrote them.
+pub fn describe_disk(record: &mut Record, files: &Workspace, scope: &Scope) {
+    let on_disk = |copy| (copy, WorkingCopy::reopen(copy, &scope.gate).unwrap_or_else(|| copy.clone()));
+    describe_diffs(record, changed(files).into_iter().map(on_disk), scope);
+}
+
+pub fn describe_changes(record: &mut Record, files: &Workspace, scope: &Scope, succeeded: bool) {
     if files.changed().next().is_some() {
-        record.diff = diff_of(files);
+        describe_diffs(record, changed(files).into_iter().map(|copy| (copy, copy.clone())), scope);
     }
     if succeeded {
         let unchanged = files.iter().filter(|copy| copy.is_listed() && !copy.is_changed());

@@ -1,7 +1,7 @@
 //! The stages of one model's try at a task, and what follows each setback.
 //!
 //! ```text
-//! Plan ─→ Work ─→ Close ─→ Check ─→ Done
+//! Plan ─→ Work ─→ Close ─→ Check ─→ done
 //!  ↑       ↑────────┤ more steps │
 //!  └────────────────┴────────────┴─ a setback, while attempts are left
 //! ```
@@ -15,7 +15,6 @@ pub enum Stage {
     Work,
     Close,
     Check,
-    Done,
 }
 
 /// Where the steps of an attempt come from.

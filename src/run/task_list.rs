@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::prepared::Prepared;
+use crate::cancel::Cancel;
 use crate::error::{Findings, Problem, Result};
 use crate::journal::State;
 use crate::journal::record::{Outcome, Record};
@@ -37,7 +38,7 @@ struct Loader<'p> {
 
 impl<'p> TaskList<'p> {
     /// `typed` are task files, folders of them, or `-`. Mistakes are in `findings`.
-    pub fn load(project: &'p Project, typed: &[String], resume: bool) -> Result<Self> {
+    pub fn load(project: &'p Project, cancel: &Cancel, typed: &[String], resume: bool) -> Result<Self> {
         let mut loader = Loader::new(project);
         for name in typed {
             match name.as_str() {
@@ -45,13 +46,13 @@ impl<'p> TaskList<'p> {
                 name => _ = loader.load_named(project.start(), name, |problem| problem),
             }
         }
-        loader.check(resume)
+        loader.check(resume, cancel)
     }
 
-    pub fn of(project: &'p Project, task: Task) -> Result<Self> {
+    pub fn of(project: &'p Project, cancel: &Cancel, task: Task) -> Result<Self> {
         let mut loader = Loader::new(project);
         loader.add(task);
-        loader.check(false)
+        loader.check(false, cancel)
     }
 }
 
@@ -109,7 +110,7 @@ impl<'p> Loader<'p> {
         self.tasks.len() - 1
     }
 
-    fn check(mut self, resume: bool) -> Result<TaskList<'p>> {
+    fn check(mut self, resume: bool, cancel: &Cancel) -> Result<TaskList<'p>> {
         if let Some(state) = State::existing(self.project)?.filter(|_| resume) {
             for record in state.runs()?.flatten().filter(|record| record.outcome == Outcome::Done && !record.undone) {
                 let same = self.tasks.iter_mut().filter(|listed| listed.task.text == record.task_text);
@@ -120,7 +121,7 @@ impl<'p> Loader<'p> {
         let around = Expected::new(files.collect());
         let (mut expected, mut writable, mut first) = (around.clone(), Vec::new(), None);
         for listed in self.tasks.iter().filter(|listed| listed.done_by.is_none()) {
-            let prepared = Prepared::new(self.project, &listed.task, &expected, &mut self.findings);
+            let prepared = Prepared::new(self.project, cancel, &listed.task, &expected, &mut self.findings)?;
             expected.expect_work_of(&prepared.scope);
             writable.extend(prepared.scope.writable().cloned());
             first.get_or_insert(prepared);

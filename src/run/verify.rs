@@ -1,22 +1,17 @@
-//! The user's checks. They are fixed before the model is asked, so no edit can change which command runs.
+//! Runs the user's checks, and says how they failed and what else they did.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::Environment;
-use crate::console;
-use crate::error::{Doing, Error, Findings, Kind, Problem, Result};
+use super::asker::Asker;
+use super::snapshot::Snapshot;
+use super::{Event, sandbox};
+use crate::console::{self, Confinement, Ending};
+use crate::error::{Doing, Error, Kind, Result};
+use crate::journal::State;
 use crate::journal::record::Check;
-use crate::project::{Project, Verify};
-use crate::scope::{Released, Scope};
-use crate::task::Task;
+use crate::project::RelPath;
+use crate::scope::{Released, Workspace};
 use crate::words;
-
-const DEFAULT_TIMEOUT_SECONDS: u64 = 600;
-
-pub struct Checks {
-    pub commands: Vec<String>,
-    timeout: Duration,
-}
 
 #[derive(Clone)]
 pub struct Failure {
@@ -27,106 +22,83 @@ pub struct Failure {
     pub output: String,
 }
 
-impl Checks {
-    pub fn of(project: &Project, task: &Task, scope: &Scope, findings: &mut Findings) -> Self {
-        let writable =
-            |name: &str| project.relative(name).ok().filter(|named| scope.writable().any(|path| path == named));
-        let commands = match task.verify.as_ref().or(project.settings.verify.as_ref()) {
-            None => Vec::new(),
-            Some(Verify::Commands(commands)) => commands.clone(),
-            Some(Verify::Auto) => {
-                findings.keep(automatic(project, &|name| writable(name).is_some())).into_iter().collect()
-            }
-        };
-        for command in &commands {
-            let mut arguments = command.split_whitespace();
-            let definer = match arguments.next().unwrap_or("") {
-                "npm" | "yarn" | "pnpm" => "package.json",
-                "make" => "Makefile",
-                "sh" | "bash" => arguments.next().unwrap_or(""),
-                program => program,
-            };
-            if let Some(path) = writable(definer) {
-                let problem = Problem::new(format!("the model may write {path}, which decides what `{command}` does"));
-                findings.warn(
-                    problem.cure("Its passing proves little. Take the file out of `write` unless that is the task."),
-                );
-            }
-        }
-        let seconds = task.verify_timeout.or(project.settings.verify_timeout).unwrap_or(DEFAULT_TIMEOUT_SECONDS);
-        Self { commands, timeout: Duration::from_secs(seconds) }
+/// `None` when all passed. A command that could not be run is an error, since no edit can mend that.
+pub fn run(asker: &mut Asker, files: &Workspace, state: &State) -> Result<Option<Failure>> {
+    let (checks, project) = (&asker.prepared.checks, asker.environment.project);
+    if checks.commands.is_empty() {
+        return Ok(None);
     }
-
-    /// `None` when it passed. A command that could not be run is an error, since no edit can mend that.
-    pub fn run(
-        &self,
-        command: &str,
-        environment: Environment,
-        scope: &Scope,
-        record: &mut Vec<Check>,
-    ) -> Result<Option<Failure>> {
-        let mut shell = console::shell(command);
-        // Python trusts its cache when a file has the same size within the same second, as two attempts may.
-        shell.current_dir(environment.project.root()).env("PYTHONDONTWRITEBYTECODE", "1");
-        let started = Instant::now();
-        let ending =
-            console::run_detached(shell, self.timeout, environment.cancel).doing(format_args!("start `{command}`"))?;
-        environment.cancel.check()?;
-        let seconds = started.elapsed().as_secs_f64();
-        let mut check = Check {
-            command: command.to_owned(),
-            exit_code: ending.exit_code,
-            timed_out: ending.timed_out,
-            seconds,
-            output: String::new(),
-        };
-        if check.passed() {
-            record.push(check);
-            return Ok(None);
-        }
-        let root = format!("{}{}", environment.project.root().display(), std::path::MAIN_SEPARATOR);
-        let output = console::condense(&ending.output.replace(&root, ""));
-        let released = scope.gate.release_output(&output);
-        check.output = released.as_str().to_owned();
-        let said = check
-            .output
-            .lines()
-            .rfind(|line| line.contains(char::is_alphabetic))
-            .map_or(String::new(), |line| format!(": {}", line.trim()));
-        record.push(check);
-        if could_not_run(command, &ending) {
-            let error = Error::new(Kind::Verify, format!("the verify command `{command}` could not be run{said}"));
-            return Err(error.cure("The files are as they were. Install it, or correct `verify`."));
-        }
-        let (how, wording) = match ending.timed_out {
-            true => (
-                format!("timed out after {} s", self.timeout.as_secs()),
-                "The check never ends with the code as it is now.\n{}\nFix that.",
-            ),
-            false => (
-                format!("failed with exit code {}{said}", ending.exit_code),
-                "The check fails with the code as it is now:\n{}\nFix that.",
-            ),
-        };
-        let error = Error::new(Kind::Verify, format!("`{command}` {how}"))
-            .cure("The files are as they were. `inlane show` has the last diff and the output.");
-        Ok(Some(Failure { error, remark: Released::fill(wording, &[&released.fenced("")]), output }))
+    let snapshot = Snapshot::of(project);
+    let confinement = checks.confinement.as_ref().map(|it| sandbox::made_ready(it, project, snapshot.files()));
+    let is_absent = |name: &&str| confinement.is_some() && project.root().join(name).symlink_metadata().is_err();
+    let absent: Vec<&str> = sandbox::PROTECTED.into_iter().filter(is_absent).collect();
+    let mut verdicts = checks.commands.iter().map(|command| run_one(asker, command, confinement.as_ref()));
+    let verdict = verdicts.find(|verdict| !matches!(verdict, Ok(None))).unwrap_or(Ok(None));
+    // A mount can only protect what is there.
+    for name in absent.into_iter().filter(|name| project.root().join(name).symlink_metadata().is_ok()) {
+        let path = state.set_aside(project, name)?;
+        asker.note(format!("the sandbox does not let verify make {name}, so that was moved to {path}"));
     }
+    let mut others = if asker.environment.cancel.is_requested() { Vec::new() } else { snapshot.changed(project) };
+    others.retain(|path| !files.changed().any(|copy| copy.path() == path));
+    if !others.is_empty() {
+        let names = words::listing(others.iter().map(RelPath::as_str), 10);
+        asker.note(format!(
+            "while verify ran, {names} changed too; that is no part of the edit, and no undo restores it"
+        ));
+    }
+    verdict
 }
 
-fn automatic(project: &Project, is_writable: &dyn Fn(&str) -> bool) -> Result<String, Problem> {
-    let profiles = project.profiles().map_err(|error| Problem::new(error.cause()))?;
-    let applying = profiles.iter().flat_map(|profile| &profile.verify).filter(|check| check.applies(project.root()));
-    let mut trusted = applying.filter(|check| !(check.defines_command && is_writable(&check.when)));
-    trusted.next().map(|check| check.run.clone()).ok_or_else(|| {
-        let names = words::listing(profiles.iter().map(|profile| &profile.name), 5);
-        Problem::new(format!("`verify: auto` finds no command here that the task cannot rewrite (profiles: {names})"))
-            .cure("Give the command itself, as in `verify: pytest -q`.")
-    })
+fn run_one(asker: &mut Asker, command: &str, confinement: Option<&Confinement>) -> Result<Option<Failure>> {
+    let (prepared, environment) = (asker.prepared, asker.environment);
+    asker.observer.event(Event::Activity(&format!("verifying with `{command}`")));
+    let scratch = confinement.map(|_| tempfile::tempdir()).transpose().doing("make a temporary folder")?;
+    let mut shell = match confinement.zip(scratch.as_ref()) {
+        Some((confinement, scratch)) => confinement.shell(command, scratch.path()),
+        None => console::shell(command),
+    };
+    // Python trusts its cache when a file has the same size within the same second, as two attempts may.
+    shell.current_dir(environment.project.root()).env("PYTHONDONTWRITEBYTECODE", "1");
+    let (started, timeout) = (Instant::now(), prepared.checks.timeout);
+    let ending = console::run_detached(shell, timeout, environment.cancel).doing(format_args!("start `{command}`"))?;
+    environment.cancel.check()?;
+    let Ending { exit_code, timed_out, .. } = ending;
+    let seconds = started.elapsed().as_secs_f64();
+    let check = Check { command: command.to_owned(), exit_code, timed_out, seconds, output: String::new() };
+    if check.passed() {
+        asker.record.checks.push(check);
+        return Ok(None);
+    }
+    let output = console::condense(&environment.project.without_root(&ending.output));
+    let released = prepared.scope.release_output(&output, environment.cancel)?;
+    asker.record.checks.push(Check { output: released.as_str().to_owned(), ..check });
+    if let Some(hint) = confinement.and_then(|confinement| confinement.hint(&ending.output)) {
+        asker.note(hint.to_owned());
+    }
+    let last_words = released.as_str().lines().rfind(|line| line.contains(char::is_alphabetic));
+    let said = last_words.map_or(String::new(), |line| format!(": {}", line.trim()));
+    if could_not_run(command, &ending) {
+        let error = Error::new(Kind::Verify, format!("the verify command `{command}` could not be run{said}"));
+        return Err(error.cure("The files are as they were. Install it, or correct `verify`."));
+    }
+    let (how, wording) = match ending.timed_out {
+        true => (
+            format!("timed out after {} s", timeout.as_secs()),
+            "The check never ends with the code as it is now.\n{}\nFix that.",
+        ),
+        false => (
+            format!("failed with exit code {}{said}", ending.exit_code),
+            "The check fails with the code as it is now:\n{}\nFix that.",
+        ),
+    };
+    let error = Error::new(Kind::Verify, format!("`{command}` {how}"))
+        .cure("The files are as they were. `inlane show` has the last diff and the output.");
+    Ok(Some(Failure { error, remark: Released::fill(wording, &[&released.fenced("")]), output }))
 }
 
 /// The shell says so with 126 or 127, and cmd with 9009. The edited code can too, but then names another program.
-fn could_not_run(command: &str, ending: &console::Ending) -> bool {
+fn could_not_run(command: &str, ending: &Ending) -> bool {
     let own_words = || command.split([' ', ';', '&', '|', '(']).filter(|word| !word.is_empty());
     let blames_own =
         |line: &str| own_words().any(|word| line.contains(&format!("{word}:")) || line.contains(&format!("'{word}'")));

@@ -223,7 +223,8 @@ impl<'a> Worker<'a> {
                 Review::Accept => break,
                 Review::SendBack(words) if matches!(step.action, Action::Write | Action::Rename(_)) => {
                     self.asker.refuse(format!("sent back in review: {words}"));
-                    remark = Released::fill("Also: {}", &[&self.asker.prepared.scope.gate.release_instruction(&words)]);
+                    let words = self.asker.prepared.scope.release_remark(&words, self.asker.environment.cancel)?;
+                    remark = Released::fill("Also: {}", &[&words]);
                     step.action = Action::Write;
                     // What was added is written anew, rather than a second time.
                     if let Place::New(_) = step.place {

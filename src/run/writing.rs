@@ -9,8 +9,9 @@ use crate::intent::{self, Action, Agenda, OpenEffect, Step, Weigher};
 use crate::model::{End, Prompt};
 use crate::reply::{self, FenceWatch, Reading};
 use crate::request::{self, Extent, Start, remark_on};
-use crate::scope::{Addition, Place, Released, Reply, WorkingCopy, Workspace};
+use crate::scope::{Addition, Place, Released, WorkingCopy, Workspace};
 use crate::splice::{self, Effect, Refusal, Spliced};
+use crate::wire::Reply;
 use crate::words;
 
 pub struct Writer<'w, 'a> {

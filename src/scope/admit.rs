@@ -3,6 +3,7 @@
 //! Nothing here knows how the change was made, so a fault in splicing cannot widen it.
 
 use super::WorkingCopy;
+use super::remainder::Remainder;
 use super::source::covered;
 use crate::project::RelPath;
 use crate::syntax::{Code, DefinitionId, Span, lines, notebook};
@@ -35,6 +36,7 @@ pub enum Breach {
     Protected(String),
     NewDefinition(String),
     Imports,
+    HiddenBreak,
     Encoding(&'static str),
     Notebook(String),
 }
@@ -46,6 +48,7 @@ impl std::fmt::Display for Breach {
             Self::Protected(name) => write!(out, "it changes `{name}`, which is banned or locked"),
             Self::NewDefinition(name) => write!(out, "it adds `{name}`, which `new` does not list"),
             Self::Imports => write!(out, "it adds imports, which `imports` does not allow"),
+            Self::HiddenBreak => write!(out, "it holds a character that some compilers take for the end of a line"),
             Self::Notebook(cause) => write!(out, "it would leave a notebook that {cause}"),
             Self::Encoding(name) => write!(out, "it holds a character that cannot be saved as {name} text"),
         }
@@ -60,7 +63,11 @@ impl WorkingCopy {
     }
 
     pub fn admit(&self) -> Result<Admitted, Breach> {
-        self.check()?;
+        match self.code().language {
+            // Parsed afresh, since the tree that came with the text is the splicer's.
+            Some(_) => self.strict().check()?,
+            None => self.check()?,
+        }
         Ok(Admitted { path: self.path().clone(), before: self.grant.bytes.clone(), after: self.encoded()? })
     }
 
@@ -74,6 +81,9 @@ impl WorkingCopy {
     fn check(&self) -> Result<(), Breach> {
         let (old, new) = (self.original(), self.code());
         self.encoded()?;
+        if hidden_breaks(new) > hidden_breaks(old) && (old.text.contains('\n') || !old.text.contains('\r')) {
+            return Err(Breach::HiddenBreak);
+        }
         same_definitions(old, &self.grant.original.hidden, new, &self.source.hidden, |code, id| {
             &code.definitions[id].with_comments
         })?;
@@ -88,7 +98,12 @@ impl WorkingCopy {
         if !keeps_all_but(&old.text, self.openings(granted, &now), &new.text) {
             return Err(Breach::OutsideGrant);
         }
-        self.check_additions(granted, &now)
+        let origins = new.counterparts_in(old);
+        self.check_additions(granted, &now, &origins)?;
+        let before = Remainder::of(old, |id| granted.contains(&id));
+        let after = Remainder::of(new, |id| origins[id].is_none_or(|origin| granted.contains(&origin)));
+        let after = if self.grant.imports { after.without_imports_new_to(old) } else { after };
+        if before.is_same_as(&after) { Ok(()) } else { Err(Breach::OutsideGrant) }
     }
 
     /// Imports inside a granted namespace are part of that grant.
@@ -111,8 +126,9 @@ impl WorkingCopy {
         }
         let mut points = Vec::new();
         if self.grant.imports {
-            let ends = old.imports.iter().map(|import| import.span.end).chain([old.preamble_end]);
-            points.extend(ends.map(|end| lines::end(&old.text, end)).chain([0]));
+            let spans = old.imports.iter().flat_map(|import| import.enclosures.iter().chain([&import.span]));
+            points.extend(spans.map(|span| span.end).chain([old.preamble_end]).map(|end| old.free_line_end(end)));
+            points.push(0);
             points.extend(old.import_block().map(|block| block.start));
         }
         if !self.grant.new.is_empty() {
@@ -131,9 +147,13 @@ impl WorkingCopy {
     }
 
     /// Whatever is new must lie in a granted definition, be listed under `new`, or rename a granted one.
-    fn check_additions(&self, granted: &[DefinitionId], now: &[Option<DefinitionId>]) -> Result<(), Breach> {
+    fn check_additions(
+        &self,
+        granted: &[DefinitionId],
+        now: &[Option<DefinitionId>],
+        origins: &[Option<DefinitionId>],
+    ) -> Result<(), Breach> {
         let (old, new) = (self.original(), self.code());
-        let origins = new.counterparts_in(old);
         let mut renames = granted.iter().filter(|&&id| now[id].is_none()).count();
         for id in new.ids().filter(|&id| origins[id].is_none()) {
             let is_open = |outer: DefinitionId| origins[outer].is_none_or(|origin| granted.contains(&origin));
@@ -147,6 +167,16 @@ impl WorkingCopy {
         let is_lost = |id: DefinitionId| now[id].is_none() && !old.lineage(id).any(|outer| granted.contains(&outer));
         if old.ids().any(is_lost) { Err(Breach::OutsideGrant) } else { Ok(()) }
     }
+}
+
+/// Where a compiler starts a new line and the grammar does not, a comment can carry code.
+fn hidden_breaks(code: &Code) -> usize {
+    let lone_returns = code.text.matches('\r').count() - code.text.matches("\r\n").count();
+    let spelled =
+        |mark: &String| code.comments.iter().filter(|it| code.slice(it).to_lowercase().contains(mark)).count();
+    lone_returns
+        + code.text.matches(['\u{85}', '\u{2028}', '\u{2029}']).count()
+        + code.rules().spelled_breaks.iter().map(spelled).sum::<usize>()
 }
 
 /// The same protected definitions must be there, byte for byte, and no more under their names.

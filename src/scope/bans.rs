@@ -145,6 +145,11 @@ impl<'p> Bans<'p> {
             .is_none_or(|secrets| secrets.cover(path))
     }
 
+    /// Whether the file's text is kept out of a command's output.
+    pub fn hides(&self, path: &RelPath) -> bool {
+        self.on_name(path).is_some() || self.is_secret(path)
+    }
+
     pub fn is_linked_to_secret(&self, real: &RelPath) -> bool {
         self.all_files_if(self.project.has_hard_links(real))
             .any(|other| self.is_secret(other) && self.project.is_same_file(other, real))

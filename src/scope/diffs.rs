@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::output_line::OutputLine;
-use crate::locations::{Location, Role};
+use super::quotations::MaskedLine;
+use crate::locations::Location;
 
 /// Stands in condensed output for the lines that were left out.
 pub const CUT: &str = "[...]";
@@ -17,39 +17,43 @@ static HUNK: LazyLock<Regex> =
 
 /// Marks each run of added and removed lines that holds or touches banned text. A run beside a cut could be from
 /// anywhere, so it is marked too when the project `is_hiding` anything.
-pub(super) fn mark_changes(output: &mut [OutputLine], is_hiding: bool, is_banned: impl Fn(&Location) -> bool) {
-    mark_hunks(output, is_banned);
+pub(super) fn mark_changes(
+    originals: &[&str],
+    masked: &mut [MaskedLine],
+    is_hiding: bool,
+    is_banned: impl Fn(&Location) -> bool,
+) {
+    mark_hunks(originals, masked, is_banned);
     let mut start = 0;
-    while start < output.len() {
-        let is_in_run = |line: &&OutputLine| is_change(line.text) || is_filler(line.text);
-        let end = start + output[start..].iter().take_while(is_in_run).count();
-        let around = &output[start.saturating_sub(1)..output.len().min(end + 1)];
-        let touches_ban = around.iter().any(|line| line.is_banned);
-        let touches_cut = is_hiding && around.iter().any(|line| line.text == CUT);
-        for line in output[start..end].iter_mut().filter(|line| is_change(line.text)) {
+    while start < originals.len() {
+        let end = start + originals[start..].iter().take_while(|line| is_change(line) || is_filler(line)).count();
+        let around = start.saturating_sub(1)..originals.len().min(end + 1);
+        let touches_ban = masked[around.clone()].iter().any(|line| line.is_quotation);
+        let touches_cut = is_hiding && originals[around].contains(&CUT);
+        for index in (start..end).filter(|&index| is_change(originals[index])) {
             // Test runners indent their expected and actual values, which are worth keeping.
-            line.is_banned |= touches_ban || (touches_cut && !line.text.starts_with(' '));
+            if touches_ban || (touches_cut && !originals[index].starts_with(' ')) {
+                masked[index] = MaskedLine::removed();
+            }
         }
         start = end + 1;
     }
 }
 
 /// Marks the header of each hunk that starts at a banned place, which is all the context that some hunks have.
-fn mark_hunks(output: &mut [OutputLine], is_banned: impl Fn(&Location) -> bool) {
+fn mark_hunks(originals: &[&str], masked: &mut [MaskedLine], is_banned: impl Fn(&Location) -> bool) {
     let (mut paths, mut previous) = (Vec::new(), "");
-    for line in output {
-        if let Some((old, new)) = previous.strip_prefix("--- ").zip(line.text.strip_prefix("+++ ")) {
+    for (line, masked) in originals.iter().zip(masked) {
+        if let Some((old, new)) = previous.strip_prefix("--- ").zip(line.strip_prefix("+++ ")) {
             paths = [old, new, old.trim_start_matches("a/"), new.trim_start_matches("b/")].to_vec();
         }
-        previous = line.text;
-        if let Some(hunk) = HUNK.captures(line.text) {
-            let number = hunk[1].parse().unwrap_or_default();
-            let without_time = paths.iter().filter_map(|path| path.split('\t').next());
-            line.is_banned |= without_time
-                .map(|path| Location { path: path.to_owned(), line: number, role: Role::Diagnostic })
-                .any(|at| is_banned(&at));
+        previous = line;
+        if let Some(hunk) = HUNK.captures(line) {
+            let number = hunk[1].parse().unwrap_or(1).max(1);
+            let mut without_time = paths.iter().filter_map(|path| path.split('\t').next());
+            masked.is_quotation |= without_time.any(|path| is_banned(&Location::of(path, number, 0)));
             // After the numbers git quotes a line of the old file.
-            line.text = &line.text[..hunk[0].len()];
+            hunk[0].clone_into(&mut masked.text);
         }
     }
 }

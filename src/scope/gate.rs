@@ -38,9 +38,10 @@ impl<'p> Gate<'p> {
         }
     }
 
-    /// For words that the user wrote for the model: the prompt, a goal, a remark in review.
-    pub fn release_instruction(&self, text: &str) -> Released {
-        self.masks.release(text)
+    /// A file's text for people outside the project. Of a likely secret that a task has listed, that is none.
+    pub fn release_for_sharing(&self, source: &Source) -> Released {
+        let is_open = !self.bans.is_secret(&source.path);
+        self.masks.release(&source.visible(&(0..if is_open { source.code.text.len() } else { 0 })))
     }
 
     /// The real path of a file that a task names, unless it is banned or out of bounds.

@@ -1,5 +1,7 @@
 //! Text that may be sent to the model.
 
+use crate::wire::Reply;
+
 /// Made only from fixed wording, text that a scope has let through, and the model's own replies.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Released(String);
@@ -36,6 +38,11 @@ impl Released {
         self.0.contains(text).then(|| Self(text.to_owned()))
     }
 
+    /// `None` unless the model wrote it: spliced code also holds text that the model never saw.
+    pub fn quoted_from(reply: &Reply, text: &str) -> Option<Self> {
+        (!text.is_empty() && reply.text().contains(text)).then(|| Self(text.to_owned()))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -46,25 +53,5 @@ impl Released {
 
     pub fn tokens(&self) -> usize {
         crate::tokens::estimate(&self.0)
-    }
-}
-
-/// What a model has written, which may be quoted back to it.
-#[derive(Clone, Debug, Default)]
-pub struct Reply(String);
-
-impl Reply {
-    /// For `model` alone, as the text arrives from the server.
-    pub fn receive(&mut self, piece: &str) {
-        self.0 += piece;
-    }
-
-    pub fn text(&self) -> &str {
-        &self.0
-    }
-
-    /// `None` unless the model wrote it: spliced code also holds text that the model never saw.
-    pub fn quote(&self, text: &str) -> Option<Released> {
-        (!text.is_empty() && self.0.contains(text)).then(|| Released(text.to_owned()))
     }
 }

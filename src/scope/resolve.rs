@@ -42,7 +42,7 @@ impl<'p> Scope<'p> {
         let Resolver { gate, mut withheld, .. } = resolver;
         withheld.extend(copies.iter().flat_map(|copy| copy.source().withheld()));
         Self {
-            prompt: gate.release_instruction(&task.prompt),
+            prompt: gate.masks.release(&task.prompt),
             gate,
             copies,
             unopened,

@@ -104,17 +104,14 @@ fn new_line(file: &Code, import: &str, last: Option<&Span>, line_end: &str) -> (
     if let Some(last) = last {
         // Go lists its imports in brackets, without the keyword.
         let line = if lines::begins_line(&file.text, last.start) { import } else { &statement };
-        return (
-            lines::end(&file.text, last.end),
-            format!("{line_end}{}{line}", lines::indent_at(&file.text, last.start)),
-        );
+        return (file.free_line_end(last.end), format!("{line_end}{}{line}", lines::indent_at(&file.text, last.start)));
     }
     if file.has_regions() && !file.rules().is_notebook {
         let margin = lines::indent_at(&file.text, lines::trimmed(&file.text, file.preamble_end..file.text.len()).start);
         return (file.preamble_end, format!("{line_end}{margin}{statement}{line_end}"));
     }
     if file.preamble_end > 0 {
-        return (lines::end(&file.text, file.preamble_end), format!("{line_end}{line_end}{statement}"));
+        return (file.free_line_end(file.preamble_end), format!("{line_end}{line_end}{statement}"));
     }
     let opens_with_function =
         file.definitions.first().is_some_and(|first| first.with_comments.start == 0 && !first.kind.is_value());
@@ -132,16 +129,25 @@ fn namespace_import(file: &Code, near: Option<usize>) -> Option<&Import> {
     file.imports.iter().rfind(|import| contains(&namespace.span, &import.span))
 }
 
-/// The last import of the namespace around `near`, or else of the file: not one under a condition, nor after the code.
+/// The last import of the namespace around `near`, or else of the file; for one under a condition, all of that.
 fn last_import(file: &Code, near: Option<usize>) -> Option<&Span> {
     let first_function =
         file.definitions.iter().find(|d| d.kind.is_callable()).map_or(usize::MAX, |first| first.span.start);
     let is_early = |import: &&Import| import.span.start < first_function && (import.depth == 1 || !file.is_offside());
     let shallowest = file.imports.iter().filter(is_early).map(|import| import.depth).min();
     let is_own = |import: &&Import| import.statement != import.span || Some(import.depth) == shallowest;
-    namespace_import(file, near)
-        .or_else(|| file.imports.iter().filter(is_early).rfind(is_own))
-        .map(|import| &import.span)
+    let last = namespace_import(file, near).or_else(|| file.imports.iter().filter(is_early).rfind(is_own))?;
+    // A header's guard holds all its code, and so may hold the import. Another condition may not.
+    let holds_the_code = |outer: &&Span| match near {
+        Some(near) => outer.contains(&near),
+        None => file
+            .definitions
+            .iter()
+            .rfind(|it| it.kind != DefinitionKind::Macro)
+            .is_some_and(|it| outer.contains(&it.bare.start)),
+    };
+    let condition = last.enclosures.iter().find(|outer| !holds_the_code(outer)).filter(|_| last.statement == last.span);
+    Some(condition.unwrap_or(&last.span))
 }
 
 /// Whether `code` seems to need `line`, which `file` lacks.

@@ -76,7 +76,8 @@ impl Splicer<'_> {
         let (file, new) = (self.file(), &fragment.code.definitions[piece]);
         let container = self.class_asked_for(asked);
         let is_asked = |id: DefinitionId| {
-            contains(&asked.region, &file.definitions[id].span) || container.is_some_and(|outer| is_inside(file, id, outer))
+            contains(&asked.region, &file.definitions[id].span)
+                || container.is_some_and(|outer| is_inside(file, id, outer))
         };
         let preferred = file.ids().find(|&id| file.definitions[id].name() == new.name() && is_asked(id));
         let old = fragment.original_of(piece, file, preferred)?;

@@ -240,6 +240,17 @@ impl Code {
         after > 0 && at < self.comments[after - 1].end
     }
 
+    /// The first line end from `at` on that no comment, string or statement which starts on the way runs across.
+    pub fn free_line_end(&self, at: usize) -> usize {
+        let mut end = lines::end(&self.text, at);
+        let definitions = self.definitions.iter().map(|definition| &definition.span);
+        let spans = self.comments.iter().chain(&self.multiline_strings).chain(&self.statements).chain(definitions);
+        while let Some(across) = spans.clone().find(|span| (at..end).contains(&span.start) && span.end > end) {
+            end = lines::end(&self.text, across.end);
+        }
+        end
+    }
+
     /// The text of `span` with its comments left out.
     pub fn without_comments(&self, span: &Span) -> String {
         let (mut kept, mut from) = (String::new(), span.start);

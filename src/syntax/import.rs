@@ -14,6 +14,8 @@ pub struct Import {
     pub statement: Span,
     /// How deep in the syntax tree it stands; the shallowest are the file's own.
     pub depth: usize,
+    /// The conditions, namespaces and the like around it, outermost first.
+    pub enclosures: Vec<Span>,
     /// Empty where it does not spell its names out, as with `#include` and `*`.
     pub bindings: Vec<Binding>,
     /// Any code of its file may depend on it, so it goes along when code moves.
@@ -56,6 +58,7 @@ impl Import {
             statement: shared.map_or(span.clone(), |statement| span_of(*statement, text)),
             span,
             depth: ancestors.len(),
+            enclosures: ancestors.iter().skip(1).map(|outer| span_of(*outer, text)).collect(),
             bindings,
             serves_all: pattern.serves_all,
             comes_first: pattern.comes_first,

@@ -46,7 +46,7 @@ pub fn number(text: &str, at: usize) -> usize {
 }
 
 /// Each line with its offset and its line end.
-pub fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     text.split_inclusive('\n').scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))
 }
 

@@ -37,6 +37,7 @@ pub struct Rules {
     pub constructors: Vec<String>,
     pub test_marks: Vec<String>,
     pub section_labels: Vec<String>,
+    pub spelled_breaks: Vec<String>,
     pub export_object: Option<String>,
     pub global_keyword: Option<String>,
     pub implicit_receiver: bool,

@@ -1,7 +1,7 @@
 //! Every key of a task file. Reading, suggestions and the JSON Schema all come from these tables.
 
 use crate::project::form::{Key, Shape};
-use crate::project::{Ban, Planning, Verify};
+use crate::project::{Ban, Planning, Sandbox, Verify};
 
 pub const TASK: &[Key] = &[
     Key::new("prompt", &["task", "instructions"], Shape::Texts, "What to do."),
@@ -12,6 +12,7 @@ pub const TASK: &[Key] = &[
     Key::new("err", &["error"], Shape::Texts, "An error's text, or `console.msg` for the last captured output."),
     Verify::KEY,
     Verify::TIMEOUT_KEY,
+    Sandbox::KEY,
     Key::new("attempts", &[], Shape::Integer, "How often each model may try. Default: 3."),
     Planning::KEY,
     Key::new("needs", &[], Shape::Texts, "Task files that run first."),

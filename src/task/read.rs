@@ -6,7 +6,7 @@ use super::{Entry, Task, keys};
 use crate::error::{Findings, Problem, Result};
 use crate::limits;
 use crate::project::form::{Field, Form, Key, Written};
-use crate::project::{Ban, Planning, Project, Verify, read_settings_text};
+use crate::project::{Ban, Planning, Project, Sandbox, Verify, read_settings_text};
 use crate::yaml::{Document, Node, Value};
 
 impl Task {
@@ -46,6 +46,7 @@ fn task(document: &Document) -> Task {
             "err" => task.errors.extend(sentences(&mut form, &field)),
             "verify" => task.verify = Verify::read(&mut form, &field),
             "verify_timeout" => task.verify_timeout = Verify::read_timeout(&mut form, &field),
+            "sandbox" => task.sandbox = Sandbox::read(&mut form, &field),
             "attempts" => task.attempts = form.number(&field, 1, limits::ATTEMPTS),
             "planning" => task.planning = Planning::read(&mut form, &field),
             "needs" => task.needs = form.texts(&field),

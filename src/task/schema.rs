@@ -53,6 +53,7 @@ fn shape(shape: Shape) -> Value {
         Shape::Text => text,
         Shape::Texts => one_or_many(text),
         Shape::Section(keys) => section(keys),
+        Shape::FlagOrSection(keys) => json!({"anyOf": [{"type": "boolean"}, section(keys)]}),
         Shape::Paths(keys) => paths(keys),
         Shape::PathsOrFlag(keys) => json!({"anyOf": [{"type": "boolean"}, paths(keys)]}),
         Shape::NamedLists => json!({"type": "object", "additionalProperties": one_or_many(text)}),

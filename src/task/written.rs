@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::error::Findings;
 use crate::project::form::Written;
-use crate::project::{Ban, Planning, Verify};
+use crate::project::{Ban, Planning, Sandbox, Verify};
 
 pub const DEFAULT_ATTEMPTS: u32 = 3;
 pub const DEFAULT_TEMPERATURE: f64 = 0.1;
@@ -46,6 +46,7 @@ pub struct Task {
     pub errors: Vec<Written<String>>,
     pub verify: Option<Verify>,
     pub verify_timeout: Option<u64>,
+    pub sandbox: Option<Sandbox>,
     pub attempts: Option<u32>,
     pub planning: Option<Planning>,
     pub needs: Vec<Written<String>>,

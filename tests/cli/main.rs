@@ -10,7 +10,11 @@ mod layout;
 mod menu;
 mod plans;
 mod project;
+#[cfg(unix)]
+mod promises;
 mod protocol;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod scenarios;
 #[path = "../support/server.rs"]
 mod server;

@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use reqwest::{Client, Method, Response};
+use serde::Serialize;
 use serde_json::Value;
 use tokio::runtime::Runtime;
 
-use super::{Address, Api, Options};
+use super::Address;
 use crate::cancel::{Cancel, POLL};
 use crate::error::{Error, Result};
 use crate::words;
@@ -15,6 +16,13 @@ const CONNECT_TIME: Duration = Duration::from_secs(5);
 const LOOK_UP_TIME: Duration = Duration::from_secs(30);
 /// Ollama's own client allows 8 MB to a line.
 const LONGEST_LINE: usize = 8 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Api {
+    Ollama,
+    OpenAi,
+}
 
 pub struct Http {
     client: Client,
@@ -33,9 +41,11 @@ pub struct Answer<'h> {
     buffer: Vec<u8>,
 }
 
+/// One line of a streamed answer. It is null where it was cut off, or is no JSON.
+pub struct Line(Value);
+
 impl Http {
-    pub fn new(options: &Options, cancel: Cancel) -> Result<Self> {
-        let address = options.address.value.clone();
+    pub fn new(address: Address, api: Api, key: Option<String>, stall: Duration, cancel: Cancel) -> Result<Self> {
         let builder = Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
         let builder = builder.connect_timeout(CONNECT_TIME).pool_max_idle_per_host(0);
         // Loading the system's certificates takes longer than the rest of a run.
@@ -48,9 +58,9 @@ impl Http {
                 .build()
                 .map_err(|cause| unready(&cause))?,
             address,
-            api: options.api.value,
-            key: options.api_key.clone(),
-            look_up_time: LOOK_UP_TIME.min(Duration::from_secs(options.stall_timeout.value * 2)),
+            api,
+            key,
+            look_up_time: LOOK_UP_TIME.min(stall * 2),
             cancel,
         })
     }
@@ -157,9 +167,21 @@ pub fn error_text(json: &Value) -> Option<String> {
     Some(error.as_str().or(error["message"].as_str()).map_or_else(|| error.to_string(), str::to_owned))
 }
 
+impl Line {
+    pub fn json(&self) -> &Value {
+        &self.0
+    }
+}
+
 impl Answer<'_> {
     /// `None` at the end, whether the stream was closed in order or broke off.
-    pub fn line(&mut self, patience: Duration) -> Result<Option<String>> {
+    pub fn line(&mut self, patience: Duration) -> Result<Option<Line>> {
+        // OpenAI's protocol sends events, which start so.
+        let parse = |text: String| serde_json::from_str(text.trim().trim_start_matches("data:")).unwrap_or_default();
+        Ok(self.text_line(patience)?.map(|text| Line(parse(text))))
+    }
+
+    fn text_line(&mut self, patience: Duration) -> Result<Option<String>> {
         let mut searched = 0;
         let end = loop {
             if let Some(newline) = self.buffer[searched..].iter().position(|&byte| byte == b'\n') {
@@ -181,7 +203,7 @@ impl Answer<'_> {
 
     pub fn body(mut self) -> Result<String> {
         let mut body = String::new();
-        while let Some(line) = self.line(self.http.look_up_time)?.filter(|_| body.len() < LONGEST_LINE) {
+        while let Some(line) = self.text_line(self.http.look_up_time)?.filter(|_| body.len() < LONGEST_LINE) {
             body += &line;
         }
         Ok(body)

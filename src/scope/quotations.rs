@@ -1,0 +1,227 @@
+//! Finds where a text quotes banned text, in whatever shape a tool has given it.
+//!
+//! Only letters and digits are compared, so margins, boxes, wrapping, clipping and quoting make no difference. With
+//! `rate = secret_factor * 7` banned, the line `│ ❱ 3 │ rate = secret_fact… │` reads as `3ratesecretfact`. That holds
+//! the run `ratesecretfa`, and so does the banned text. The runs of the short text go into a table, and the banned
+//! text, however long, is read past it once.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::syntax::{Span, lines};
+
+/// This many letters and digits in a row are a quotation.
+const RUN: usize = 12;
+/// A whole banned line that is shorter counts from this many, or else where it is all that a line says.
+const SHORTEST_PHRASE: usize = 5;
+const BITS_PER_LETTER: usize = 10;
+const SIEVE_BITS: u32 = 18;
+pub const REMOVED: &str = "[banned text]";
+
+/// The name of an exception is the language's own, even where only banned code spells it.
+static FAILURE_NAME: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^[E ]*[A-Za-z.]+(?:Error|Exception)\b:?").expect("the pattern is fixed"));
+
+/// Accented Latin letters do not count, so that text compares alike in UTF-8 and in the older encodings.
+fn counts(c: char) -> bool {
+    c.is_ascii_alphanumeric() || (c > '\u{2ff}' && c.is_alphanumeric())
+}
+
+fn letters(text: &str) -> usize {
+    text.chars().filter(|&c| counts(c)).count()
+}
+
+/// Without white space. Short text needs its punctuation to be told from chance.
+fn squeezed(text: &str) -> String {
+    text.chars().filter(|&c| counts(c) || c.is_ascii_punctuation()).collect()
+}
+
+/// The last `RUN` letters, packed into a number.
+#[derive(Default)]
+struct Window(u128);
+
+impl Window {
+    fn push(&mut self, c: char) -> u128 {
+        self.0 = (self.0 << BITS_PER_LETTER | (c as u128 % (1 << BITS_PER_LETTER))) % (1 << (RUN * BITS_PER_LETTER));
+        self.0
+    }
+}
+
+fn hole(run: u128) -> usize {
+    ((run as u64 ^ (run >> 60) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SIEVE_BITS)) as usize
+}
+
+#[derive(Default)]
+struct Sighting {
+    spans: Vec<Span>,
+    is_banned: bool,
+}
+
+pub struct Quotations<'t> {
+    text: &'t str,
+    runs: HashMap<u128, Sighting>,
+    /// Nearly every run of a banned file falls through here, which is quicker than a look in `runs`.
+    sieve: Vec<bool>,
+    phrases: HashMap<String, Sighting>,
+}
+
+/// One banned text, as it is read piece by piece.
+#[derive(Default)]
+pub struct Reading {
+    window: Window,
+    /// The current line from its first letter, while it is short.
+    line: String,
+    letters: usize,
+}
+
+pub struct MaskedLine {
+    pub text: String,
+    /// Most of it was banned.
+    pub is_quotation: bool,
+}
+
+impl MaskedLine {
+    pub fn removed() -> Self {
+        Self { text: REMOVED.to_owned(), is_quotation: true }
+    }
+}
+
+impl<'t> Quotations<'t> {
+    pub fn of(text: &'t str) -> Self {
+        let mut this =
+            Self { text, runs: HashMap::new(), sieve: vec![false; 1 << SIEVE_BITS], phrases: HashMap::new() };
+        let all = lines::with_offsets(text).map(|(at, line)| at..at + line.len());
+        // A wrapped quotation goes on in the next line, perhaps after a line number.
+        this.add_runs(all.clone());
+        this.add_runs(all.clone().map(|line| line.start + margin(&text[line.clone()])..line.end));
+        all.for_each(|line| this.add_phrases(line));
+        this
+    }
+
+    fn letters_in(&self, span: Span) -> impl Iterator<Item = (Span, char)> + use<'t> {
+        let start = span.start;
+        let letters = self.text[span].char_indices().filter(|&(_, c)| counts(c));
+        letters.map(move |(at, c)| (start + at..start + at + c.len_utf8(), c))
+    }
+
+    fn add_runs(&mut self, lines: impl Iterator<Item = Span>) {
+        let letters: Vec<(Span, char)> = lines.flat_map(|line| self.letters_in(line)).collect();
+        let mut window = Window::default();
+        for (index, (last, c)) in letters.iter().enumerate() {
+            let run = window.push(*c);
+            if let Some(first) = (index + 1).checked_sub(RUN) {
+                self.sieve[hole(run)] = true;
+                self.runs.entry(run).or_default().spans.push(letters[first].0.start..last.end);
+            }
+        }
+    }
+
+    fn add_phrases(&mut self, line: Span) {
+        let mut words: Vec<Span> = Vec::new();
+        for (letter, _) in self.letters_in(line.clone()) {
+            match words.last_mut().filter(|word| word.end == letter.start) {
+                Some(word) => word.end = letter.end,
+                None => words.push(letter),
+            }
+        }
+        let after_margin = line.start + margin(&self.text[line]);
+        for (first, start) in words.iter().enumerate() {
+            for (last, end) in words.iter().enumerate().skip(first) {
+                let phrase = &self.text[start.start..end.end];
+                if letters(phrase) >= RUN {
+                    break;
+                }
+                let is_telling = letters(phrase) >= SHORTEST_PHRASE && !phrase.chars().all(char::is_alphabetic);
+                if is_telling || (start.start <= after_margin && last + 1 == words.len()) {
+                    self.phrases.entry(squeezed(phrase)).or_default().spans.push(start.start..end.end);
+                }
+            }
+        }
+    }
+
+    /// Takes the next piece of a banned text. The last piece must end its line.
+    pub fn read_banned(&mut self, reading: &mut Reading, piece: &str) {
+        for c in piece.chars() {
+            if counts(c) {
+                self.judge_run(reading.window.push(c), true);
+                reading.letters += 1;
+            } else if c == '\n' {
+                let phrase = reading.line.trim_end_matches(|c| !counts(c));
+                if reading.letters < RUN
+                    && let Some(sighting) = self.phrases.get_mut(phrase)
+                {
+                    sighting.is_banned = true;
+                }
+                reading.line.clear();
+                reading.letters = 0;
+            }
+            if (1..RUN).contains(&reading.letters) && (counts(c) || c.is_ascii_punctuation()) {
+                reading.line.push(c);
+            }
+        }
+    }
+
+    /// Clears what also stands in a text that the model may see. This comes after all the banned text.
+    pub fn read_visible(&mut self, text: &str) {
+        let mut window = Window::default();
+        text.chars().filter(|&c| counts(c)).for_each(|c| self.judge_run(window.push(c), false));
+        let visible = squeezed(text);
+        for (phrase, sighting) in self.phrases.iter_mut().filter(|(_, sighting)| sighting.is_banned) {
+            sighting.is_banned = !visible.contains(phrase);
+        }
+    }
+
+    fn judge_run(&mut self, run: u128, is_banned: bool) {
+        if self.sieve[hole(run)]
+            && let Some(sighting) = self.runs.get_mut(&run)
+        {
+            sighting.is_banned = is_banned;
+        }
+    }
+
+    pub fn has_any(&self) -> bool {
+        self.banned_spans().next().is_some()
+    }
+
+    fn banned_spans(&self) -> impl Iterator<Item = &Span> {
+        self.runs.values().chain(self.phrases.values()).filter(|it| it.is_banned).flat_map(|it| &it.spans)
+    }
+
+    /// One for each line of the text.
+    pub fn masked_lines(&self) -> Vec<MaskedLine> {
+        let mut is_marked = vec![false; self.text.len()];
+        self.banned_spans().for_each(|span| is_marked[span.clone()].fill(true));
+        let mask = |(at, line): (usize, &str)| masked(line.trim_end_matches(['\r', '\n']), &is_marked[at..]);
+        lines::with_offsets(self.text).map(mask).collect()
+    }
+}
+
+/// The length of the line number, box, arrow or pytest's `E` that stands before what a line says.
+fn margin(line: &str) -> usize {
+    let rest = line.strip_prefix("E ").unwrap_or(line);
+    line.len() - rest.trim_start_matches(|c: char| !c.is_alphabetic()).len()
+}
+
+/// All between the first and the last marked word goes: a piece too short to be found may lie there.
+fn masked(line: &str, is_marked: &[bool]) -> MaskedLine {
+    let head = FAILURE_NAME.find(line).map_or(0, |name| name.end());
+    let marked: Vec<usize> =
+        line.char_indices().filter(|&(at, c)| at >= head && is_marked[at] && counts(c)).map(|(at, _)| at).collect();
+    let said = letters(&line[head.max(margin(line))..]);
+    // A run may reach a letter or two into the next line by chance.
+    let Some((&first, &last)) = marked.first().zip(marked.last()).filter(|_| marked.len() >= said.min(3)) else {
+        return MaskedLine { text: line.to_owned(), is_quotation: false };
+    };
+    let is_quotation = marked.len() * 2 >= said;
+    let (before, after) = match is_quotation {
+        true => (&line[..head], ""),
+        false => (
+            &line[..line[..first].trim_end_matches(|c: char| !c.is_whitespace()).len().max(head)],
+            line[last..].trim_start_matches(|c: char| !c.is_whitespace()),
+        ),
+    };
+    let space = if before.is_empty() || before.ends_with(' ') { "" } else { " " };
+    MaskedLine { text: format!("{before}{space}{REMOVED}{after}"), is_quotation }
+}
