@@ -5,7 +5,7 @@ skip: [target/, build/, /out/, .gradle/]
 caches: [~/.m2/repository, ~/.m2/wrapper, ~/.gradle/caches, ~/.gradle/daemon, ~/.gradle/native, ~/.gradle/wrapper, ~/.gradle/workers, ~/.gradle/notifications, ~/.gradle/.tmp]
 verify:
   - {run: mvn -q test, when: pom.xml}
-  - {run: ./gradlew test --quiet, when: gradlew, defines_command: true}
-  - {run: gradle test --quiet, when: build.gradle}
-  - {run: gradle test --quiet, when: build.gradle.kts}
+  - {run: ./gradlew test --console=plain, on_windows: '.\gradlew.bat test --console=plain', when: gradlew, defines_command: true}
+  - {run: gradle test --console=plain, when: build.gradle}
+  - {run: gradle test --console=plain, when: build.gradle.kts}
 example: Greeter.java

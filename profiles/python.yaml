@@ -6,4 +6,4 @@ verify:
   - {run: pytest -q, when: pytest.ini}
   - {run: pytest -q, when: conftest.py}
   - {run: pytest -q, when: pyproject.toml, containing: pytest}
-  - {run: python3 -m pytest -q, when: tests}
+  - {run: python3 -m pytest -q, on_windows: python -m pytest -q, when: tests}

@@ -6,6 +6,8 @@ mod cancel;
 mod cli;
 mod console;
 mod error;
+#[cfg(test)]
+mod fuzzing;
 mod intent;
 mod journal;
 mod limits;

@@ -11,3 +11,4 @@ pub const DEFINITION_DEPTH: usize = 100;
 pub const REPLY_BYTES: usize = MIB;
 pub const CAPTURE_BYTES: usize = MIB;
 pub const ATTEMPTS: u32 = 20;
+pub const ATTEMPTS_IN_A_BUDGET: u32 = 1000;

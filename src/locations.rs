@@ -17,6 +17,9 @@ pub struct Location {
     pub role: Role,
     /// Where it ends in its line of output.
     pub end: usize,
+    /// The line of output that names it, and the one that says what is wrong there.
+    pub row: usize,
+    pub message_row: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,12 +46,13 @@ impl Location {
     pub fn in_line(text: &str) -> Option<Self> {
         let found = PATTERN.captures(text)?;
         let (path, line) = found.get(1).zip(found.get(2)).or(found.get(3).zip(found.get(4)))?;
-        let start = text.trim_start();
+        // A fault has its message beside it, and a frame at most the name of its function before it.
+        let (start, says_something) = (text.trim_start(), text[line.end()..].contains(char::is_alphabetic));
         let role = if found.get(1).is_some() || (path.as_str().ends_with(".py") && is_pytest_frame(text)) {
             Role::FrameInnermostLast
-        } else if start.starts_with("at ") || text.starts_with('\t') {
+        } else if start.starts_with("at ") || text.starts_with('\t') || !(says_something || start.starts_with("-->")) {
             Role::FrameInnermostFirst
-        } else if text.contains("warning") || text.contains(": note") {
+        } else if is_warning(&text[..path.start()]) || is_warning(&text[line.end()..]) {
             Role::Warning
         } else {
             Role::Diagnostic
@@ -58,11 +62,11 @@ impl Location {
         let mut spellings: Vec<String> =
             [path.start()].into_iter().chain(starts).map(|start| text[start..path.end()].replace('\\', "/")).collect();
         spellings.dedup();
-        Some(Self { spellings, line: line.as_str().parse().ok()?, role, end: line.end() })
+        Some(Self { spellings, line: line.as_str().parse().ok()?, role, end: line.end(), row: 0, message_row: 0 })
     }
 
     pub fn of(path: &str, line: usize, end: usize) -> Self {
-        Self { spellings: vec![path.replace('\\', "/")], line, role: Role::Diagnostic, end }
+        Self { spellings: vec![path.replace('\\', "/")], line, role: Role::Diagnostic, end, row: 0, message_row: 0 }
     }
 
     /// In its shortest spelling.
@@ -91,6 +95,20 @@ impl Location {
     }
 }
 
+/// By its first word, as in `DeprecationWarning: …`, `[WARNING]` or `note: …`.
+fn is_warning(message: &str) -> bool {
+    let first = message.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or("").to_lowercase();
+    first.ends_with("warning") || ["warn", "note", "help"].contains(&first.as_str())
+}
+
+/// `  3:7  error  …` under a line that is the file's name, as ESLint and its like print it.
+fn under_heading(heading: &str, line: &str) -> Option<Location> {
+    let (number, rest) = line.strip_prefix(' ')?.trim_start().split_once(':')?;
+    let message = rest.strip_prefix(|c: char| c.is_ascii_digit()).filter(|_| heading.contains('.'))?;
+    let role = if is_warning(message) { Role::Warning } else { Role::Diagnostic };
+    Some(Location { role, ..Location::of(heading, number.parse().ok()?, line.len() - rest.len()) })
+}
+
 fn is_pytest_frame(line: &str) -> bool {
     line.trim_end().ends_with(':') || line.contains(": in ")
 }
@@ -98,16 +116,19 @@ fn is_pytest_frame(line: &str) -> bool {
 /// Every location in `output`: faults first, then stack frames from the innermost out, then warnings.
 pub fn find(output: &str) -> Vec<Location> {
     let mut found: Vec<Location> = Vec::new();
-    let mut previous = "";
-    for line in output.lines() {
-        if let Some(mut location) = Location::in_line(line) {
-            // rustc names the place on the line after the message.
-            if line.trim_start().starts_with("-->") && !previous.starts_with("error") {
-                location.role = Role::Warning;
+    let (mut previous, mut heading) = ("", "");
+    for (row, line) in output.lines().enumerate() {
+        if let Some(mut location) = under_heading(heading, line).or_else(|| Location::in_line(line)) {
+            (location.row, location.message_row) = (row, row);
+            // rustc and ruff name the place on the line after the message.
+            if line.trim_start().starts_with("-->") {
+                location.message_row = row.saturating_sub(1);
+                location.role = if is_warning(previous) { Role::Warning } else { Role::Diagnostic };
             }
             found.push(location);
         }
         previous = line;
+        heading = if line.starts_with(' ') { heading } else { line.trim_end() };
     }
     let with = |role| found.iter().filter(move |location| location.role == role).cloned();
     let frames = with(Role::FrameInnermostLast).rev().chain(with(Role::FrameInnermostFirst));
@@ -131,11 +152,29 @@ mod tests {
             ("\tat com.shop.Cart.total(Cart.java:33)", "src/main/java/com/shop/Cart.java", 33),
             ("   at Gun.Fire() in C:\\game\\Assets\\Gun.cs:line 14", "Assets/Gun.cs", 14),
             ("Assets\\Gun.cs(14,9): error CS0103: The name", "Assets/Gun.cs", 14),
+            ("[ERROR] /srv/app/src/Cart.java:[3,16] incompatible types", "src/Cart.java", 3),
+            ("/srv/my app/src/cart.js\n  3:7  error  'x' is never used  no-unused-vars", "src/cart.js", 3),
+            ("app/[id]/page (old).tsx(2,3): error TS2322: no", "app/[id]/page (old).tsx", 2),
             ("text.c:5:10: error: expected ';'", "text.c", 5),
         ] {
             let found = find(output);
             assert!(found[0].is_in(&RelPath::parse(file).unwrap()), "{output}: {found:?}");
             assert_eq!(found[0].line, line, "{output}");
+        }
+    }
+
+    #[test]
+    fn faults_frames_and_warnings_are_told_apart() {
+        for (output, role) in [
+            (" ❯ total src/cart.js:7:15", Role::FrameInnermostFirst),
+            ("Gun.Fire () (at Assets/Gun.cs:14)", Role::FrameInnermostFirst),
+            ("  shop.py:5: DeprecationWarning: utcnow() is deprecated", Role::Warning),
+            ("[WARNING] /a/Cart.java:[3,16] unchecked call", Role::Warning),
+            ("warning.c:5:10: error: no member named warning", Role::Diagnostic),
+            ("F401 [*] `os` imported but unused\n --> a.py:1:8", Role::Diagnostic),
+            ("warning: unused variable\n --> a.rs:1:8", Role::Warning),
+        ] {
+            assert_eq!(find(output)[0].role, role, "{output}");
         }
     }
 

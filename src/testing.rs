@@ -11,7 +11,9 @@ use crate::project::Project;
 use crate::scope::{Expected, Scope, WorkingCopy, Workspace};
 use crate::task::Task;
 
+/// `INLANE_FUZZ=100` tries a hundred times as many cases.
 pub fn seeded(cases: u32) -> Config {
+    let cases = cases * std::env::var("INLANE_FUZZ").map_or(1, |factor| factor.parse().unwrap());
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 

@@ -62,8 +62,41 @@ pub struct RunFlags {
     /// Make a git commit for each task that succeeds
     #[arg(long)]
     pub commit: bool,
+    /// Keep trying for this long, such as 10m, however many attempts that takes
+    #[arg(long = "for", value_name = "TIME", value_parser = crate::task::parse_budget)]
+    pub budget: Option<std::time::Duration>,
     #[command(flatten)]
     pub model: ModelChoice,
+}
+
+#[derive(Args)]
+pub struct EditArguments {
+    /// What may change: PATH, PATH:NAME, or PATH:LINE for the part around that line
+    #[arg(required = true, value_name = "PLACE")]
+    pub places: Vec<String>,
+    /// What to do
+    #[arg(short, long, allow_hyphen_values = true)]
+    pub prompt: String,
+    /// Send this too; may be repeated, like the next three
+    #[arg(long, value_name = "PLACE")]
+    pub read: Vec<String>,
+    /// Never send or change this place or pattern
+    #[arg(long, value_name = "PLACE")]
+    pub ban: Vec<String>,
+    /// Let the model add this definition
+    #[arg(long, value_name = "PATH:NAME")]
+    pub new: Vec<String>,
+    /// Check the change with this command, instead of the project's
+    #[arg(long, value_name = "CMD")]
+    pub verify: Vec<String>,
+    /// Let the model add imports to the files of named parts
+    #[arg(long)]
+    pub imports: bool,
+    /// Also write the task to this new file
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub flags: RunFlags,
 }
 
 #[derive(Subcommand)]
@@ -71,6 +104,38 @@ pub enum Command {
     /// Open the menu
     #[command(after_help = "Example:\n  inlane start")]
     Start,
+    /// Change the given places, without a task file
+    #[command(after_help = "Example:\n  inlane edit src/player.py:heal -p \"Cap it at the maximum health\"")]
+    Edit(EditArguments),
+    /// Follow up on a run, in the same scope
+    #[command(after_help = "Example:\n  inlane again \"Return the new health too\"")]
+    Again {
+        /// What to add or correct
+        words: Vec<String>,
+        /// The run's number; by default the last
+        #[arg(long, value_name = "RUN")]
+        run: Option<u64>,
+        #[command(flatten)]
+        flags: RunFlags,
+    },
+    /// Write the change of a dry run or a failed run, without asking the model
+    #[command(after_help = "Example:\n  inlane apply 12")]
+    Apply {
+        /// The run's number; by default the last
+        run: Option<u64>,
+        /// Make a git commit of it
+        #[arg(long)]
+        commit: bool,
+    },
+    /// Make an edit whenever a comment such as `# inlane: cap this at zero` is saved
+    #[command(after_help = "Example:\n  inlane watch")]
+    Watch {
+        /// List the comments that are there now, carry them out, and end
+        #[arg(long)]
+        once: bool,
+        #[command(flatten)]
+        flags: RunFlags,
+    },
     /// Carry out tasks
     #[command(after_help = "Example:\n  inlane run add-tax.yaml update-docs.yaml --review")]
     Run {
@@ -168,6 +233,9 @@ pub enum Command {
         /// As Markdown, for a pull request
         #[arg(long, conflicts_with = "json")]
         md: bool,
+        /// Only its change, as a patch for `git apply`
+        #[arg(long, conflicts_with_all = ["json", "md"])]
+        patch: bool,
     },
     /// Show how each model has fared in this project
     #[command(after_help = "Example:\n  inlane usage")]
@@ -205,6 +273,9 @@ pub enum Command {
     Completions {
         /// The shell
         shell: clap_complete::Shell,
+        /// Print the places that complete this word instead, as the script has inlane do
+        #[arg(long, value_name = "WORD")]
+        places: Option<String>,
     },
 }
 

@@ -121,6 +121,7 @@ impl Examination {
             self.note("window", Ok(()), |()| {
                 format!("up to {} tokens{loaded}", window::largest(&model, options.max_window.value))
             });
+            self.note("abilities", Ok(()), |()| model.abilities());
             let planning = planning_for(&model, app.project.settings.planning.unwrap_or(Planning::Auto));
             self.setting("planning", planning.value.to_owned(), planning.origin);
         }

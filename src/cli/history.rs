@@ -3,8 +3,8 @@
 use super::summary::{check_result, tokens_line};
 use super::{App, markdown, print};
 use crate::error::{Error, Result};
-use crate::journal::State;
 use crate::journal::record::{Record, StepRecord};
+use crate::journal::{self, State};
 use crate::run::sharing;
 use crate::run::usage::{self, Usage};
 use crate::scope::{Sent, Withheld};
@@ -42,10 +42,7 @@ pub fn list(app: &App, limit: Option<usize>) -> Result<()> {
 }
 
 pub fn show(app: &App, run: Option<u64>, as_markdown: bool) -> Result<()> {
-    let record = State::existing(&app.project)?.map_or(Ok(None), |state| state.run(run))?;
-    let record = record.ok_or_else(|| {
-        Error::failed("there has been no run in this project").cure("Start one with `inlane run TASK`.")
-    })?;
+    let (_, record) = State::with_run(&app.project, run)?;
     if app.global.json {
         print::json(&record);
     } else if as_markdown {
@@ -53,6 +50,16 @@ pub fn show(app: &App, run: Option<u64>, as_markdown: bool) -> Result<()> {
     } else {
         print_record(&record);
     }
+    Ok(())
+}
+
+pub fn show_patch(app: &App, run: Option<u64>) -> Result<()> {
+    let (state, record) = State::with_run(&app.project, run)?;
+    let patch: Vec<u8> = state.result(record.id)?.iter().flat_map(journal::patch).collect();
+    if patch.is_empty() {
+        return Err(Error::failed(format!("run {} has no change, or its copies were not kept", record.id)));
+    }
+    print::bytes(&patch);
     Ok(())
 }
 
@@ -111,10 +118,11 @@ fn print_record(record: &Record) {
         indented(&exchange.reply);
         exchange.refused.iter().for_each(|why| print::styled(print::BAD, &format!("  not used: {why}")));
     }
-    for check in &record.checks {
+    let without_edit = record.checks_without_edit.iter().map(|check| (check, " without the edit"));
+    for (check, when) in record.checks.iter().map(|check| (check, "")).chain(without_edit) {
         print::styled(
             print::BOLD,
-            &format!("\nCheck `{}`: {}, {}", check.command, check_result(check), print::seconds(check.seconds)),
+            &format!("\nCheck `{}`{when}: {}, {}", check.command, check_result(check), print::seconds(check.seconds)),
         );
         indented(&check.output);
     }

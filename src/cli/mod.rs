@@ -3,7 +3,10 @@
 mod app;
 pub mod arguments;
 pub mod ask;
+mod completions;
+mod diff_view;
 mod doctor;
+mod edit;
 pub mod history;
 pub mod inspect;
 mod markdown;
@@ -20,6 +23,7 @@ pub mod status;
 pub mod stop_keys;
 pub mod summary;
 pub mod undo;
+mod watch;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -31,6 +35,8 @@ use self::arguments::{Arguments, Command, Global, ModelAction};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::journal::Selection;
+use crate::project::Project;
+use crate::propose::places;
 use crate::run;
 use crate::task::schema;
 
@@ -71,6 +77,18 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
             let (app, options) = (app()?, run::Options { keep_going, ..running::options(flags) });
             return running::run(&app, run::TaskList::load(&app.project, &app.cancel, &tasks, resume)?, options, false);
         }
+        Command::Edit(arguments) => return edit::edit(&app()?, arguments),
+        Command::Again { words, run, flags } => {
+            let (app, (run, words)) = (app()?, numbered(run, &words));
+            let list = run::TaskList::again(&app.project, &app.cancel, run, &words.join(" "))?;
+            return running::run(&app, list, running::options(flags), false);
+        }
+        Command::Apply { run, commit } => {
+            let (app, options) = (app()?, run::Options { commit, ..run::Options::default() });
+            return running::run(&app, run::TaskList::applying(&app.project, &app.cancel, run)?, options, false);
+        }
+        Command::Watch { once: true, flags } => return watch::once(&app()?, &running::options(flags)),
+        Command::Watch { once: false, flags } => return watch::watch(&app()?, &running::options(flags)),
         Command::Validate { tasks } => return inspect::validate(&app()?, &tasks),
         Command::Context { task, model } => inspect::context(&app()?, task, model.models)?,
         Command::Symbols { paths } => inspect::symbols(&app()?, &paths)?,
@@ -84,7 +102,8 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
         }
         Command::Redo { flags } => _ = undo::reverse(&app()?, None, flags)?,
         Command::History { limit } => history::list(&app()?, limit)?,
-        Command::Show { run, md } => history::show(&app()?, run, md)?,
+        Command::Show { run, patch: true, .. } => history::show_patch(&app()?, run)?,
+        Command::Show { run, md, .. } => history::show(&app()?, run, md)?,
         Command::Usage => history::usage(&app()?)?,
         Command::Init { path, profile } => {
             status::init(&folder.join(path.unwrap_or_default()), profile.as_deref(), global.json)?
@@ -96,11 +115,18 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
         Command::Models { action: Some(ModelAction::Rm { name }) } => models::remove(&app()?, &name)?,
         Command::Models { action: Some(ModelAction::Default { name }) } => models::set_default(&app()?, &name)?,
         Command::Schema { settings } => print::json(&if settings { schema::of_settings() } else { schema::of_task() }),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "inlane", &mut script);
-            print::plain(&String::from_utf8_lossy(&script));
+        Command::Completions { shell, places: None } => print::plain(&completions::script(shell)),
+        Command::Completions { places: Some(word), .. } => {
+            places::completions(&Project::open(folder)?, &word).iter().for_each(|place| print::plain(place));
         }
     }
     Ok(0)
+}
+
+/// `again 12 "more"` names a run, as `undo 12` does. Unquoted words that start with a number do not.
+fn numbered(run: Option<u64>, words: &[String]) -> (Option<u64>, &[String]) {
+    match words.split_first().filter(|(_, rest)| run.is_none() && rest.len() <= 1) {
+        Some((first, rest)) if let Ok(run) = first.parse() => (Some(run), rest),
+        _ => (run, words),
+    }
 }

@@ -7,7 +7,7 @@ use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 
 use super::{App, Connection, ask, print};
 use crate::error::{Doing, Error, Kind, Result};
-use crate::model::{Installed, Server, is_same_model};
+use crate::model::{Installed, Server, best_installed, is_same_model};
 use crate::project::SETTINGS_FILE;
 use crate::project::user::{self, UserConfig};
 use crate::run::default_models;
@@ -28,7 +28,7 @@ pub fn size(model: &Installed) -> String {
 /// Connects, after offering to start the server if need be.
 pub fn ready(app: &App) -> Result<Connection> {
     let connection = app.connect()?;
-    offer_help(app, &connection, &[])?;
+    offer_help(app, &connection, &[], false)?;
     Ok(connection)
 }
 
@@ -98,20 +98,30 @@ pub fn set_default(app: &App, name: &str) -> Result<()> {
 }
 
 /// Offers to start the server and to pull what is missing of `wanted`. The result is a model to use instead.
+/// `is_named` says that a flag or a task chose the models.
 ///
 /// Whatever is declined or cannot be helped is left for the command itself to report.
-pub fn offer_help(app: &App, connection: &Connection, wanted: &[String]) -> Result<Option<String>> {
+pub fn offer_help(app: &App, connection: &Connection, wanted: &[String], is_named: bool) -> Result<Option<String>> {
     let server = &connection.server;
     if !(app.global.yes || ask::has_terminal()) || (server.version().is_err() && !offer_to_start(app, server)?) {
         return Ok(None);
     }
     for name in wanted.iter().filter(|name| matches!(server.look_up(name), Ok(None))) {
+        let mut others: Vec<Installed> = server.installed()?;
+        others.retain(|model| !model.is_remote);
+        let default = default_models(&app.project, &connection.config);
+        let is_default = default.value[0] == *name;
+        let best = best_installed(&others, memory_of(server)).map(|best| best.name.clone());
+        others.sort_by_key(|model| Some(&model.name) != best.as_ref());
         if app.global.yes {
+            // A model that the user named is never replaced unasked.
+            if let Some(best) = best.filter(|_| is_default && default.origin == "the default" && !is_named) {
+                print::note(&format!("{name} is not installed, so {best} is used; `inlane models default` sets one"));
+                return Ok(Some(best));
+            }
             server.is_ollama().then(|| pull_from(server, name)).transpose()?;
             continue;
         }
-        let mut others: Vec<Installed> = server.installed()?;
-        others.retain(|model| !model.is_remote);
         let mut labels: Vec<String> =
             others.iter().map(|model| format!("Use {}  {}", model.name, size(model))).collect();
         labels.extend(server.is_ollama().then(|| format!("Pull {name}")));
@@ -119,7 +129,6 @@ pub fn offer_help(app: &App, connection: &Connection, wanted: &[String]) -> Resu
         match if labels.is_empty() { None } else { ask::one_of(&question, &labels)? } {
             Some(index) if index < others.len() => {
                 let instead = others.swap_remove(index).name;
-                let is_default = default_models(&app.project, &connection.config).value[0] == *name;
                 if is_default && ask::yes_or_no("Make it the default?", true)? {
                     set_default(app, &instead)?;
                 }
@@ -130,6 +139,13 @@ pub fn offer_help(app: &App, connection: &Connection, wanted: &[String]) -> Resu
         }
     }
     Ok(None)
+}
+
+/// `None` for a server on another machine.
+fn memory_of(server: &Server) -> Option<u64> {
+    let mut system = sysinfo::System::new().ok()?;
+    system.refresh_memory();
+    Some(system.total_memory()).filter(|&bytes| bytes > 0 && server.options.address.value.is_this_machine())
 }
 
 /// Whether the server answers now.

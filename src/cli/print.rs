@@ -7,6 +7,7 @@ use std::io::{IsTerminal, Write};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
+use super::diff_view;
 use crate::error::{Error, Problem};
 use crate::words::{self, printable};
 
@@ -16,7 +17,6 @@ pub const DIM: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
 const CAUTION: Style = AnsiColor::Yellow.on_default();
-const HUNK: Style = AnsiColor::Cyan.on_default();
 
 pub fn plain(text: &str) {
     styled(Style::new(), text);
@@ -72,19 +72,21 @@ pub fn json(value: &impl Serialize) {
     _ = writeln!(std::io::stdout(), "{text}");
 }
 
-/// The lines of a diff, each with its colour.
-pub fn diff_lines(diff: &str) -> impl Iterator<Item = (Style, &str)> {
-    diff.lines().map(|line| match line.as_bytes() {
-        [b'-', b'-', b'-', b' ', ..] | [b'+', b'+', b'+', b' ', ..] => (BOLD, line),
-        [b'@', ..] => (HUNK, line),
-        [b'+', ..] => (GOOD, line),
-        [b'-', ..] => (BAD, line),
-        _ => (Style::new(), line),
-    })
+/// Exactly as they are, unless a terminal would act on them.
+pub fn bytes(bytes: &[u8]) {
+    if std::io::stdout().is_terminal() {
+        plain(&String::from_utf8_lossy(bytes))
+    } else {
+        _ = std::io::stdout().write_all(bytes)
+    }
 }
 
 pub fn diff(diff: &str) {
-    diff_lines(diff).for_each(|(style, line)| styled(style, line));
+    _ = write!(anstream::stdout(), "{}", diff_view::render(diff, width()));
+}
+
+pub fn diff_aside(diff: &str) {
+    _ = write!(anstream::stderr(), "{}", diff_view::render(diff, width()));
 }
 
 /// `None` when the output is not a terminal.

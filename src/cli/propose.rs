@@ -75,7 +75,7 @@ pub fn fix(app: &App, arguments: &[String], allow_tests: bool, options: Options,
     match captured.exit_code {
         0 if app.global.json => print::versioned(json!({"exit_code": 0, "errors": [], "runs": [], "skipped": []})),
         0 => print::styled(print::GOOD, "The command passes, so there is nothing to fix."),
-        126 | 127 => return Err(could_not_start(arguments, &"the shell did not find it, or may not run it")),
+        126 | 127 | 9009 => return Err(could_not_start(arguments, &"the shell did not find it, or may not run it")),
         _ => return mend(app, &captured, allow_tests, options, stops_on_keys),
     }
     Ok(0)
@@ -89,7 +89,12 @@ fn mend(app: &App, captured: &Captured, allow_tests: bool, options: Options, sto
         }
         None => captured.command.clone(),
     };
-    let mut proposal = propose::fix::propose(&app.project, &captured.output, &verify, allow_tests)?;
+    let mut proposal = propose::fix::propose(
+        &app.project,
+        &anstream::adapter::strip_str(&captured.output).to_string(),
+        &verify,
+        allow_tests,
+    )?;
     if captured.output.trim().is_empty() {
         (proposal.uses_console, proposal.prompt) = (false, format!("Make this command pass: {}", captured.command));
     }
@@ -120,8 +125,8 @@ pub fn draft(app: &App, goal: &str, models: Vec<String>) -> Result<Vec<String>> 
     let environment = app.environment(&connection);
     let mut options = Options { models, ..Options::default() };
     let wanted = environment.ladder(&Task::default(), &options);
-    options.models =
-        models::offer_help(app, &connection, &wanted[..1])?.map_or(options.models, |instead| vec![instead]);
+    options.models = models::offer_help(app, &connection, &wanted[..1], !options.models.is_empty())?
+        .map_or(options.models, |instead| vec![instead]);
     let files = propose::draft::draft(environment, goal, &options, &mut Progress::new(&app.cancel, true))?;
     let name = |file: &PathBuf| app.project.within_root(file).unwrap_or_default().to_string();
     let names: Vec<String> = files.iter().map(name).collect();

@@ -95,7 +95,7 @@ impl Reviewer {
     }
 
     pub fn change(&mut self, about: &str, diff: &str) -> Result<Review> {
-        print::diff_lines(diff).for_each(|(style, line)| print::aside(style, line, ""));
+        print::diff_aside(diff);
         if !ask::has_terminal() {
             print::aside(print::BOLD, &format!("{about}: y to accept, n to reject, or a remark to send it back"), "");
             let line = self.read_line()?;

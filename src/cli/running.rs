@@ -14,6 +14,7 @@ pub fn options(flags: RunFlags) -> Options {
         dry_run: flags.dry_run,
         review: flags.review,
         commit: flags.commit,
+        budget: flags.budget,
         models: flags.model.models,
         ..Options::default()
     }
@@ -27,7 +28,11 @@ pub fn run(app: &App, list: TaskList, mut options: Options, stops_on_keys: bool)
     let environment = app.environment(&connection);
     let pending = list.tasks.iter().filter(|listed| listed.done_by.is_none());
     let wanted: Vec<String> = pending.map(|listed| environment.ladder(&listed.task, &options).remove(0)).collect();
-    options.models = models::offer_help(app, &connection, &wanted)?.map_or(options.models, |instead| vec![instead]);
+    let is_named = !options.models.is_empty() || list.tasks.iter().any(|listed| !listed.task.models.is_empty());
+    if list.needs_a_model() {
+        options.models =
+            models::offer_help(app, &connection, &wanted, is_named)?.map_or(options.models, |instead| vec![instead]);
+    }
     let mut progress = Progress::new(&app.cancel, app.global.json);
     if stops_on_keys {
         print::aside(print::DIM, "Enter or Esc stops the run.", "");

@@ -47,10 +47,11 @@ pub fn print_result(record: &Record) {
     }
     record.tips.iter().for_each(|tip| print::plain(&format!("tip: {tip}")));
     let commit = record.git_commit.as_ref().map_or(String::new(), |hash| format!(", commit {hash}"));
-    print::styled(
-        style,
-        &format!("Run {}: {what} in {}{commit}; {}", record.id, print::seconds(record.seconds), tokens_line(record)),
-    );
+    let cost = match record.follows.filter(|_| record.models.is_empty()) {
+        Some(earlier) => format!("the change is that of run {earlier}"),
+        None => tokens_line(record),
+    };
+    print::styled(style, &format!("Run {}: {what} in {}{commit}; {cost}", record.id, print::seconds(record.seconds)));
 }
 
 pub fn check_result(check: &Check) -> String {

@@ -3,12 +3,14 @@
 mod capture;
 mod condense;
 mod confine;
+mod failures;
 mod process;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::condense::condense;
 pub use self::confine::Confinement;
+pub use self::failures::{Failures, Progress};
 pub use self::process::{Ending, run_attached, run_detached, shell};
 
 /// What `inlane console` keeps for `err: console.msg`.

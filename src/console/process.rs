@@ -119,7 +119,8 @@ impl Running {
         if !self.receive(echo) {
             thread::sleep(Duration::from_millis(2));
         }
-        self.child.try_wait()
+        // A job on Windows ends only when it is empty, which it never is if the command leaves a daemon.
+        if cfg!(windows) { self.child.inner_mut().try_wait() } else { self.child.try_wait() }
     }
 
     fn finish(mut self, status: ExitStatus, timed_out: bool, echo: &mut dyn FnMut(&[u8])) -> Ending {

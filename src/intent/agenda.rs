@@ -67,8 +67,9 @@ impl Agenda {
         self.entries[turn.0].record.outcome = outcome;
     }
 
-    pub fn take_all_back(&mut self) {
-        let changed = self.entries.iter_mut().filter(|entry| entry.record.outcome == StepOutcome::Changed);
+    pub fn take_back_after(&mut self, attempt: u32) {
+        let later = self.entries.iter_mut().filter(|entry| entry.record.attempt > attempt);
+        let changed = later.filter(|entry| entry.record.outcome == StepOutcome::Changed);
         changed.for_each(|entry| entry.record.outcome = StepOutcome::TakenBack);
     }
 

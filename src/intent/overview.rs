@@ -12,6 +12,9 @@ use crate::scope::{FileId, Place, Released, WorkingCopy, Workspace};
 use crate::syntax::{DefinitionId, lines};
 use crate::tokens::Budget;
 
+/// A definition that holds others, or the top level of a file.
+type Parent = (FileId, Option<DefinitionId>);
+
 /// A place is shown only if it scores at least this share of the best one.
 const CLOSE_TO_BEST: f32 = 0.3;
 const LONGEST_LINE: usize = 110;
@@ -80,7 +83,7 @@ pub fn overview(files: &Workspace, among: &[FileId], ranking: &Ranking, detail: 
 
 /// One line for each file's top level and for each class. The best-ranked names have first claim on the room.
 fn names(files: &Workspace, among: &[FileId], ranking: &Ranking, mut budget: Budget) -> Released {
-    let mut rows: BTreeMap<(FileId, Option<DefinitionId>), Vec<(usize, Released)>> = BTreeMap::new();
+    let mut rows: BTreeMap<Parent, Vec<(usize, Released)>> = BTreeMap::new();
     let full_names: HashMap<FileId, HashMap<DefinitionId, Released>> =
         among.iter().map(|&file| (file, files[file].source().names().into_iter().collect())).collect();
     for it in &ranking.places {
@@ -94,7 +97,7 @@ fn names(files: &Workspace, among: &[FileId], ranking: &Ranking, mut budget: Bud
         }
     }
     let of_file = |&file: &FileId| {
-        let row = |((_, parent), names): (&(FileId, Option<DefinitionId>), &Vec<(usize, Released)>)| {
+        let row = |((_, parent), names): (&Parent, &Vec<(usize, Released)>)| {
             let mut names = names.clone();
             names.sort_by_key(|(start, _)| *start);
             let list = Released::join(names.iter().map(|(_, name)| name), ", ");

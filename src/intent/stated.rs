@@ -14,6 +14,8 @@ const MOST_FAULTS_IN_A_FILE: usize = 6;
 #[derive(Clone)]
 pub struct Stated {
     pub steps: Vec<Step>,
+    /// For the definitions under `fallback`.
+    pub suspects: Vec<Step>,
     /// Whether the grant holds places beyond these, among which the model may choose.
     pub leaves_a_choice: bool,
     /// Whether the model must choose before any step is done.
@@ -23,12 +25,14 @@ pub struct Stated {
 impl Stated {
     pub fn of(scope: &Scope, files: &mut Workspace, error: &str) -> Self {
         if let Some(step) = exact_order(scope, files).filter(|_| error.is_empty()) {
-            return Self { steps: vec![step], leaves_a_choice: false, needs_a_plan: false };
+            return Self { steps: vec![step], suspects: Vec::new(), leaves_a_choice: false, needs_a_plan: false };
         }
-        let (mut steps, mut open) = (Vec::new(), Vec::new());
+        let (mut steps, mut suspects, mut open) = (Vec::new(), Vec::new(), Vec::new());
         for file in files.ids() {
             let copy = &files[file];
-            let mut places: Vec<Place> = copy.granted().into_iter().map(|id| Place::definition(copy, id)).collect();
+            let (later, first): (Vec<_>, Vec<_>) = copy.granted().into_iter().partition(|&id| copy.is_fallback(id));
+            suspects.extend(later.into_iter().map(|id| Step::write(file, Place::definition(copy, id), Origin::Check)));
+            let mut places: Vec<Place> = first.into_iter().map(|id| Place::definition(copy, id)).collect();
             if copy.is_whole() && is_one_piece(copy) && (!files.has_several() || copy.is_new_file()) {
                 places.push(Place::File);
             } else if copy.is_whole() {
@@ -39,7 +43,10 @@ impl Stated {
         }
         let blamed: Vec<Step> = open.iter().flat_map(|&file| at_fault(files, file, error)).collect();
         let needs_a_plan = blamed.is_empty() && open.iter().any(|&file| steps.iter().all(|step| step.file != file));
-        Self { steps: [steps, blamed].concat(), leaves_a_choice: !open.is_empty(), needs_a_plan }
+        if steps.is_empty() && open.is_empty() && !suspects.is_empty() {
+            steps.push(suspects.remove(0));
+        }
+        Self { steps: [steps, blamed].concat(), suspects, leaves_a_choice: !open.is_empty(), needs_a_plan }
     }
 }
 

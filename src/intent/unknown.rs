@@ -69,7 +69,7 @@ fn is_a_value(code: &Code, span: &Span) -> bool {
     (before.ends_with(|c| "(,=+-*/%<>".contains(c)) || before.ends_with("return") || before.ends_with(" in"))
         && !is_qualified(code, span)
         && !(in_pattern || before.ends_with('<') && !before.ends_with(" <"))
-        && !(after.starts_with(':') && !code.is_offside())
+        && (!after.starts_with(':') || code.is_offside())
 }
 
 /// `enum Shape { Dot(u8) }` and `{ run(): void }` declare a name in the shape of a call.

@@ -87,14 +87,8 @@ impl Landed<'_> {
 
 impl Journal<'_> {
     pub fn commit(&self, run: u64, admitted: &[Admitted], keeps_copies: bool) -> Result<Committed<'_>> {
-        let change = |file: &Admitted| Change {
-            path: file.path().clone(),
-            before: file.before().map(<[u8]>::to_vec),
-            after: Some(file.after().to_vec()),
-            mode: None,
-        };
         self.refuse_two_names(admitted)?;
-        self.write(Action::Run, vec![run], admitted.iter().map(change).collect(), keeps_copies)
+        self.write(Action::Run, vec![run], admitted.iter().map(Change::from).collect(), keeps_copies)
     }
 
     /// The second write would replace the first.

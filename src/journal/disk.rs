@@ -38,7 +38,25 @@ fn write(file: &mut File, bytes: &[u8]) -> io::Result<()> {
 
 pub fn rename(dir: &Dir, from: &Path, to: &Path) -> io::Result<()> {
     step()?;
-    dir.rename(from, dir, to)
+    if cfg!(windows) { rename_patiently(dir, from, to) } else { dir.rename(from, dir, to) }
+}
+
+/// Windows replaces neither a read-only file nor one that a virus scanner or an editor has open for a moment.
+fn rename_patiently(dir: &Dir, from: &Path, to: &Path) -> io::Result<()> {
+    let read_only = dir.metadata(to).map(|it| it.permissions()).ok().filter(|permissions| permissions.readonly());
+    if let Some(mut writable) = read_only.clone() {
+        writable.set_readonly(false);
+        dir.set_permissions(to, writable)?;
+    }
+    let mut outcome = dir.rename(from, dir, to);
+    for milliseconds in [10, 30, 100, 300, 1000] {
+        if outcome.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::NotFound) {
+            std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+            outcome = dir.rename(from, dir, to);
+        }
+    }
+    read_only.into_iter().for_each(|permissions| _ = dir.set_permissions(to, permissions));
+    outcome
 }
 
 /// Makes the names in a folder durable. Windows, and some file systems elsewhere, cannot.

@@ -9,6 +9,7 @@ use super::disk::{self, PRIVATE_FILE};
 use super::state::{State, damaged};
 use crate::error::{Doing, Result};
 use crate::project::RelPath;
+use crate::scope::Admitted;
 
 const FOLDER: &str = "journal";
 const OPEN: &str = "open.json";
@@ -51,6 +52,13 @@ pub struct Change {
     pub after: Option<Vec<u8>>,
     /// For making the file again once it has been removed.
     pub mode: Option<u32>,
+}
+
+impl From<&Admitted> for Change {
+    fn from(file: &Admitted) -> Self {
+        let (before, after) = (file.before().map(<[u8]>::to_vec), Some(file.after().to_vec()));
+        Self { path: file.path().clone(), before, after, mode: None }
+    }
 }
 
 pub fn hash(bytes: &[u8]) -> String {
@@ -101,7 +109,14 @@ impl State {
     /// The copies come first, so an entry that can be read is always complete.
     pub(super) fn begin_entry(&self, entry: &Entry, changes: &[Change]) -> Result<()> {
         let folder = folder(entry.number);
-        disk::create_folder(&self.dir(), Path::new(&folder), true).doing("write the journal")?;
+        self.write_copies(&folder, changes)?;
+        self.write_json(&format!("{folder}/{OPEN}"), entry)?;
+        [&folder, FOLDER, "."].iter().for_each(|folder| disk::sync_folder(&self.dir(), Path::new(folder)));
+        Ok(())
+    }
+
+    pub(super) fn write_copies(&self, folder: &str, changes: &[Change]) -> Result<()> {
+        disk::create_folder(&self.dir(), Path::new(folder), true).doing("write the journal")?;
         for (index, change) in changes.iter().enumerate() {
             for (side, bytes) in [("before", &change.before), ("after", &change.after)] {
                 let path = format!("{folder}/{index}.{side}");
@@ -109,8 +124,6 @@ impl State {
                 bytes.as_deref().map(copy).transpose().doing("write the journal")?;
             }
         }
-        self.write_json(&format!("{folder}/{OPEN}"), entry)?;
-        [&folder, FOLDER, "."].iter().for_each(|folder| disk::sync_folder(&self.dir(), Path::new(folder)));
         Ok(())
     }
 
@@ -140,14 +153,18 @@ impl State {
     }
 
     pub(super) fn changes(&self, entry: &Entry) -> Result<Vec<Change>> {
+        self.read_copies(&folder(entry.number), &entry.files)
+    }
+
+    pub(super) fn read_copies(&self, folder: &str, files: &[Stored]) -> Result<Vec<Change>> {
         let change = |(index, file): (usize, &Stored)| {
             let copy = |side: &str, expected: &Option<String>| {
                 let Some(expected) = expected else { return Ok(None) };
-                let path = format!("{}/{index}.{side}", folder(entry.number));
+                let path = format!("{folder}/{index}.{side}");
                 let bytes = self.read(&path)?.filter(|bytes| hash(bytes) == *expected);
-                bytes.map(Some).ok_or_else(|| {
-                    damaged(&folder(entry.number), format!("its copy of {} is missing or altered", file.path))
-                })
+                bytes
+                    .map(Some)
+                    .ok_or_else(|| damaged(folder, format!("its copy of {} is missing or altered", file.path)))
             };
             let mode = file.mode.map(|mode| mode & 0o777);
             Ok(Change {
@@ -157,6 +174,6 @@ impl State {
                 mode,
             })
         };
-        entry.files.iter().enumerate().map(change).collect()
+        files.iter().enumerate().map(change).collect()
     }
 }

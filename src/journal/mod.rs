@@ -11,6 +11,7 @@ mod lock;
 mod merge;
 mod prune;
 pub mod record;
+mod results;
 mod rollback;
 mod state;
 #[cfg(test)]
@@ -18,7 +19,7 @@ mod tests;
 mod undo;
 
 pub use self::commit::{Committed, Landed, Pending};
-pub use self::diff::unified_diff;
+pub use self::diff::{patch, unified_diff};
 pub use self::entry::Change;
 pub use self::lock::Journal;
 pub use self::merge::with as with_change;

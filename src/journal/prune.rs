@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use super::{Journal, disk, entry, record};
+use super::{Journal, disk, entry, record, results};
 use crate::error::{Doing, Result};
 
 pub struct Allowance {
     pub age: Duration,
-    /// For the journal, and again for the records.
+    /// For the journal, the records and the unwritten results, each.
     pub bytes: u64,
     pub always_kept: usize,
 }
@@ -31,6 +31,8 @@ impl Journal<'_> {
         for number in self.excess(self.state.run_numbers()?, record::path, allowance) {
             disk::remove_file(&self.state.dir(), Path::new(&record::path(number))).doing("prune the records")?;
         }
+        let results = self.excess(self.state.numbers(results::FOLDER, "")?, results::folder, allowance);
+        results.into_iter().for_each(|run| self.state.drop_result(run));
         Ok(())
     }
 

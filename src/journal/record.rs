@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::State;
 use crate::error::{Error, Kind, Problem, Result};
+use crate::project::Project;
 use crate::scope::{Sent, Withheld};
 
 const FOLDER: &str = "runs";
@@ -135,6 +136,9 @@ pub struct Record {
     pub id: u64,
     /// The id of the first run of the same plan.
     pub plan: u64,
+    /// The run that `again` or `apply` followed up on.
+    #[serde(default)]
+    pub follows: Option<u64>,
     pub started: jiff::Timestamp,
     pub seconds: f64,
     pub task: String,
@@ -155,6 +159,9 @@ pub struct Record {
     pub steps: Vec<StepRecord>,
     pub exchanges: Vec<Exchange>,
     pub checks: Vec<Check>,
+    /// Run once an attempt had gone wrong, to tell old failures from new.
+    #[serde(default)]
+    pub checks_without_edit: Vec<Check>,
     /// After a failure, those that could not be restored.
     pub changed_files: Vec<String>,
     /// The files that the task grants by name and that stayed as they were.
@@ -165,6 +172,9 @@ pub struct Record {
     /// The same, with placeholders for banned definitions and tokens.
     #[serde(default)]
     pub diff_to_share: Option<String>,
+    /// Only the lines that the model removed and added, as `again` shows them to it.
+    #[serde(default)]
+    pub changed_lines: String,
     pub tokens_read: usize,
     pub tokens_written: usize,
     /// An estimate of what retyping the changed files would have written.
@@ -216,6 +226,15 @@ impl State {
     pub fn run(&self, id: Option<u64>) -> Result<Option<Record>> {
         let Some(id) = id.or(self.run_numbers()?.last().copied()) else { return Ok(None) };
         Ok(Some(Record { undone: self.undone_runs()?.contains(&id), ..self.record(id)? }))
+    }
+
+    /// For a command that needs a run, by default the last.
+    pub fn with_run(project: &Project, id: Option<u64>) -> Result<(Self, Record)> {
+        let none = || {
+            Error::failed("there has been no run in this project").cure("Start one with `inlane edit` or `inlane run`.")
+        };
+        let state = Self::existing(project)?.ok_or_else(none)?;
+        state.run(id)?.map(|record| (state, record)).ok_or_else(none)
     }
 
     /// Every run, newest first, each read when it is reached.

@@ -3,6 +3,7 @@
 mod models;
 mod projects;
 mod record;
+mod result;
 mod tasks;
 
 use crate::cli::status::{self, Overview};

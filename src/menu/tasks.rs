@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::result;
 use crate::cli::{App, ask, inspect, pick, print, propose, running};
 use crate::error::Result;
 use crate::run::{Options, TaskList};
-use crate::task::{self, Proposal, Task};
+use crate::task::{self, Proposal, ProposedEntry, Task};
 use crate::words;
 
 /// The ticked task files, by their paths from the root.
@@ -26,7 +27,8 @@ fn choose(app: &App, question: &str) -> Result<Option<Vec<String>>> {
 }
 
 fn start(app: &App, tasks: &[String]) -> Result<()> {
-    running::run(app, TaskList::load(&app.project, &app.cancel, tasks, false)?, Options::default(), true).map(drop)
+    let list = TaskList::load(&app.project, &app.cancel, tasks, false)?;
+    result::after(app, || running::run(app, list, Options::default(), true).map(drop))
 }
 
 pub fn run(app: &App) -> Result<()> {
@@ -53,12 +55,13 @@ pub fn create(app: &App) -> Result<()> {
     let Some(verify) = ask::text("Check it with:", "A command such as pytest -q; Enter for none")? else {
         return Ok(());
     };
-    let bans = bans.split(',').map(str::trim).filter(|ban| !ban.is_empty()).map(str::to_owned).collect();
+    let bans = bans.split(',').map(str::trim).filter(|ban| !ban.is_empty());
+    let bans = bans.map(|ban| ProposedEntry { path: ban.to_owned(), ..ProposedEntry::default() }).collect();
     let proposal = Proposal {
         prompt,
         write,
         bans,
-        verify: Some(verify).filter(|command| !command.is_empty()),
+        verify: Vec::from_iter(Some(verify).filter(|command| !command.is_empty())),
         ..Proposal::default()
     };
     let file = proposal.save(&app.project, &proposal.prompt)?;
@@ -78,5 +81,5 @@ pub fn draft(app: &App) -> Result<()> {
 
 pub fn fix(app: &App) -> Result<()> {
     let Some(command) = required_text("The failing command:", "Such as pytest -q")? else { return Ok(()) };
-    propose::fix(app, &[command], false, Options::default(), true).map(drop)
+    result::after(app, || propose::fix(app, &[command], false, Options::default(), true).map(drop))
 }

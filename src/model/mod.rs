@@ -1,6 +1,7 @@
 //! Model servers: Ollama, and those that speak OpenAI's protocol, behind one interface.
 
 mod facts;
+mod habits;
 mod ollama;
 mod openai;
 mod options;
@@ -11,7 +12,8 @@ mod stream;
 mod tests;
 pub mod window;
 
-pub use self::facts::{DEFAULT_MODEL, Installed, Model, Thinking, is_same_model};
+pub use self::facts::{DEFAULT_MODEL, Installed, Model, Thinking, best_installed, is_same_model};
+pub use self::habits::Habits;
 pub use self::options::{Flags, Options, Setting};
 pub use self::prompt::{Prompt, Request};
 pub use self::server::Server;

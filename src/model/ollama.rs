@@ -5,7 +5,7 @@ use std::time::Duration;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::facts::runs_in_cloud;
+use super::facts::{is_control_mark, runs_in_cloud};
 use super::stream::{Chunk, End, Protocol};
 use super::{Installed, Model, Request, Thinking, is_same_model};
 use crate::error::{Error, Result};
@@ -27,7 +27,12 @@ fn body(request: &Request) -> Value {
     let mut body = loading(&request.model.name, request.window);
     body["messages"] = request.prompt.messages();
     body["stream"] = json!(true);
-    body["think"] = if request.model.thinking == Thinking::Always { json!("low") } else { json!(false) };
+    // Told to think, a model that does so anyway has its reasoning kept apart from the answer.
+    body["think"] = match request.model.thinking {
+        Thinking::Always => json!(request.effort()),
+        Thinking::Optional => json!(request.model.will_think(request.thinks)),
+        Thinking::Never => json!(false),
+    };
     let options = &mut body["options"];
     options["num_predict"] = json!(request.reply_cap.max(1));
     options["temperature"] = json!(request.temperature);
@@ -35,6 +40,12 @@ fn body(request: &Request) -> Value {
     options["repeat_penalty"] = json!(1.0);
     options["presence_penalty"] = json!(0.0);
     options["frequency_penalty"] = json!(0.0);
+    // These replace the model's own stops.
+    let shown = request.prompt.user_text();
+    let is_safe = |stop: &&String| is_control_mark(stop) && !shown.as_str().contains(stop.as_str());
+    if !request.model.stops.iter().all(|stop| is_safe(&stop)) {
+        options["stop"] = request.model.stops.iter().filter(is_safe).cloned().collect();
+    }
     if let Some(seed) = request.seed {
         options["seed"] = json!(seed);
     }
@@ -48,7 +59,7 @@ fn chunk(json: &Value) -> Chunk {
     let count = |key: &str| json[key].as_u64().unwrap_or(0) as usize;
     let is_done = json["done"] == true;
     Chunk {
-        is_thought: json["message"]["thinking"].as_str().is_some_and(|thought| !thought.is_empty()),
+        thought: json["message"]["thinking"].as_str().unwrap_or("").to_owned(),
         model: json["model"].as_str().map(str::to_owned),
         end: is_done.then(|| if json["done_reason"] == "length" { End::Length } else { End::Finished }),
         counts: is_done.then(|| (count("prompt_eval_count"), count("eval_count"))),
@@ -96,14 +107,21 @@ pub fn look_up(http: &Http, name: &str) -> Result<Option<Model>> {
         name: name.to_owned(),
         limit: size(&shown["model_info"][format!("{architecture}.context_length")]).unwrap_or(ASSUMED_LIMIT),
         loaded_window: loaded.and_then(|model| size(&model["context_length"])),
-        has_fixed_window: false,
+        revision: shown["modified_at"].as_str().unwrap_or("").to_owned(),
+        stops: shown["parameters"].as_str().unwrap_or("").lines().filter_map(stop_in).collect(),
         parameters: shown["model_info"]["general.parameter_count"].as_u64(),
         thinking: match can("thinking") {
             true if architecture.replace('-', "") == "gptoss" => Thinking::Always,
             true => Thinking::Optional,
             false => Thinking::Never,
         },
+        ..Model::default()
     }))
+}
+
+/// Ollama lists a model's parameters as lines such as `stop    "User:"`.
+fn stop_in(line: &str) -> Option<String> {
+    serde_json::from_str(line.strip_prefix("stop ")?).ok()
 }
 
 pub fn load(http: &Http, name: &str, window: usize) -> Result<()> {

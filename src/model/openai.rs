@@ -20,12 +20,19 @@ fn body(request: &Request) -> Value {
         "messages": request.prompt.messages(),
         "stream": true,
         "stream_options": {"include_usage": true},
-        "max_tokens": request.reply_cap,
         "temperature": request.temperature,
         "repeat_penalty": 1.0,
         "repetition_penalty": 1.0,
-        "chat_template_kwargs": {"enable_thinking": false},
+        "chat_template_kwargs": {"enable_thinking": request.thinks},
     });
+    // vLLM refuses a cap that reaches past the window, and the prompt's size is only estimated.
+    if request.prompt.tokens() * 3 / 2 + request.reply_cap <= request.window {
+        body["max_tokens"] = json!(request.reply_cap);
+    }
+    if request.model.thinking == Thinking::Always {
+        body["reasoning_effort"] = json!(request.effort());
+        body["chat_template_kwargs"]["reasoning_effort"] = json!(request.effort());
+    }
     if let Some(seed) = request.seed {
         body["seed"] = json!(seed);
     }
@@ -42,9 +49,9 @@ fn body(request: &Request) -> Value {
 fn chunk(json: &Value) -> Chunk {
     let (choice, usage) = (&json["choices"][0], &json["usage"]);
     let count = |key: &str| usage[key].as_u64().map(|count| count as usize);
-    let has = |key: &&str| choice["delta"][key].as_str().is_some_and(|thought| !thought.is_empty());
+    let thought = ["reasoning_content", "reasoning"].iter().find_map(|key| choice["delta"][key].as_str());
     Chunk {
-        is_thought: ["reasoning_content", "reasoning"].iter().any(has),
+        thought: thought.unwrap_or("").to_owned(),
         model: json["model"].as_str().map(str::to_owned),
         end: choice["finish_reason"].as_str().map(|reason| if reason == "stop" { End::Finished } else { End::Length }),
         counts: count("prompt_tokens").zip(count("completion_tokens")),
@@ -66,13 +73,22 @@ pub fn installed(http: &Http) -> Result<Vec<Installed>> {
     Ok(listed(http)?.iter().filter_map(model).collect())
 }
 
-pub fn look_up(http: &Http, name: &str) -> Result<Option<Model>> {
+/// `stated_window` is the user's word for a server that does not tell.
+pub fn look_up(http: &Http, name: &str, stated_window: Option<u64>) -> Result<Option<Model>> {
     let models = listed(http)?;
     let optional = |endpoint: &str| http.json(Method::GET, endpoint, None).ok().flatten().unwrap_or_default();
-    let llama_window = optional("props")["default_generation_settings"]["n_ctx"].as_u64().filter(|window| *window > 0);
+    let window_in = |props: &Value| props["default_generation_settings"]["n_ctx"].as_u64();
+    let mut props = optional("props");
+    let is_router = window_in(&props) == Some(0);
+    if is_router {
+        props =
+            optional(&format!("props?model={}", form_urlencoded::byte_serialize(name.as_bytes()).collect::<String>()));
+    }
+    let llama_window = window_in(&props).filter(|window| *window > 0);
     // llama-server answers with its one model whatever is asked for. The run flags a name that differs.
     let named = models.iter().find(|model| model["id"].as_str().is_some_and(|id| id.eq_ignore_ascii_case(name)));
-    let Some(model) = named.or(models.first().filter(|_| models.len() == 1 && llama_window.is_some())) else {
+    let Some(model) = named.or(models.first().filter(|_| models.len() == 1 && llama_window.is_some() && !is_router))
+    else {
         return Ok(None);
     };
     // Ollama speaks this protocol too, and would forward a cloud model's requests.
@@ -83,13 +99,19 @@ pub fn look_up(http: &Http, name: &str) -> Result<Option<Model>> {
     let window = llama_window
         .or(model["max_model_len"].as_u64())
         .or_else(lm_studio)
+        .or(stated_window)
         .map_or(ASSUMED_WINDOW, |window| window as usize);
     Ok(Some(Model {
         name: name.to_owned(),
         limit: window,
-        loaded_window: None,
+        revision: props["model_path"].as_str().unwrap_or("").to_owned(),
         has_fixed_window: true,
         parameters: model["meta"]["n_params"].as_u64(),
-        thinking: Thinking::Never,
+        thinking: match props["chat_template"].as_str() {
+            _ if model["id"].as_str().is_some_and(|id| id.to_lowercase().contains("gpt-oss")) => Thinking::Always,
+            Some(template) if !template.to_lowercase().contains("think") => Thinking::Never,
+            _ => Thinking::Optional,
+        },
+        ..Model::default()
     }))
 }

@@ -29,6 +29,15 @@ pub struct Request<'a> {
     pub temperature: f64,
     /// `None` leaves it to the server.
     pub seed: Option<u32>,
+    /// Asks for reasoning before the answer.
+    pub thinks: bool,
+}
+
+impl Request<'_> {
+    /// For a model whose thinking has levels and cannot be turned off.
+    pub(super) fn effort(&self) -> &'static str {
+        if self.thinks { "medium" } else { "low" }
+    }
 }
 
 impl Prompt {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::facts::refuse_cloud_name;
-use super::{Api, Completion, Flow, Installed, Model, Options, Progress, Request, ollama, openai, stream};
+use super::{Api, Completion, Flow, Habits, Installed, Model, Options, Progress, Request, ollama, openai, stream};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::wire::Http;
@@ -41,7 +41,19 @@ impl Server {
     /// `None` when the server lacks the model. One that runs in a cloud is refused.
     pub fn look_up(&self, name: &str) -> Result<Option<Model>> {
         refuse_cloud_name(name)?;
-        if self.is_ollama() { ollama::look_up(&self.http, name) } else { openai::look_up(&self.http, name) }
+        let found = match self.is_ollama() {
+            true => ollama::look_up(&self.http, name)?,
+            false => openai::look_up(&self.http, name, self.options.max_window.value)?,
+        };
+        Ok(found.map(|model| Model { habits: Habits::recall(&self.key_of(&model)), ..model }))
+    }
+
+    pub fn remember_habits(&self, model: &Model) {
+        model.habits.keep(self.key_of(model));
+    }
+
+    fn key_of(&self, model: &Model) -> String {
+        format!("{} {} {}", self.options.address.value, model.name, model.revision)
     }
 
     pub fn model(&self, name: &str) -> Result<Model> {

@@ -28,7 +28,7 @@ pub struct Protocol {
 
 #[derive(Default)]
 pub struct Chunk {
-    pub is_thought: bool,
+    pub thought: String,
     pub model: Option<String>,
     pub end: Option<End>,
     /// Tokens read and written.
@@ -62,6 +62,8 @@ pub struct Progress<'a> {
 #[derive(Clone, Debug)]
 pub struct Completion {
     pub reply: Reply,
+    /// The reasoning that the server kept apart.
+    pub thought: String,
     pub end: End,
     pub answered_by: Option<String>,
     pub tokens_read: usize,
@@ -79,6 +81,7 @@ pub fn complete(
     let mut reader = Reader {
         completion: Completion {
             reply: Reply::default(),
+            thought: String::new(),
             end: End::Finished,
             answered_by: None,
             tokens_read: request.prompt.tokens(),
@@ -140,7 +143,8 @@ impl Reader<'_> {
     /// Whether the chunk held a token.
     fn take(&mut self, chunk: Chunk, line: &Line, protocol: &Protocol) -> bool {
         let completion = &mut self.completion;
-        let has_token = completion.reply.receive(line, protocol.text_at) || chunk.is_thought;
+        let has_token = completion.reply.receive(line, protocol.text_at) || !chunk.thought.is_empty();
+        completion.thought += &chunk.thought;
         if has_token {
             self.first_token.get_or_insert_with(Instant::now);
             completion.tokens_written += 1;
@@ -157,7 +161,7 @@ impl Reader<'_> {
         // A table of zeros that the model was shown is no loop.
         let is_copied = |tail: &str| self.request.prompt.question.as_str().contains(tail);
         let elapsed = self.first_token.map_or(Duration::ZERO, |first| first.elapsed());
-        if text.len() > limits::REPLY_BYTES || tokens > self.request.reply_cap * 4 {
+        if text.len() + self.completion.thought.len() > limits::REPLY_BYTES || tokens > self.request.reply_cap * 4 {
             Some(End::Length)
         } else if tokens % 16 == 0
             && repeating_tail(text, LOOP_REPEATS, LOOP_BYTES).is_some_and(|tail| !is_copied(tail))
@@ -176,10 +180,8 @@ fn broke_off(cause: &str) -> Error {
 
 /// Ollama, llama-server, vLLM and LM Studio each word it differently.
 fn is_too_long(said: &str) -> bool {
-    let said = said.to_lowercase();
-    ["exceeds the context length", "exceed_context_size", "context size", "maximum context length", "context length of"]
-        .iter()
-        .any(|words| said.contains(words))
+    let said = said.to_lowercase().replace('_', " ");
+    ["length", "size", "window"].iter().any(|measure| said.contains(&format!("context {measure}")))
 }
 
 /// The end of `text`, if it is one piece at least `repeats` times over and `bytes` long.

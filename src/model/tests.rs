@@ -15,7 +15,10 @@ fn server() -> (Server, Model) {
 fn ask(prompt: &Prompt, reply_cap: usize, watch: &mut dyn FnMut(&Progress) -> Flow) -> Completion {
     let (server, model) = server();
     server
-        .complete(&Request { model: &model, prompt, window: 512, reply_cap, temperature: 0.0, seed: Some(1) }, watch)
+        .complete(
+            &Request { model: &model, prompt, window: 512, reply_cap, temperature: 0.0, seed: Some(1), thinks: false },
+            watch,
+        )
         .unwrap()
 }
 

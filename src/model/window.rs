@@ -6,6 +6,9 @@ const STEPS: [usize; 7] = [4096, 8192, 16_384, 32_768, 65_536, 131_072, 262_144]
 /// Sweeps fill no more than this unless the user sets a cap: reading is most of the wait.
 pub const SWEEP_WINDOW: usize = 16_384;
 
+/// A request may make Ollama load the model again, which with another client's huge window could exhaust the memory.
+const LARGEST_INHERITED: usize = 32_768;
+
 pub fn largest(model: &Model, cap: Option<u64>) -> usize {
     cap.map_or(model.limit, |cap| model.limit.min(cap as usize))
 }
@@ -13,26 +16,20 @@ pub fn largest(model: &Model, cap: Option<u64>) -> usize {
 /// The loaded window if it will do, else the smallest step that fits, else the largest allowed.
 pub fn choose(model: &Model, needed: usize, cap: Option<u64>) -> usize {
     let largest = largest(model, cap);
-    let loaded = model.loaded_window.filter(|loaded| (needed.min(largest)..=largest).contains(loaded));
-    let step = STEPS.into_iter().find(|&step| step >= needed && !model.has_fixed_window);
-    loaded.or(step).unwrap_or(largest).min(largest)
+    let step =
+        STEPS.into_iter().find(|&step| step >= needed && !model.has_fixed_window).unwrap_or(largest).min(largest);
+    let will_do = needed.min(largest)..=step.max(LARGEST_INHERITED.min(largest));
+    model.loaded_window.filter(|loaded| will_do.contains(loaded)).unwrap_or(step)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Thinking;
 
     #[test]
     fn the_window_is_the_smallest_that_fits_within_both_limits() {
-        let model = |loaded_window| Model {
-            name: String::new(),
-            limit: 20_000,
-            loaded_window,
-            has_fixed_window: false,
-            parameters: None,
-            thinking: Thinking::Never,
-        };
+        let model = |loaded_window| Model { limit: 20_000, loaded_window, ..Model::default() };
+        assert_eq!(choose(&Model { limit: 262_144, ..model(Some(262_144)) }, 300, None), 4096);
         assert_eq!(choose(&model(None), 300, None), 4096);
         assert_eq!(choose(&model(None), 4097, None), 8192);
         assert_eq!(choose(&model(None), 17_000, None), 20_000);

@@ -5,6 +5,7 @@ mod path;
 pub mod profile;
 mod root;
 mod sandbox;
+pub mod saves;
 mod settings;
 pub mod setup;
 mod text;

@@ -35,7 +35,9 @@ pub struct Profile {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct AutoCheck {
-    pub run: String,
+    run: String,
+    /// Instead of `run`.
+    on_windows: Option<String>,
     pub when: String,
     pub containing: Option<String>,
     /// The file decides what `run` does, as a Makefile does for `make`.
@@ -44,6 +46,10 @@ pub struct AutoCheck {
 }
 
 impl AutoCheck {
+    pub fn command(&self) -> &str {
+        self.on_windows.as_ref().filter(|_| cfg!(windows)).unwrap_or(&self.run)
+    }
+
     pub fn applies(&self, root: &Path) -> bool {
         let holds = |text: &String| fs::read_to_string(root.join(&self.when)).is_ok_and(|file| file.contains(text));
         is_present(root, &self.when) && self.containing.as_ref().is_none_or(holds)

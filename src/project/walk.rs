@@ -24,6 +24,19 @@ pub struct Walked {
 impl Project {
     /// The files under `folder` that neither git nor the profile leaves out, in order. No link is followed.
     pub fn source_files(&self, folder: &RelPath) -> Result<Vec<Walked>> {
+        Ok(self.files_of(&self.source_walk(folder)?))
+    }
+
+    /// The folders that such files are in, or would be in.
+    pub(super) fn source_folders(&self) -> Result<Vec<PathBuf>> {
+        let entries = self.source_walk(&RelPath::default())?.build().flatten();
+        Ok(entries
+            .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_dir()))
+            .map(|entry| entry.into_path())
+            .collect())
+    }
+
+    fn source_walk(&self, folder: &RelPath) -> Result<WalkBuilder> {
         let mut skipped = GitignoreBuilder::new(self.root());
         let profiles = self.profiles()?;
         let of_profiles = profiles.iter().flat_map(|profile| &profile.skip).map(String::as_str);
@@ -40,7 +53,7 @@ impl Project {
             let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
             !is_private(entry) && !skipped.matched(entry.path(), is_folder).is_ignore()
         });
-        Ok(self.files_of(&walk))
+        Ok(walk)
     }
 
     /// Every file, ignored or not, outside `.git` and `.inlane`.

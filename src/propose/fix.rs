@@ -1,15 +1,20 @@
 //! Proposes a task from a failing command's output. No model is involved.
 
+use super::namesakes;
 use crate::error::{Findings, Result};
-use crate::locations::{self, Role};
+use crate::locations::{self, Location, Role};
 use crate::project::{Project, RelPath};
 use crate::scope::{Gate, Source};
-use crate::syntax::{DefinitionId, Language, lines};
+use crate::syntax::{DefinitionId, Language, Name, lines};
 use crate::task::{Proposal, ProposedEntry};
 use crate::words;
 
 const MOST_TARGETS: usize = 4;
 const MOST_TESTS: usize = 2;
+const MOST_SUSPECTS: usize = 3;
+const MOST_LOCATIONS: usize = 200;
+/// A check judges each try, so more of them pay.
+const ATTEMPTS: u32 = 6;
 const SEARCHED_BYTES: usize = 1 << 20;
 
 fn is_test(source: &Source, id: Option<DefinitionId>) -> bool {
@@ -24,73 +29,104 @@ fn is_test(source: &Source, id: Option<DefinitionId>) -> bool {
     source.path.is_of_tests() || id.is_some_and(|id| code.lineage(id).any(is_marked))
 }
 
+/// What an output points at.
+#[derive(Default)]
+struct Traces {
+    /// A place without a name is the whole file.
+    faults: Vec<(RelPath, Option<String>)>,
+    /// The callers of the innermost frame.
+    callers: Vec<(RelPath, String)>,
+    tests: Vec<(RelPath, Option<String>)>,
+    /// Lines and tests whose calls lead to the fault.
+    clues: Vec<String>,
+}
+
+impl Traces {
+    fn add(&mut self, location: &Location, source: &Source) {
+        let (code, id) = (source.code(), source.code().definition_at_line(location.line));
+        let line =
+            lines::span_of_line(&code.text, location.line).filter(|_| !id.is_some_and(|id| source.is_hidden(id)));
+        let Some(line) = line.map(|line| code.slice(&line).to_owned()) else { return };
+        let place = (source.path.clone(), id.map(|id| code.name_of(id)));
+        let is_known = self.faults.contains(&place) || self.tests.contains(&place);
+        match location.role {
+            _ if is_known => {}
+            // Warnings come last, and count only where nothing else failed.
+            Role::Warning if !self.tests.is_empty() => {}
+            _ if is_test(source, id) => {
+                if self.tests.len() < MOST_TESTS {
+                    self.clues.extend([line, id.map_or(code.text.as_str(), |id| code.text_of(id)).to_owned()]);
+                    self.tests.push(place);
+                }
+            }
+            // A compiler lists separate faults, and a stack one fault's callers.
+            Role::Diagnostic | Role::Warning => self.faults.extend((self.faults.len() < MOST_TARGETS).then_some(place)),
+            _ if id.is_none() => self.clues.push(line),
+            _ if self.faults.is_empty() => self.faults.push(place),
+            _ => self.callers.extend(place.1.map(|name| (place.0, name))),
+        }
+    }
+}
+
 /// `write` is empty when the output points at nothing that may be written.
 pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool) -> Result<Proposal> {
     let mut findings = Findings::default();
     let gate = Gate::new(project, &[], &mut findings);
     findings.check()?;
     let files = gate.sweep(&RelPath::default(), Language::is_program, &mut Vec::new())?;
+    let (rows, mut traces) = (output.lines().collect::<Vec<_>>(), Traces::default());
+    let mut has_fault = false;
+    for location in locations::find(output).into_iter().take(MOST_LOCATIONS) {
+        let source = namesakes::meant(project, &rows, &location, &files).and_then(|path| gate.open_swept(path).ok());
+        if location.role != Role::Warning || !has_fault {
+            source.iter().for_each(|source| traces.add(&location, source));
+        }
+        has_fault |= location.role != Role::Warning && !traces.faults.is_empty();
+    }
+    let Traces { mut faults, callers, tests, clues } = traces;
+    if faults.is_empty() {
+        // A failed assertion points only at the test. What its line calls, or else what the test calls, is at fault.
+        let called = clues.iter().map(|clue| called_by(clue, project, &gate, &files)).find(|found| !found.is_empty());
+        faults.extend(called.into_iter().flatten().take(MOST_TARGETS).map(|(path, name)| (path, Some(name))));
+    }
+    // Told only of an error, a model tends to raise a tidier one instead of doing what the test expects.
+    let prompt = if tests.is_empty() { "Fix the cause of the error" } else { "Make the failing test pass" };
     let mut proposal = Proposal {
-        prompt: "Fix the cause of the error".to_owned(),
+        prompt: prompt.to_owned(),
         uses_console: true,
-        verify: Some(verify.to_owned()),
+        verify: vec![verify.to_owned()],
+        attempts: Some(ATTEMPTS),
         ..Proposal::default()
     };
-    let (mut targets, mut tests, mut clues) = (0, 0, Vec::new());
-    for location in locations::find(output).into_iter().take(200) {
-        let path = files
-            .iter()
-            .filter(|path| location.is_in(path))
-            .max_by_key(|path| (location.fit(path), std::cmp::Reverse(path.as_str().len())));
-        let Some(source) = path.and_then(|path| gate.open_swept(path).ok()) else { continue };
-        let (code, id) = (source.code(), source.code().definition_at_line(location.line));
-        let Some(line) =
-            lines::span_of_line(&code.text, location.line).filter(|_| !id.is_some_and(|id| source.is_hidden(id)))
-        else {
-            continue;
-        };
-        let name = id.map(|id| code.name_of(id));
-        // A compiler lists separate faults, and a stack one fault's callers.
-        let most_targets = if location.role == Role::Diagnostic { MOST_TARGETS } else { 1 };
-        if is_test(&source, id) && tests < MOST_TESTS {
-            tests += 1;
-            clues.extend([
-                code.slice(&line).to_owned(),
-                id.map_or(code.text.as_str(), |id| code.text_of(id)).to_owned(),
-            ]);
-            ProposedEntry::add(
-                if allow_tests { &mut proposal.write } else { &mut proposal.read },
-                source.path.as_str(),
-                name,
-            );
-        } else if is_test(&source, id) || (location.role == Role::Warning && targets > 0) {
-            continue;
-        } else if name.is_some() && targets < most_targets {
-            targets += 1;
-            ProposedEntry::add(&mut proposal.write, source.path.as_str(), name);
-        } else if name.is_none() && targets == 0 {
-            clues.push(code.slice(&line).to_owned());
-            if location.role == Role::Diagnostic {
-                targets += 1;
-                ProposedEntry::add(&mut proposal.write, source.path.as_str(), None);
+    let is_whole = |path: &RelPath| faults.contains(&(path.clone(), None));
+    for (path, name) in &faults {
+        ProposedEntry::add(&mut proposal.write, path.as_str(), name.clone().filter(|_| !is_whole(path)));
+    }
+    // What a compiler or linter points at is itself at fault.
+    if !(tests.is_empty() && callers.is_empty() && clues.is_empty()) {
+        let bodies = faults.iter().filter_map(|(path, name)| body_of(&gate, path, name.as_ref()?));
+        let callees = called_by(&bodies.collect::<String>(), project, &gate, &files);
+        let mut suspects: Vec<(RelPath, String)> = Vec::new();
+        for (path, name) in callees.into_iter().chain(callers) {
+            let is_new = !faults.contains(&(path.clone(), Some(name.clone())))
+                && !suspects.contains(&(path.clone(), name.clone()));
+            if is_new && !is_whole(&path) && suspects.len() < MOST_SUSPECTS {
+                ProposedEntry::of(&mut proposal.write, path.as_str()).fallback.push(name.clone());
+                suspects.push((path, name));
             }
         }
     }
-    // A failed assertion points only at the test. What its line calls, or else what the test calls, is at fault.
-    let called = clues
-        .iter()
-        .filter(|_| targets == 0)
-        .map(|clue| called_by(clue, project, &gate, &files))
-        .find(|found| !found.is_empty());
-    for (path, name) in called.into_iter().flatten().take(MOST_TARGETS) {
-        ProposedEntry::add(&mut proposal.write, path.as_str(), Some(name));
-    }
-    // Told only of an error, a model tends to raise a tidier one instead of doing what the test expects.
-    if tests > 0 {
-        "Make the failing test pass".clone_into(&mut proposal.prompt);
+    for (path, name) in tests {
+        ProposedEntry::add(if allow_tests { &mut proposal.write } else { &mut proposal.read }, path.as_str(), name);
     }
     proposal.write.iter_mut().for_each(|entry| entry.imports = true);
     Ok(proposal)
+}
+
+fn body_of(gate: &Gate, path: &RelPath, name: &str) -> Option<String> {
+    let source = gate.open_swept(path).ok()?;
+    let id = source.code().find(&Name::parse(name, source.code())).ok()?;
+    Some(source.code().slice(source.code().definitions[id].body.as_ref()?).to_owned())
 }
 
 fn called_by(clue: &str, project: &Project, gate: &Gate, files: &[RelPath]) -> Vec<(RelPath, String)> {

@@ -1,4 +1,8 @@
-//! From a goal or a failing command to a task. Nothing is granted here: the user does that by running the task.
+//! Makes tasks for the user: from a goal, a failing command, typed places, or a comment in the code.
 
+pub mod arrivals;
+pub mod comments;
 pub mod draft;
 pub mod fix;
+mod namesakes;
+pub mod places;

@@ -17,22 +17,6 @@ pub struct Fences<'a> {
     pub outside: Vec<&'a str>,
 }
 
-/// What follows the model's thinking. Think tags anywhere else are code.
-pub fn after_thinking(reply: &str) -> &str {
-    for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
-        if reply.trim_start().starts_with(open) {
-            return reply.split_once(close).map_or("", |(_, rest)| rest);
-        }
-        // Some templates write the opening tag themselves.
-        let alone = lines::with_offsets(reply).find(|(_, line)| line.trim_end() == close);
-        if let Some((at, line)) = alone.filter(|(at, _)| !reply[..*at].contains(open) && !split(&reply[..*at]).is_open)
-        {
-            return &reply[at + line.len()..];
-        }
-    }
-    reply
-}
-
 struct Fence<'a> {
     mark: char,
     length: usize,
@@ -49,7 +33,8 @@ fn fence(line: &str) -> Option<Fence<'_>> {
         mark,
         length,
         indent: lines::leading_space(line).len(),
-        tag: tag.trim(),
+        // A template's end-of-turn mark may follow a closing fence.
+        tag: if tag.trim().starts_with(['<', '[']) { "" } else { tag.trim() },
     })
 }
 
@@ -144,17 +129,12 @@ pub fn may_go_on(tail: &str) -> bool {
     }
 }
 
-/// The lines of a reply that are not code.
-pub fn prose(reply: &str) -> Vec<&str> {
-    split(after_thinking(reply)).outside
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn codes(reply: &str) -> Vec<&str> {
-        split(after_thinking(reply)).blocks.iter().map(|block| block.code).collect()
+        split(reply).blocks.iter().map(|block| block.code).collect()
     }
 
     #[test]
@@ -162,9 +142,7 @@ mod tests {
         assert_eq!(codes("Here: ```py\na\n```\nand\n~~~\nb\n~~~"), ["a\n", "b\n"]);
         assert_eq!(codes("```md\n# T\n```sh\nmake\n```\nend\n```\n"), ["# T\n```sh\nmake\n```\nend\n"]);
         assert_eq!(codes("```py\ndef f():\n    '''\n    ```\n    '''\n```"), ["def f():\n    '''\n    ```\n    '''\n"]);
-        assert_eq!(codes("Maybe\n```\ndraft\n```\n</think>\n```\nfinal\n```"), ["final\n"]);
-        assert_eq!(codes("```\ns = '''\n</think>\n'''\n```"), ["s = '''\n</think>\n'''\n"]);
-        assert!(codes("<think>\n```\ndraft\n```\n").is_empty());
+        assert_eq!(codes("```py\na\n```<end_of_turn>"), ["a\n"]);
     }
 
     #[test]

@@ -10,8 +10,10 @@ mod reading;
 mod round_trip;
 #[cfg(test)]
 mod tests;
+mod thinking;
 
-pub use self::fences::{FenceWatch, after_thinking, may_go_on, prose};
+pub use self::fences::{FenceWatch, may_go_on};
 pub use self::gaps::{stops_short, with_tail};
 pub use self::hunks::has_marks;
 pub use self::reading::{Reading, may_hold_fences};
+pub use self::thinking::{after_thinking, has_thought, may_be_draft, prose};

@@ -2,7 +2,7 @@
 
 use super::fences::{self, Block};
 use super::hunks::{self, Hunk};
-use super::{gaps, marks, patch};
+use super::{gaps, marks, patch, thinking};
 use crate::project::is_raw_byte;
 use crate::scope::{Place, Released, WorkingCopy};
 use crate::splice::{self, Effect, Form, Part, Permits, Refusal, Spliced};
@@ -25,7 +25,7 @@ pub struct Reading<'a> {
 impl Reading<'_> {
     /// `begun` is the start that was written for the model, which it may have continued or ignored.
     pub fn read(&self, begun: Option<&Released>, reply: &str) -> Result<Spliced, Refusal> {
-        let answer = fences::after_thinking(reply);
+        let answer = thinking::after_thinking(reply);
         let starts_afresh = answer.len() < reply.len() || opens_a_block(reply);
         let Some(begun) = begun.filter(|_| !starts_afresh) else { return self.read_text(answer) };
         let continued = self.read_text(&format!("{}{reply}", begun.as_str()));

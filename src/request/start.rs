@@ -12,12 +12,17 @@ pub enum Start {
     Fence,
     /// Also the definition up to the bracket after its name, so that it cannot be another one.
     Name,
+    /// A sentence about why the check fails, which keeps a model from copying the faulty code.
+    Diagnosis,
+    /// For a model that is to think first, or that cannot go on from a start.
+    Nothing,
 }
 
 impl Start {
     /// So that the next reply cannot go wrong in the same way.
-    pub fn after(refusal: &Refusal) -> Self {
+    pub fn after(self, refusal: &Refusal) -> Self {
         match refusal {
+            Refusal::NoCode if self == Self::Name => Self::Nothing,
             Refusal::NoCode | Refusal::Missing | Refusal::NeedsImport { .. } | Refusal::NeedsHelper { .. } => {
                 Self::Name
             }
@@ -30,6 +35,8 @@ impl Start {
         let is_text = !copy.code().is_program()
             || place.definition_in(copy.code()).is_some_and(|id| copy.code().definitions[id].is_text);
         let header = match place {
+            _ if self == Self::Nothing => return None,
+            _ if self == Self::Diagnosis => return Some(Released::fixed("The check fails because")),
             _ if let Extent::Middle { head, .. } = extent => {
                 let shown = place.shown(copy);
                 shown.part(&shown.as_str()[..head])

@@ -21,6 +21,8 @@ pub struct Requests<'a> {
     pub overview: &'a Released,
     pub task: &'a Released,
     pub error: &'a Released,
+    /// Of the run that this one follows up on.
+    pub last_change: &'a Released,
     pub files: &'a Workspace,
     /// The edits made since these are shown.
     pub earlier_files: &'a Workspace,
@@ -51,7 +53,7 @@ impl Requests<'_> {
         let is_outdated =
             lines().filter(|line| remark.as_str().lines().any(|newer| newer == *line)).count() * 2 >= lines().count();
         let error = if is_outdated { Released::default() } else { fill("The error:\n{}", &[&self.error.fenced("")]) };
-        Released::join([&error, &fill("Task: {}", &[self.task])], "\n\n")
+        Released::join([self.last_change, &error, &fill("Task: {}", &[self.task])], "\n\n")
     }
 
     fn edits(&self, current: Option<(FileId, &Place)>) -> Released {

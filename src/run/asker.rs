@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
+use super::context::RunContext;
 use super::fit::{ANSWER_TOKENS, Fit, THINKING_TOKENS};
 use super::prepared::Prepared;
 use super::{Environment, Event, Observer};
 use crate::error::{Error, Result};
 use crate::journal::record::{Exchange, Record};
-use crate::model::{Completion, End, Flow, Model, Prompt, Request, Thinking, is_same_model, window};
+use crate::model::{Completion, End, Flow, Habits, Model, Prompt, Request, Thinking, is_same_model, window};
 use crate::reply;
 use crate::request::Requests;
 use crate::scope::{Context, Released, Sent, Workspace};
@@ -25,6 +26,7 @@ pub struct Sampling {
     pub likely_reply: usize,
     /// What it would take to write the place in full, if that is more.
     pub longest_reply: usize,
+    pub thinks: bool,
 }
 
 pub struct Asker<'a> {
@@ -33,10 +35,12 @@ pub struct Asker<'a> {
     pub observer: &'a mut dyn Observer,
     pub record: &'a mut Record,
     fit: Fit,
-    context: Context,
+    shared: Context,
     model: Model,
     /// How often each question has been sent.
     times_sent: HashMap<String, u32>,
+    /// A reply has run into its cap, perhaps for reasoning that had no marks yet.
+    was_cut_short: bool,
 }
 
 impl<'a> Asker<'a> {
@@ -51,9 +55,18 @@ impl<'a> Asker<'a> {
         let fit = Fit::new(prepared, &model, environment.server.options.max_window.value, sees_code)?;
         fit.planning.value.clone_into(&mut record.planning);
         environment.server.start_loading(&model, fit.window);
-        let context = fit.context(prepared)?;
-        let mut asker =
-            Self { environment, prepared, observer, record, fit, context, model, times_sent: HashMap::new() };
+        let shared = fit.context(prepared)?;
+        let mut asker = Self {
+            environment,
+            prepared,
+            observer,
+            record,
+            fit,
+            shared,
+            model,
+            times_sent: HashMap::new(),
+            was_cut_short: false,
+        };
         asker.record_context();
         Ok(asker)
     }
@@ -62,12 +75,31 @@ impl<'a> Asker<'a> {
         &self.fit
     }
 
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    pub fn learn(&mut self, habits: Habits) {
+        if std::mem::replace(&mut self.model.habits, habits) != habits {
+            self.environment.server.remember_habits(&self.model);
+        }
+    }
+
+    pub fn context(&mut self) -> RunContext<'_> {
+        RunContext {
+            environment: self.environment,
+            prepared: self.prepared,
+            observer: self.observer,
+            record: self.record,
+        }
+    }
+
     pub fn requests<'r>(&'r self, files: &'r Workspace, earlier_files: &'r Workspace) -> Requests<'r> {
-        self.fit.requests(self.prepared, &self.context.text, files, earlier_files)
+        self.fit.requests(self.prepared, &self.shared.text, files, earlier_files)
     }
 
     fn record_context(&mut self) {
-        let context = &self.context;
+        let context = &self.shared;
         (self.record.window, self.record.sent, self.record.withheld) =
             (self.fit.window, context.sent.clone(), context.withheld.clone());
         super::report::shorten(&mut self.record.withheld);
@@ -80,10 +112,7 @@ impl<'a> Asker<'a> {
     }
 
     pub fn note(&mut self, note: String) {
-        if !self.record.notes.contains(&note) {
-            self.observer.event(Event::Note(&note));
-            self.record.notes.push(note);
-        }
+        self.context().note(note);
     }
 
     pub fn note_place(&mut self, about: &str, tokens: usize) {
@@ -110,9 +139,8 @@ impl<'a> Asker<'a> {
     ) -> Result<Completion> {
         let again = if sampling.attempt > 1 { format!(", attempt {}", sampling.attempt) } else { String::new() };
         self.observer.event(Event::Activity(&format!("asking {} for {about}{again}", self.model.name)));
-        if prompt.tokens() + sampling.likely_reply > self.fit.window {
-            self.make_room(&mut prompt, sampling.likely_reply)?;
-        }
+        let reply_room = sampling.likely_reply + self.fit.thinking_room(self.model.will_think(sampling.thinks));
+        while prompt.tokens() + reply_room > self.fit.window && self.make_room(&mut prompt, reply_room)? {}
         let sent = format!("{}{}", prompt.question.as_str(), prompt.begun.as_ref().map_or("", Released::as_str));
         let repeats = *self.times_sent.entry(sent).and_modify(|times| *times += 1).or_default();
         let temperature = (sampling.temperature + HEAT_STEP * f64::from(repeats)).min(sampling.temperature.max(1.0));
@@ -121,6 +149,11 @@ impl<'a> Asker<'a> {
         loop {
             let completion = self.exchange(about, &prompt, sampling, seed, has_enough)?;
             if completion.end != End::PromptTooLong {
+                let has_thought = !completion.thought.trim().is_empty() || reply::has_thought(completion.reply.text());
+                if has_thought && !sampling.thinks && self.model.thinking != Thinking::Always {
+                    self.learn(Habits { thinks_unasked: true, ..self.model.habits });
+                }
+                self.was_cut_short |= completion.end == End::Length;
                 return Ok(completion);
             }
             self.refuse("the server found the prompt too long for the window".to_owned());
@@ -135,11 +168,11 @@ impl<'a> Asker<'a> {
 
     /// When the estimate was too low: gives up half the sweep, or else takes a larger window, if it can.
     fn make_room(&mut self, prompt: &mut Prompt, likely_reply: usize) -> Result<bool> {
-        let swept = self.context.text.tokens().saturating_sub(self.prepared.scope.listed_tokens() + 50);
+        let swept = self.shared.text.tokens().saturating_sub(self.prepared.scope.listed_tokens() + 50);
         if swept > 0 && self.fit.sweep_room > 0 {
             self.fit.sweep_room = swept.min(self.fit.sweep_room) / 2;
-            self.context = self.fit.context(self.prepared)?;
-            prompt.shared = self.context.text.clone();
+            self.shared = self.fit.context(self.prepared)?;
+            prompt.shared = self.shared.text.clone();
             self.record_context();
             return Ok(true);
         }
@@ -157,11 +190,10 @@ impl<'a> Asker<'a> {
         seed: Option<u32>,
         has_enough: &mut dyn FnMut(&str) -> bool,
     ) -> Result<Completion> {
-        let thinking = if self.model.thinking == Thinking::Never { 0 } else { THINKING_TOKENS };
-        // Enough for code that triples, more each time in case the model thinks aloud, and never endless.
-        let reply_cap = (sampling.likely_reply.max(sampling.longest_reply) * 3 * sampling.attempt.max(1) as usize
-            + thinking)
-            .min(self.fit.window);
+        let may_think = self.model.thinking != Thinking::Never || self.model.will_think(false) || self.was_cut_short;
+        // Enough for code that triples, more on a retry, and never endless.
+        let for_code = sampling.likely_reply.max(sampling.longest_reply) * 3 * sampling.attempt.clamp(1, 3) as usize;
+        let reply_cap = (for_code + if may_think { THINKING_TOKENS } else { 0 }).min(self.fit.window);
         let request = Request {
             model: &self.model,
             prompt,
@@ -169,6 +201,7 @@ impl<'a> Asker<'a> {
             reply_cap,
             temperature: sampling.temperature,
             seed,
+            thinks: sampling.thinks,
         };
         let (started, mut so_far, mut writing_time) = (Instant::now(), String::new(), 0.0);
         let outcome = self.environment.server.complete(&request, &mut |progress| {
@@ -224,7 +257,7 @@ impl<'a> Asker<'a> {
             let completion = self
                 .ask(about, prompt.clone(), sampling, &mut |text| text.ends_with(['"', ',']) && is_repeating(text))?;
             let mut chosen: Vec<usize> = Vec::new();
-            for index in prompt.chosen(reply::after_thinking(completion.reply.text())) {
+            for index in prompt.chosen(answer_in(&completion)) {
                 chosen.extend((!chosen.contains(&index)).then_some(index));
             }
             if !chosen.is_empty() {
@@ -236,5 +269,16 @@ impl<'a> Asker<'a> {
         }
         Err(Error::failed(format!("the model's answer for {about} could not be read"))
             .cure("Name the definitions with `func`, or try another model. `inlane show` has the answers."))
+    }
+}
+
+/// Some servers put the JSON in the field for reasoning. Names that reasoning merely weighs are no answer.
+fn answer_in(completion: &Completion) -> &str {
+    let (text, is_json) =
+        (reply::after_thinking(completion.reply.text()), |text: &str| text.trim_start().starts_with('{'));
+    match completion.end {
+        _ if text.trim().is_empty() && is_json(&completion.thought) => &completion.thought,
+        End::Length | End::Loop if !is_json(text) => "",
+        _ => text,
     }
 }

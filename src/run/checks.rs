@@ -54,7 +54,7 @@ fn automatic(project: &Project, is_writable: &dyn Fn(&str) -> bool) -> Result<St
     let profiles = project.profiles().map_err(|error| Problem::new(error.cause()))?;
     let applying = profiles.iter().flat_map(|profile| &profile.verify).filter(|check| check.applies(project.root()));
     let mut trusted = applying.filter(|check| !(check.defines_command && is_writable(&check.when)));
-    trusted.next().map(|check| check.run.clone()).ok_or_else(|| {
+    trusted.next().map(|check| check.command().to_owned()).ok_or_else(|| {
         let names = words::listing(profiles.iter().map(|profile| &profile.name), 5);
         Problem::new(format!("`verify: auto` finds no command here that the task cannot rewrite (profiles: {names})"))
             .cure("Give the command itself, as in `verify: pytest -q`.")

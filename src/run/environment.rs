@@ -1,5 +1,7 @@
 //! What a run depends on beside its task.
 
+use std::time::Duration;
+
 use crate::cancel::Cancel;
 use crate::model::{DEFAULT_MODEL, Server, Setting};
 use crate::project::user::UserConfig;
@@ -12,6 +14,8 @@ pub struct Options {
     pub review: bool,
     pub commit: bool,
     pub keep_going: bool,
+    /// Replaces each task's `attempts` and `for`.
+    pub budget: Option<Duration>,
     /// Replaces each task's models, unless empty.
     pub models: Vec<String>,
 }

@@ -3,7 +3,7 @@
 use super::prepared::Prepared;
 use crate::error::{Error, Result};
 use crate::intent::{self, Action, Detail, Menu, Offer, Ranking, Step, questions};
-use crate::model::{Model, Prompt, Setting, Thinking, window};
+use crate::model::{Model, Prompt, Setting, window};
 use crate::project::Planning;
 use crate::request::{Extent, Requests, Start, likely_reply};
 use crate::scope::{Context, FileId, Released, Workspace};
@@ -82,7 +82,7 @@ impl Fit {
         let likeliest = ranking.iter().flat_map(|ranking| &ranking.places).filter(|it| it.is_leaf).take(3);
         let for_steps = likeliest.map(|it| 2 * likely_reply(&files[it.file], &it.place)).max().unwrap_or(0);
         let for_checks = if prepared.checks.commands.is_empty() { 0 } else { CHECK_OUTPUT_TOKENS };
-        let for_thinking = if model.thinking == Thinking::Always { THINKING_TOKENS } else { 0 };
+        let for_thinking = fit.thinking_room(model.will_think(prepared.thinks == Some(true)));
         let essential =
             scope.listed_tokens() + fit.largest_request + for_steps + LATER_TOKENS + for_checks + for_thinking;
         let sweep_window = match cap {
@@ -92,6 +92,10 @@ impl Fit {
         let sweep_room = sweep_window.saturating_sub(essential);
         let window = window::choose(model, essential + scope.swept_tokens(sweep_room), cap);
         Ok(Self { window, sweep_room: sweep_room.min(window.saturating_sub(essential)), ..fit })
+    }
+
+    pub fn thinking_room(&self, will_think: bool) -> usize {
+        if will_think { THINKING_TOKENS.min(self.largest_window / 2) } else { 0 }
     }
 
     pub fn is_guided(&self) -> bool {
@@ -114,6 +118,7 @@ impl Fit {
             overview: &self.overview,
             task: &prepared.scope.prompt,
             error: &prepared.error,
+            last_change: &prepared.last_change,
             files,
             earlier_files,
         }

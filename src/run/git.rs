@@ -1,4 +1,4 @@
-//! `--commit`: one git commit for each task, of that task's files only. Nothing here pushes.
+//! What inlane asks of git, above all `--commit`: one commit for each task, of its change only. Nothing here pushes.
 
 use std::fs;
 use std::path::Path;
@@ -84,6 +84,20 @@ pub fn check_ready(project: &Project, writable: &[RelPath]) -> Result<()> {
     Ok(())
 }
 
+/// The file's texts in the last commit, in the index, and on the other side of a merge.
+pub fn versions<'a>(project: &'a Project, path: &'a RelPath) -> impl Iterator<Item = String> + 'a {
+    let git = Git { project, index: None };
+    ["HEAD", ":0", ":3"]
+        .into_iter()
+        .filter_map(move |source| git.run(&["cat-file", "blob", &format!("{source}:./{path}")]).ok())
+}
+
+/// Whether git is changing the files, as in a checkout.
+pub fn is_busy(project: &Project) -> bool {
+    let lock = Git { project, index: None }.run(&["rev-parse", "--git-path", "index.lock"]);
+    lock.is_ok_and(|path| project.root().join(path).exists())
+}
+
 /// The new commit's hash.
 pub fn commit(project: &Project, record: &Record, changes: &[Change]) -> Result<String> {
     let checks = match record.checks.is_empty() {
@@ -98,7 +112,7 @@ pub fn commit(project: &Project, record: &Record, changes: &[Change]) -> Result<
     let message = format!(
         "{}\n\nEdited by {} through inlane, from {}.\n{checks}",
         words::headline(&record.prompt, 72),
-        record.model(),
+        Some(record.model()).filter(|model| !model.is_empty()).unwrap_or("a model"),
         record.task
     );
     let message = words::printable(&message);

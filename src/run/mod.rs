@@ -1,12 +1,15 @@
 //! The pipeline: plan, work through the steps, close, commit, verify, report. It emits events and prints nothing.
 
 mod asker;
+mod baseline;
+mod checker;
 mod checks;
+mod context;
 mod environment;
 mod events;
 mod execute;
 mod fit;
-mod git;
+pub mod git;
 mod landing;
 mod planner;
 mod prepared;
@@ -16,6 +19,7 @@ mod retry;
 mod review;
 mod sandbox;
 mod second_opinion;
+mod sequel;
 mod session;
 pub mod sharing;
 mod snapshot;

@@ -6,6 +6,7 @@ use crate::console;
 use crate::error::{Findings, Problem, Result};
 use crate::intent::Stated;
 use crate::journal::State;
+use crate::journal::record::Record;
 use crate::project::form::Written;
 use crate::project::{Planning, Project};
 use crate::scope::{Expected, Released, Scope, Workspace};
@@ -19,8 +20,19 @@ pub struct Prepared<'p> {
     pub files: Workspace,
     pub stated: Stated,
     pub planning: Planning,
+    pub thinks: Option<bool>,
     pub checks: Checks,
     pub warnings: Vec<Problem>,
+    pub sequel: Option<Sequel>,
+    /// What the model is told of the earlier run's change.
+    pub last_change: Released,
+}
+
+/// The run that this one follows up on.
+pub struct Sequel {
+    pub earlier: Record,
+    /// Its change is written as it is, and no model is asked.
+    pub only_applies: bool,
 }
 
 impl<'p> Prepared<'p> {
@@ -45,7 +57,18 @@ impl<'p> Prepared<'p> {
         let mut files = Workspace::new(&scope, &condensed);
         let stated = Stated::of(&scope, &mut files, &condensed);
         let planning = task.planning.or(project.settings.planning).unwrap_or(Planning::Auto);
-        Ok(Self { scope, error, files, stated, planning, checks, warnings: findings.warnings })
+        Ok(Self {
+            scope,
+            error,
+            files,
+            stated,
+            planning,
+            thinks: task.thinks,
+            checks,
+            warnings: findings.warnings,
+            sequel: None,
+            last_change: Released::default(),
+        })
     }
 
     /// What places are ranked by.

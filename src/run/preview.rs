@@ -7,7 +7,7 @@ use super::prepared::Prepared;
 use super::{Environment, Options, TaskList};
 use crate::error::{Error, Findings, Kind, Problem, Result};
 use crate::journal::record::StepRecord;
-use crate::model::{Model, Setting, Thinking};
+use crate::model::{Model, Setting};
 use crate::scope::{Sent, Withheld};
 
 /// The default model's limit, for when no server can be asked.
@@ -51,14 +51,7 @@ pub fn of_last_task(environment: Environment, mut list: TaskList, options: &Opti
     let looked_up = environment.server.model(&name);
     environment.cancel.check()?;
     let unchecked = looked_up.as_ref().err().map(|error| error.cause().to_owned());
-    let assumed = || Model {
-        name: name.clone(),
-        limit: ASSUMED_LIMIT,
-        loaded_window: None,
-        has_fixed_window: false,
-        thinking: Thinking::Never,
-        parameters: None,
-    };
+    let assumed = || Model { name: name.clone(), limit: ASSUMED_LIMIT, ..Model::default() };
     let fit = Fit::new(
         &prepared,
         &looked_up.unwrap_or_else(|_| assumed()),

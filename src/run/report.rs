@@ -59,6 +59,13 @@ pub fn describe_disk(record: &mut Record, files: &Workspace, scope: &Scope) {
 pub fn describe_changes(record: &mut Record, files: &Workspace, scope: &Scope, succeeded: bool) {
     if files.changed().next().is_some() {
         describe_diffs(record, changed(files).into_iter().map(|copy| (copy, copy.clone())), scope);
+        let lines_of = |copy: &WorkingCopy| {
+            let [before, after] = [copy.original_source(), copy.source()].map(|it| scope.gate.release_for_sharing(it));
+            let diff = unified_diff(copy.path().as_str(), Some(before.as_str()), Some(after.as_str()), 0);
+            let lines = diff.split_inclusive('\n').skip(2).filter(|line| line.starts_with(['+', '-']));
+            format!("{}\n{}", copy.path(), lines.collect::<String>())
+        };
+        record.changed_lines = changed(files).into_iter().map(lines_of).collect();
     }
     if succeeded {
         let unchanged = files.iter().filter(|copy| copy.is_listed() && !copy.is_changed());

@@ -3,17 +3,19 @@
 use std::time::Instant;
 
 use super::asker::Asker;
+use super::checker::Checker;
+use super::context::RunContext;
 use super::landing::{Landing, Verdict};
 use super::prepared::Prepared;
-use super::retry::{Attempts, Basis, Setback, Stage, Stop};
+use super::retry::{Allowance, Attempts, Basis, Leeway, Setback, Stage, Stop};
 use super::worker::{Closed, Manner, Worker};
-use super::{Environment, Event, Observer, Options, git, report, sharing};
-use crate::error::{Error, Kind, Result};
+use super::{Environment, Event, Observer, Options, git, report, sharing, verify};
+use crate::error::{Error, Result};
 use crate::journal::record::{Outcome, Record};
 use crate::journal::{Journal, Landed};
 use crate::scope::Workspace;
 use crate::task::{DEFAULT_ATTEMPTS, DEFAULT_TEMPERATURE, Task};
-use crate::words;
+use crate::{limits, words};
 
 pub struct Session<'a> {
     pub environment: Environment<'a>,
@@ -48,7 +50,17 @@ impl<'a> Session<'a> {
         };
         journal.state.save(&record)?;
         let outcome = prepared.as_ref().map_err(Error::clone).and_then(|prepared| {
-            let (files, landed) = self.try_each_model(prepared, &mut record, observer)?;
+            for warning in &prepared.warnings {
+                observer.event(Event::Warning(warning));
+                record.notes.push(warning.cause.clone());
+            }
+            record.follows = prepared.sequel.as_ref().map(|sequel| sequel.earlier.id);
+            let (files, landed) = match prepared.sequel.as_ref().filter(|sequel| sequel.only_applies) {
+                Some(sequel) => {
+                    self.apply(RunContext { environment, prepared, observer, record: &mut record }, &sequel.earlier)?
+                }
+                None => self.try_each_model(prepared, &mut record, observer)?,
+            };
             record.outcome = if options.dry_run { Outcome::DryRun } else { Outcome::Done };
             landed.map_or(Ok(()), |landed| self.conclude(prepared, &files, landed, &mut record, observer))
         });
@@ -105,27 +117,24 @@ impl<'a> Session<'a> {
         record: &mut Record,
         observer: &mut dyn Observer,
     ) -> Result<Success<'a>> {
-        for warning in &prepared.warnings {
-            observer.event(Event::Warning(warning));
-            record.notes.push(warning.cause.clone());
-        }
         let temperature = self.task.temperature.unwrap_or(DEFAULT_TEMPERATURE);
         let manner = Manner { temperature, wants_review: self.options.review, is_last_task: self.is_last };
-        let mut failure: Option<Error> = None;
-        for name in self.environment.ladder(self.task, self.options) {
+        let (ladder, started) = (self.environment.ladder(self.task, self.options), Instant::now());
+        let (mut failure, mut checker) = (None::<Error>, Checker::new(self.landing(), self.options.dry_run));
+        for (position, name) in ladder.iter().enumerate() {
             if let Some(failure) = &failure {
                 observer.event(Event::Note(&format!("{}; moving up to {name}", failure.cause())));
             }
             record.models.push(name.clone());
-            let model = self.environment.server.model(&name)?;
+            let model = self.environment.server.model(name)?;
             let mut worker =
                 Worker::new(Asker::new(self.environment, prepared, model, true, record, observer)?, manner);
-            let allowed = self.task.attempts.unwrap_or(DEFAULT_ATTEMPTS);
-            let mut attempts = Attempts::new(allowed, prepared.stated.leaves_a_choice, prepared.stated.needs_a_plan);
-            let outcome = self.go_through_stages(&mut worker, &mut attempts);
+            let share = (position + 1) as f64 / ladder.len() as f64;
+            let mut attempts = Attempts::new(self.allowance(started, share), Leeway::of(&prepared.stated));
+            let outcome = go_through_stages(&mut worker, &mut attempts, &mut checker);
             let files = worker.finish();
             record.attempts += attempts.used();
-            report::describe_changes(record, &files, &prepared.scope, outcome.is_ok());
+            self.keep_result(prepared, record, &files, outcome.is_ok());
             match outcome {
                 Ok(landed) => return Ok((files, landed)),
                 Err(Stop::Fatal(error)) => return Err(error),
@@ -135,49 +144,67 @@ impl<'a> Session<'a> {
         Err(failure.unwrap_or_else(|| Error::usage("no model is named")))
     }
 
-    fn go_through_stages(&self, worker: &mut Worker, attempts: &mut Attempts) -> Result<Option<Landed<'a>>, Stop> {
-        let (mut stage, mut failed_diffs) = (Stage::Plan(Basis::Task), Vec::new());
-        loop {
-            stage = match stage {
-                Stage::Plan(basis) => worker.plan(basis, attempts).map(|()| Stage::Work)?,
-                Stage::Work => worker.work(attempts).map(|()| Stage::Close)?,
-                Stage::Close => match worker.close(attempts)? {
-                    Closed::Whole => Stage::Check,
-                    Closed::MoreSteps => Stage::Work,
-                    Closed::Unfinished(error) => attempts.after(Setback::Unfinished(error))?,
-                },
-                Stage::Check => match self.check(worker, &mut failed_diffs)? {
-                    Ok(landed) => return Ok(landed),
-                    Err(setback) => attempts.after(setback)?,
-                },
-            };
+    /// Writes the change that the prepared files hold already.
+    fn apply(&self, mut run: RunContext, earlier: &Record) -> Result<Success<'a>> {
+        let (mut files, landing) = (run.prepared.files.clone(), self.landing());
+        (run.record.steps, run.record.planning) = (earlier.steps.clone(), earlier.planning.clone());
+        let mut write = || {
+            let pending = landing.commit(&mut run, &mut files)?;
+            let checked = verify::run(&mut run, &files, &self.journal.state);
+            match landing.settle(&mut run, pending, checked)? {
+                Verdict::Kept(landed) => Ok(landed),
+                Verdict::TakenBack(failure) => Err(failure.error),
+            }
+        };
+        let landed = (!self.options.dry_run).then(&mut write).transpose();
+        self.keep_result(run.prepared, run.record, &files, landed.is_ok());
+        Ok((files, landed?))
+    }
+
+    fn landing(&self) -> Landing<'a> {
+        Landing { journal: self.journal, task: self.task }
+    }
+
+    fn keep_result(&self, prepared: &Prepared, record: &mut Record, files: &Workspace, succeeded: bool) {
+        report::describe_changes(record, files, &prepared.scope, succeeded);
+        if succeeded && !self.options.dry_run {
+            self.journal.state.drop_result(record.id);
+        } else {
+            self.landing().keep_unwritten(record, files);
         }
     }
 
-    /// Commits and verifies, unless the same change has failed before.
-    fn check(
-        &self,
-        worker: &mut Worker,
-        failed_diffs: &mut Vec<String>,
-    ) -> Result<Result<Option<Landed<'a>>, Setback>> {
-        let has_rejections = worker.has_rejections();
-        let (asker, files) = worker.parts();
-        let diff = report::diff_of(files);
-        if diff.is_empty() || failed_diffs.contains(&diff) {
-            if has_rejections {
-                return Err(Error::new(Kind::Declined, "no change was accepted, so nothing was written"));
-            }
-            let what = if failed_diffs.is_empty() { "changes nothing" } else { "repeats code that failed its check" };
-            asker.refuse(format!("the reply {what}"));
-            return Ok(Err(Setback::NothingNew));
+    /// `share` is how much of a time budget is spent when this model's turn ends.
+    fn allowance(&self, started: Instant, share: f64) -> Allowance {
+        let budget = self.options.budget.or(self.task.budget);
+        let stated = self.task.attempts.filter(|_| self.options.budget.is_none());
+        Allowance {
+            attempts: stated.unwrap_or(if budget.is_some() { limits::ATTEMPTS_IN_A_BUDGET } else { DEFAULT_ATTEMPTS }),
+            deadline: budget.map(|budget| started + budget.mul_f64(share)),
         }
-        let landing = Landing { journal: self.journal, task: self.task, is_dry_run: self.options.dry_run };
-        let failure = match landing.commit_and_verify(asker, files)? {
-            Verdict::Final(landed) => return Ok(Ok(landed)),
-            Verdict::TakenBack(failure) => failure,
+    }
+}
+
+fn go_through_stages<'j>(
+    worker: &mut Worker,
+    attempts: &mut Attempts,
+    checker: &mut Checker<'j>,
+) -> Result<Option<Landed<'j>>, Stop> {
+    checker.start_with(worker.parts().1);
+    let mut stage = Stage::Plan(Basis::Task);
+    loop {
+        stage = match stage {
+            Stage::Plan(basis) => worker.plan(basis, attempts).map(|()| Stage::Work)?,
+            Stage::Work => worker.work(attempts).map(|()| Stage::Close)?,
+            Stage::Close => match worker.close(attempts)? {
+                Closed::Whole => Stage::Check,
+                Closed::MoreSteps => Stage::Work,
+                Closed::Unfinished(error) => attempts.after(Setback::Unfinished(error))?,
+            },
+            Stage::Check => match checker.check(worker, attempts)? {
+                Ok(landed) => return Ok(landed),
+                Err(setback) => attempts.after(setback)?,
+            },
         };
-        asker.refuse(failure.error.cause().to_owned());
-        failed_diffs.push(diff);
-        Ok(Err(Setback::CheckFailed(failure)))
     }
 }

@@ -2,10 +2,10 @@
 
 use std::time::Instant;
 
-use super::asker::Asker;
+use super::context::RunContext;
 use super::snapshot::Snapshot;
 use super::{Event, sandbox};
-use crate::console::{self, Confinement, Ending};
+use crate::console::{self, Confinement, Ending, Failures};
 use crate::error::{Doing, Error, Kind, Result};
 use crate::journal::State;
 use crate::journal::record::Check;
@@ -17,14 +17,26 @@ use crate::words;
 pub struct Failure {
     pub error: Error,
     /// For the model.
-    pub remark: Released,
+    pub shown: Released,
     /// For finding the places that it points at.
     pub output: String,
+    pub failures: Failures,
+    pub timed_out: bool,
+}
+
+impl Failure {
+    pub fn remark(&self) -> Released {
+        let wording = match self.timed_out {
+            true => "The check never ends with the code as it is now.\n{}\nFix that.",
+            false => "The check fails with the code as it is now:\n{}\nFix that.",
+        };
+        Released::fill(wording, &[&self.shown])
+    }
 }
 
 /// `None` when all passed. A command that could not be run is an error, since no edit can mend that.
-pub fn run(asker: &mut Asker, files: &Workspace, state: &State) -> Result<Option<Failure>> {
-    let (checks, project) = (&asker.prepared.checks, asker.environment.project);
+pub fn run(run: &mut RunContext, files: &Workspace, state: &State) -> Result<Option<Failure>> {
+    let (checks, project) = (&run.prepared.checks, run.environment.project);
     if checks.commands.is_empty() {
         return Ok(None);
     }
@@ -32,27 +44,27 @@ pub fn run(asker: &mut Asker, files: &Workspace, state: &State) -> Result<Option
     let confinement = checks.confinement.as_ref().map(|it| sandbox::made_ready(it, project, snapshot.files()));
     let is_absent = |name: &&str| confinement.is_some() && project.root().join(name).symlink_metadata().is_err();
     let absent: Vec<&str> = sandbox::PROTECTED.into_iter().filter(is_absent).collect();
-    let mut verdicts = checks.commands.iter().map(|command| run_one(asker, command, confinement.as_ref()));
+    let mut verdicts = checks.commands.iter().map(|command| run_one(run, command, confinement.as_ref()));
     let verdict = verdicts.find(|verdict| !matches!(verdict, Ok(None))).unwrap_or(Ok(None));
     // A mount can only protect what is there.
     for name in absent.into_iter().filter(|name| project.root().join(name).symlink_metadata().is_ok()) {
         let path = state.set_aside(project, name)?;
-        asker.note(format!("the sandbox does not let verify make {name}, so that was moved to {path}"));
+        run.note(format!("the sandbox does not let verify make {name}, so that was moved to {path}"));
     }
-    let mut others = if asker.environment.cancel.is_requested() { Vec::new() } else { snapshot.changed(project) };
+    let mut others = if run.environment.cancel.is_requested() { Vec::new() } else { snapshot.changed(project) };
     others.retain(|path| !files.changed().any(|copy| copy.path() == path));
     if !others.is_empty() {
         let names = words::listing(others.iter().map(RelPath::as_str), 10);
-        asker.note(format!(
+        run.note(format!(
             "while verify ran, {names} changed too; that is no part of the edit, and no undo restores it"
         ));
     }
     verdict
 }
 
-fn run_one(asker: &mut Asker, command: &str, confinement: Option<&Confinement>) -> Result<Option<Failure>> {
-    let (prepared, environment) = (asker.prepared, asker.environment);
-    asker.observer.event(Event::Activity(&format!("verifying with `{command}`")));
+fn run_one(run: &mut RunContext, command: &str, confinement: Option<&Confinement>) -> Result<Option<Failure>> {
+    let (prepared, environment) = (run.prepared, run.environment);
+    run.observer.event(Event::Activity(&format!("verifying with `{command}`")));
     let scratch = confinement.map(|_| tempfile::tempdir()).transpose().doing("make a temporary folder")?;
     let mut shell = match confinement.zip(scratch.as_ref()) {
         Some((confinement, scratch)) => confinement.shell(command, scratch.path()),
@@ -67,14 +79,14 @@ fn run_one(asker: &mut Asker, command: &str, confinement: Option<&Confinement>) 
     let seconds = started.elapsed().as_secs_f64();
     let check = Check { command: command.to_owned(), exit_code, timed_out, seconds, output: String::new() };
     if check.passed() {
-        asker.record.checks.push(check);
+        run.record.checks.push(check);
         return Ok(None);
     }
     let output = console::condense(&environment.project.without_root(&ending.output));
     let released = prepared.scope.release_output(&output, environment.cancel)?;
-    asker.record.checks.push(Check { output: released.as_str().to_owned(), ..check });
+    run.record.checks.push(Check { output: released.as_str().to_owned(), ..check });
     if let Some(hint) = confinement.and_then(|confinement| confinement.hint(&ending.output)) {
-        asker.note(hint.to_owned());
+        run.note(hint.to_owned());
     }
     let last_words = released.as_str().lines().rfind(|line| line.contains(char::is_alphabetic));
     let said = last_words.map_or(String::new(), |line| format!(": {}", line.trim()));
@@ -82,22 +94,17 @@ fn run_one(asker: &mut Asker, command: &str, confinement: Option<&Confinement>) 
         let error = Error::new(Kind::Verify, format!("the verify command `{command}` could not be run{said}"));
         return Err(error.cure("The files are as they were. Install it, or correct `verify`."));
     }
-    let (how, wording) = match ending.timed_out {
-        true => (
-            format!("timed out after {} s", timeout.as_secs()),
-            "The check never ends with the code as it is now.\n{}\nFix that.",
-        ),
-        false => (
-            format!("failed with exit code {}{said}", ending.exit_code),
-            "The check fails with the code as it is now:\n{}\nFix that.",
-        ),
+    let how = match timed_out {
+        true => format!("timed out after {} s", timeout.as_secs()),
+        false => format!("failed with exit code {exit_code}{said}"),
     };
-    let error = Error::new(Kind::Verify, format!("`{command}` {how}"))
-        .cure("The files are as they were. `inlane show` has the last diff and the output.");
-    Ok(Some(Failure { error, remark: Released::fill(wording, &[&released.fenced("")]), output }))
+    let error = Error::new(Kind::Verify, format!("`{command}` {how}")).cure(
+        "The files are as they were. `inlane show` has the last diff; `again` goes on from it, and `apply` writes it.",
+    );
+    Ok(Some(Failure { error, shown: released.fenced(""), output, failures: Failures::of(&ending.output), timed_out }))
 }
 
-/// The shell says so with 126 or 127, and cmd with 9009. The edited code can too, but then names another program.
+/// The shell says so with 126 or 127, and cmd with 9009 or by quoting the name. The edited code can too, but then names another program.
 fn could_not_run(command: &str, ending: &Ending) -> bool {
     let own_words = || command.split([' ', ';', '&', '|', '(']).filter(|word| !word.is_empty());
     let blames_own =
@@ -111,5 +118,7 @@ fn could_not_run(command: &str, ending: &Ending) -> bool {
         && ending.output.to_lowercase().contains("syntax error");
     lacks_module
         || is_malformed
-        || ([126, 127, 9009].contains(&ending.exit_code) && ending.output.lines().any(blames_own))
+        || (cfg!(windows)
+            && (ending.exit_code == 9009 || ending.output.starts_with('\'') && blames_own(&ending.output)))
+        || ([126, 127].contains(&ending.exit_code) && ending.output.lines().any(blames_own))
 }

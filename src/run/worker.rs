@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::asker::Asker;
 use super::planner::Planner;
 use super::retry::{Attempts, Basis, Stop};
+use super::verify::Failure;
 use super::writing::{AfterStep, Writer};
 use super::{Event, Review, review};
 use crate::error::{Error, Result};
@@ -24,6 +25,8 @@ pub struct Worker<'a> {
     files: Workspace,
     /// The files before the model wrote any code. Renames and moves are told by the plan, and need not be shown.
     unwritten: Workspace,
+    /// What a fresh start goes back to, and the attempt that left the files so.
+    best: (Workspace, u32),
     agenda: Agenda,
     manner: Manner,
     closing: Closing,
@@ -65,7 +68,15 @@ pub enum Closed {
 impl<'a> Worker<'a> {
     pub fn new(asker: Asker<'a>, manner: Manner) -> Self {
         let files = asker.prepared.files.clone();
-        Self { asker, unwritten: files.clone(), files, agenda: Agenda::default(), manner, closing: Closing::default() }
+        Self {
+            asker,
+            unwritten: files.clone(),
+            best: (files.clone(), 0),
+            files,
+            agenda: Agenda::default(),
+            manner,
+            closing: Closing::default(),
+        }
     }
 
     /// For the commit, which may move the changes on top of a file that was saved meanwhile.
@@ -97,7 +108,7 @@ impl<'a> Worker<'a> {
             .into_iter()
             .flat_map(|step| self.asker.fit().fitted(self.asker.prepared, &self.files, &step))
             .collect();
-        fitted.into_iter().fold(false, |is_any_new, step| self.agenda.add(step, &self.files) || is_any_new)
+        fitted.into_iter().map(|step| usize::from(self.agenda.add(step, &self.files))).sum::<usize>() > 0
     }
 
     fn announce(&mut self, attempts: &Attempts) -> Result<()> {
@@ -123,6 +134,16 @@ impl<'a> Worker<'a> {
             Basis::Task => self.asker.fit().steps.clone(),
             Basis::SamePlaces => self.so_far().same_places(),
             Basis::CheckOutput => self.steps_for_failure(attempts)?,
+            Basis::Progress => {
+                self.best = (self.files.clone(), attempts.current() - 1);
+                self.steps_for_failure(attempts)?
+            }
+            Basis::Afresh(suspect) => {
+                self.files.restore(&self.best.0);
+                self.agenda.take_back_after(self.best.1);
+                let suspects = &self.asker.prepared.stated.suspects;
+                suspect.map_or_else(|| self.asker.fit().steps.clone(), |at| vec![suspects[at].clone()])
+            }
             Basis::LooseEnds => {
                 let inspection = closing::inspect(&self.asker.prepared.scope, &mut self.files);
                 inspection.broken().filter_map(|end| end.step.clone()).collect()
@@ -159,7 +180,7 @@ impl<'a> Worker<'a> {
         let tried: Vec<Step> = self.agenda.steps().filter(|step| step.action == Action::Write).cloned().collect();
         self.files.restore(&self.asker.prepared.files);
         self.unwritten = self.files.clone();
-        self.agenda.take_all_back();
+        self.agenda.take_back_after(0);
         let (files, words, stated) = (self.files.clone(), self.asker.prepared.words(), self.asker.fit().steps.clone());
         let is_named = |step: &&Step| {
             let code = files[step.file].code();
@@ -174,10 +195,9 @@ impl<'a> Worker<'a> {
             !matches!(place, Place::File) && tried.iter().any(is_it)
         };
         let offer = Offer { is_done: &was_tried, ..self.asker.fit().full_offer() };
-        let remark = attempts.failure().map_or_else(
-            || Released::fixed("The parts that were tried needed no change."),
-            |failure| failure.remark.clone(),
-        );
+        let remark = attempts
+            .failure()
+            .map_or_else(|| Released::fixed("The parts that were tried needed no change."), Failure::remark);
         let chosen = self.planner(attempts).0.plan(&remark, offer)?;
         Ok([stated, tried.iter().filter(is_named).cloned().collect(), chosen].concat())
     }

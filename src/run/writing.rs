@@ -6,7 +6,7 @@ use super::retry::{Attempts, Stop};
 use super::second_opinion::{self, Complaint};
 use crate::error::{Error, Kind, Result};
 use crate::intent::{self, Action, Agenda, OpenEffect, Step, Weigher};
-use crate::model::{End, Prompt};
+use crate::model::{End, Habits, Prompt, Thinking};
 use crate::reply::{self, FenceWatch, Reading};
 use crate::request::{self, Extent, Start, remark_on};
 use crate::scope::{Addition, Place, Released, WorkingCopy, Workspace};
@@ -38,6 +38,7 @@ struct Try {
     remark: Released,
     start: Start,
     extent: Extent,
+    thinks: bool,
     /// The line that the grammar complained of in the reply before.
     doubted_line: Option<String>,
 }
@@ -51,6 +52,7 @@ impl Try {
 /// One reply, and what came of it.
 struct Answer {
     reply: Reply,
+    was_begun: bool,
     outcome: Result<AfterStep, Refusal>,
     further_steps: Vec<Step>,
 }
@@ -68,21 +70,35 @@ impl Writer<'_, '_> {
         let narrowest = fit.narrowest(prepared, self.files, self.step);
         let widest =
             if fit.has_room_for(prepared, self.files, self.step, Extent::Whole) { Extent::Whole } else { narrowest };
-        let (attempt, remark) = (attempts.current(), first_remark.clone());
-        // The middle of a place is always the same, so it is not worth a second attempt.
-        let extent =
-            if attempt > 1 && (attempts.is_last(attempt) || !narrowest.is_changes()) { widest } else { narrowest };
+        let (attempt, model) = (attempts.current(), self.asker.model());
+        let wants_thought = prepared.thinks.unwrap_or(attempts.is_stuck());
+        let thinks = wants_thought && model.thinking != Thinking::Never;
+        // The middle of a place is always the same, so it is not worth a second attempt. It also needs a begun reply.
+        let has_middle = attempt == 1 && !thinks && model.habits == Habits::default();
+        let is_narrow = if narrowest.is_changes() { attempt == 1 || !attempts.is_last(attempt) } else { has_middle };
+        if prepared.thinks == Some(true) && !thinks {
+            self.asker.note(format!("`think` has no effect, since the server says that {} cannot", model.name));
+        }
         let mut next = Try {
             attempt,
             is_last: attempts.is_last(attempt),
-            remark,
-            start: Start::Fence,
-            extent,
+            remark: first_remark.clone(),
+            start: if attempts.wants_diagnosis() && !thinks { Start::Diagnosis } else { Start::Fence },
+            extent: if is_narrow { narrowest } else { widest },
+            thinks,
             doubted_line: None,
         };
         let mut further_steps = Vec::new();
         loop {
-            let answer = self.request(&next)?;
+            let mut answer = self.request(&next)?;
+            if answer.was_begun && answer.reply.text().trim().is_empty() {
+                self.asker.refuse("the begun reply was not continued, so the model is asked without one".to_owned());
+                (next.start, next.extent) =
+                    (Start::Nothing, if next.extent.is_changes() { next.extent } else { widest });
+                answer = self.request(&next)?;
+                let ends_begun_replies = !answer.reply.text().trim().is_empty();
+                self.asker.learn(Habits { ends_begun_replies, ..self.asker.model().habits });
+            }
             further_steps.extend(answer.further_steps);
             let refusal = match answer.outcome {
                 Ok(written) => {
@@ -118,8 +134,9 @@ impl Writer<'_, '_> {
                 attempt,
                 is_last,
                 remark: Released::join([first_remark].into_iter().chain((!is_moot).then_some(&remark)), "\n"),
-                start: Start::after(&refusal),
+                start: next.start.after(&refusal),
                 extent,
+                thinks,
                 doubted_line: if let Refusal::Syntax { line } = refusal { Some(line) } else { None },
             };
         }
@@ -165,8 +182,16 @@ impl Writer<'_, '_> {
         let (files, step, attempt) = (self.files, self.step, this.attempt);
         let (copy, place, is_rename) = (&files[step.file], &step.place, matches!(step.action, Action::Rename(_)));
         let renaming = Released::fixed(if is_rename { "Give it its new name." } else { "" });
-        let remark = Released::join([&step.reason, &renaming, &this.remark], "\n");
-        let begun = if is_rename { Start::Fence } else { this.start }.text(copy, place, this.extent);
+        let diagnosis =
+            Released::fixed(if this.start == Start::Diagnosis { "First say why in one sentence." } else { "" });
+        let remark = Released::join([&step.reason, &renaming, &this.remark, &diagnosis], "\n");
+        let start = match this.start {
+            _ if this.thinks || self.asker.model().habits.ends_begun_replies => Start::Nothing,
+            Start::Name if is_rename => Start::Fence,
+            start => start,
+        };
+        let begun = start.text(copy, place, this.extent);
+        let was_begun = begun.is_some();
         let requests = self.asker.requests(files, self.earlier_files);
         let prompt = Prompt {
             begun: begun.clone(),
@@ -185,7 +210,9 @@ impl Writer<'_, '_> {
         weigher.forget();
         let text = match &usable {
             Ok(text) => text.as_str(),
-            Err(refusal) => return Ok(Answer { reply, outcome: Err(refusal.clone()), further_steps: Vec::new() }),
+            Err(refusal) => {
+                return Ok(Answer { reply, was_begun, outcome: Err(refusal.clone()), further_steps: Vec::new() });
+            }
         };
         let (mut outcome, mut after, mut notes) = (read(&weigher, copy, text), files.clone(), Vec::new());
         let mut is_lenient = false;
@@ -210,7 +237,7 @@ impl Writer<'_, '_> {
             if let Some(Err(refusal)) =
                 renamed.map(|(id, to)| splice::rename(&self.asker.prepared.scope, &mut after, step.file, id, to))
             {
-                return Ok(Answer { reply, outcome: Err(refusal), further_steps: Vec::new() });
+                return Ok(Answer { reply, was_begun, outcome: Err(refusal), further_steps: Vec::new() });
             }
         }
         if !permitted.is_empty() {
@@ -224,7 +251,7 @@ impl Writer<'_, '_> {
             after[step.file] = if is_lenient { spliced.copy.strict() } else { spliced.copy };
             AfterStep { files: after, notes: [notes, spliced.notes].concat(), further_steps: Vec::new() }
         });
-        Ok(Answer { reply, outcome, further_steps })
+        Ok(Answer { reply, was_begun, outcome, further_steps })
     }
 
     /// The reply, and the text that counts. It is ended early once it `is_usable`.
@@ -253,16 +280,26 @@ impl Writer<'_, '_> {
             temperature: self.temperature,
             likely_reply,
             longest_reply: request::likely_reply(copy, place),
+            thinks: this.thinks,
         };
-        let (shown, mut completed) = (place.shown(copy), None);
+        let (can_think, will_think) =
+            (self.asker.model().thinking != Thinking::Never, self.asker.model().will_think(this.thinks));
+        // A diagnosis is no reasoning, though it comes before the code.
+        let is_draft = |text: &str, is_a_thinker: bool| {
+            reply::may_be_draft(text, is_a_thinker) && (is_a_thinker || this.start != Start::Diagnosis)
+        };
+        let (shown, mut completed, mut may_change_its_mind) = (place.shown(copy), None, false);
         let completion = self.asker.ask(&about, prompt, sampling, &mut |text| {
             if let Extent::Middle { head, last } = this.extent {
                 completed = reply::with_tail(shown.as_str(), head, last, text).filter(|whole| is_usable(whole));
             }
-            if let Some(closed) = watch.advance(text).filter(|closed| !reads_all && is_usable(closed)) {
-                usable = Some(closed.len());
+            if let Some(closed) = watch.advance(text).filter(|_| !reads_all) {
+                let was_draft = std::mem::replace(&mut may_change_its_mind, is_draft(closed, can_think || will_think));
+                usable =
+                    is_usable(closed).then_some(closed.len()).or(usable.filter(|_| was_draft == may_change_its_mind));
             }
-            completed.is_some() || usable.is_some_and(|end| !(reads_on && reply::may_go_on(&text[end..])))
+            let is_over = |end: usize| !(may_change_its_mind || (reads_on && reply::may_go_on(&text[end..])));
+            completed.is_some() || usable.is_some_and(is_over)
         })?;
         let text = match (usable, completion.end) {
             _ if let Some(completed) = completed => Ok(completed),
@@ -272,6 +309,13 @@ impl Writer<'_, '_> {
                 Err(Refusal::Incomplete)
             }
             (_, End::Finished) => Ok(completion.reply.text().to_owned()),
+            // Cut off, it may have been about to end its reasoning, or have ended it since that block.
+            (Some(_), End::Length) if is_draft(completion.reply.text(), false) => Err(Refusal::CutOff),
+            (Some(end), _)
+                if end + reply::after_thinking(completion.reply.text()).len() <= completion.reply.text().len() =>
+            {
+                Err(Refusal::CutOff)
+            }
             (Some(end), _) => Ok(completion.reply.text()[..end].to_owned()),
             (None, End::Loop) => Err(Refusal::Loop),
             (None, _) => Err(Refusal::CutOff),

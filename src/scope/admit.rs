@@ -165,7 +165,18 @@ impl WorkingCopy {
             renames = renames.checked_sub(1).ok_or_else(|| Breach::NewDefinition(new.name_of(id)))?;
         }
         let is_lost = |id: DefinitionId| now[id].is_none() && !old.lineage(id).any(|outer| granted.contains(&outer));
-        if old.ids().any(is_lost) { Err(Breach::OutsideGrant) } else { Ok(()) }
+        // White space counts inside a function, though not between parts.
+        let is_altered = |id: DefinitionId| {
+            let is_closed = !old.lineage(id).any(|outer| granted.contains(&outer))
+                && !granted.iter().any(|&inner| old.lineage(inner).any(|outer| outer == id));
+            let body = |code: &Code, id: DefinitionId| code.definitions[id].body.clone().unwrap_or_default();
+            let differs = |now: DefinitionId| {
+                old.slice(&body(old, id)) != new.slice(&body(new, now))
+                    && new.children(Some(now)).all(|child| origins[child].is_some())
+            };
+            old.definitions[id].kind.is_callable() && now[id].is_some_and(differs) && is_closed
+        };
+        if old.ids().any(|id| is_lost(id) || is_altered(id)) { Err(Breach::OutsideGrant) } else { Ok(()) }
     }
 }
 

@@ -28,6 +28,9 @@ impl Resolver<'_, '_> {
                         indices.extend(self.blank_grant(expanded, path).map(|mut grant| {
                             let entries = write.iter().filter(|it| it.files.contains(path)).map(|it| it.entry);
                             let names = entries.flat_map(|entry| entry.functions.iter().chain(&entry.locked));
+                            grant.removed_comment.clone_from(&entry.removed_comment);
+                            grant.original =
+                                grant.original.without_comment(entry.removed_comment.as_deref(), &grant.banned);
                             grant.original.name_lines(&grant.banned, names);
                             grants.push(grant);
                             grants.len() - 1
@@ -106,6 +109,7 @@ impl Resolver<'_, '_> {
         let masks = Rc::clone(&grant.original.masks);
         grant.is_listed |= expanded.is_listed;
         grant.outline &= entry.outline != Some(false);
+        grant.fallback.extend(entry.fallback.iter().cloned());
         grant.locked.extend(entry.locked.iter().cloned());
         grant.new.extend(entry.new.iter().map(|name| Name::parse(&name.value, &grant.original.code)));
         grant.new_as_written.extend(entry.new.iter().map(|name| masks.release(&name.value)));
@@ -144,6 +148,8 @@ impl Gate<'_> {
             bytes,
             format: text.format,
             only: None,
+            fallback: Vec::new(),
+            removed_comment: None,
             locked: Vec::new(),
             new: Vec::new(),
             new_as_written: Vec::new(),

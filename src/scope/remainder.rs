@@ -22,6 +22,9 @@ impl<'c> Remainder<'c> {
                 |group: &&Span| code.ids().any(|id| !is_open(id) && contains(group, &code.definitions[id].span));
             definition.group.iter().filter(|group| !is_shared(group)).for_each(|group| this.cut(group));
         }
+        // It stands in for the last member, once that is removed.
+        let is_filler = |body: &&Span| code.rules().empty_body.as_deref() == Some(code.slice(body).trim());
+        code.definitions.iter().flat_map(|it| &it.body).filter(is_filler).for_each(|body| this.cut(body));
         this
     }
 
@@ -58,10 +61,11 @@ impl<'c> Remainder<'c> {
     /// Each part as the parser sees it, and the file as a whole.
     fn parts(&self) -> HashMap<String, usize> {
         let code = self.code;
-        let (whole, definitions) = (0..code.text.len(), code.definitions.iter().map(|it| &it.span));
-        let spans =
-            definitions.chain(code.imports.iter().map(|it| &it.span)).chain(&code.statements).chain(&code.comments);
-        tally(spans.chain([&whole]).map(|span| self.within(span)).filter(|part| !part.is_empty()))
+        // From the name on, since the `const` of `const a = 1, b = 2` passes to `b` when `a` goes.
+        let named = code.definitions.iter().map(|it| it.name_span.start.clamp(it.span.start, it.span.end)..it.span.end);
+        let others = code.imports.iter().map(|it| &it.span).chain(&code.statements).chain(&code.comments).cloned();
+        let spans = named.chain(others).chain(std::iter::once(0..code.text.len()));
+        tally(spans.map(|span| self.within(&span)).filter(|part| !part.is_empty()))
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {

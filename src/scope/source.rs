@@ -67,6 +67,31 @@ impl Source {
         !self.hidden.is_empty() && self.code.lineage(id).any(|outer| self.hidden.contains(&outer))
     }
 
+    /// Without the first comment that reads so, unless that is banned.
+    pub(super) fn without_comment(self, comment: Option<&str>, banned: &[Written<String>]) -> Self {
+        let is_it = |span: &&Span| Some(self.code.slice(span).trim()) == comment && !self.hides(span);
+        let Some(span) = self.code.comments.iter().find(is_it) else { return self };
+        let (text, span) = (&self.code.text, lines::trimmed(&self.code.text, span.clone()));
+        // JSX has its comments in braces.
+        let is_braced = lines::around(text, span.start).trim() == format!("{{{}}}", &text[span.clone()])
+            && text[..span.start - 1].trim_end().ends_with(['>', '}']);
+        let is_alone =
+            lines::begins_line(text, span.start) && text[span.end..lines::next(text, span.end)].trim().is_empty();
+        let cut = match is_alone || is_braced {
+            true => lines::start(text, span.start)..lines::next(text, span.end),
+            false if lines::begins_line(text, span.start) => span,
+            false => text[..span.start].trim_end_matches([' ', '\t']).len()..span.end,
+        };
+        match self.code.revised([&text[..cut.start], &text[cut.end..]].concat()) {
+            Ok(code) => Self::new(self.path.clone(), code, banned, Rc::clone(&self.masks)),
+            Err(_) => self,
+        }
+    }
+
+    pub fn hides(&self, span: &Span) -> bool {
+        self.hidden.iter().any(|&id| contains(&self.code.definitions[id].with_comments, span))
+    }
+
     pub fn hides_something(&self) -> bool {
         !self.hidden.is_empty()
     }

@@ -127,7 +127,7 @@ fn no_bytes_offered_to_the_admit_gate_change_an_ungranted_part() {
                 found.retain(|part| code.defines("f") || expected.contains(part));
                 found.sort();
                 prop_assert_eq!(&found, &expected, "{:?}", after);
-                prop_assert!(!after.replace("\r\n", "").contains(['\r', '\u{2028}']));
+                prop_assert!(!after.replace("\r\n", "").contains(['\r', '\u{2028}']), "{:?}", after);
                 accepted.set(accepted.get() + usize::from(after != *text));
             }
         });

@@ -32,6 +32,9 @@ pub(super) struct Grant {
     pub notebook: Option<String>,
     /// `None` grants the whole file.
     pub only: Option<Vec<DefinitionId>>,
+    pub fallback: Vec<Written<String>>,
+    /// `original` is without it, though `bytes` hold it.
+    pub removed_comment: Option<String>,
     pub banned: Vec<Written<String>>,
     pub locked: Vec<Written<String>>,
     pub new: Vec<Name>,
@@ -87,6 +90,7 @@ impl WorkingCopy {
             None => self.unchecked(self.original().revised(text.text.clone()).ok()?).source.as_ref().clone(),
             Some(_) => gate.source(self.path(), &text).ok()?,
         };
+        let original = original.without_comment(self.grant.removed_comment.as_deref(), &self.grant.banned);
         if original.hidden.len() < self.grant.original.hidden.len() {
             return None;
         }
@@ -166,6 +170,11 @@ impl WorkingCopy {
     pub fn granted(&self) -> Vec<DefinitionId> {
         let now = self.original().counterparts_in(self.code());
         self.grant.only.iter().flatten().filter_map(|&id| now[id]).collect()
+    }
+
+    /// Those of the granted definitions that are tried only when a check keeps failing.
+    pub fn is_fallback(&self, id: DefinitionId) -> bool {
+        self.grant.fallback.iter().any(|name| self.code().find(&Name::parse(&name.value, self.code())).ok() == Some(id))
     }
 
     /// The outermost definitions that must come back untouched.

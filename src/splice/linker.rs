@@ -26,7 +26,7 @@ impl Linker<'_> {
         self.modules.style_of(&file.text).filter(|_| shows_style).unwrap_or(self.usual_style)
     }
 
-    fn modules_of<'c>(file: &'c Code) -> impl Iterator<Item = &'c str> {
+    fn modules_of(file: &Code) -> impl Iterator<Item = &str> {
         file.imports.iter().flat_map(|import| &import.bindings).filter_map(|b| Some(file.slice(b.module.as_ref()?)))
     }
 

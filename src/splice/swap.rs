@@ -51,7 +51,7 @@ fn keep_declaration(was: &Definition, old: &mut Piece, is: &Definition, new: &mu
         (*old, *new) = (Piece::new(old.code, was.bare.clone()), Piece::new(new.code, is.bare.clone()));
     } else if is.group.is_some() && !are_declarators {
         return Err(Refusal::Missing);
-    } else if was.bare.end < was.span.end && old.text().ends_with("};") && new.text().ends_with('}') && are_declarators
+    } else if was.bare.end < was.span.end && old.text().ends_with(';') && !new.text().ends_with(';') && are_declarators
     {
         old.span.end -= 1;
     }

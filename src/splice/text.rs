@@ -147,7 +147,7 @@ fn with_tabs(block: &str, old: &str) -> String {
 fn candidates(file: &Code, place: &Place) -> Vec<Option<Span>> {
     let members = |parent: Option<DefinitionId>| {
         let mut spans = file.children(parent).map(|id| &file.definitions[id].span);
-        spans.next().map(|first| first.start..spans.last().unwrap_or(first).end)
+        spans.next().map(|first| first.start..spans.next_back().unwrap_or(first).end)
     };
     let body = |id: DefinitionId| file.definitions[id].body.clone().map(|body| lines::trimmed(&file.text, body));
     let (own, mut spans) = (place.definition_in(file), Vec::new());

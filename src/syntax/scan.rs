@@ -144,12 +144,12 @@ impl Scanner<'_> {
             self.open.pop();
         }
         let enclosing = || self.open.iter().map(|&(id, _)| &self.found.definitions[id]);
-        if let Some(pattern) = rules.imports.iter().find(|pattern| pattern.matches(node, self.text)) {
-            if enclosing().all(|outer| outer.kind == DefinitionKind::Namespace) {
-                self.found.imports.push(Import::read(node, ancestors, pattern, rules, self.text));
-                self.tokens.pass(node);
-                return node.has_error();
-            }
+        if let Some(pattern) = rules.imports.iter().find(|pattern| pattern.matches(node, self.text))
+            && enclosing().all(|outer| outer.kind == DefinitionKind::Namespace)
+        {
+            self.found.imports.push(Import::read(node, ancestors, pattern, rules, self.text));
+            self.tokens.pass(node);
+            return node.has_error();
         }
         let parent = self.open.last().map(|&(id, _)| (id, &self.found.definitions[id]));
         let is_local = || enclosing().any(|outer| outer.kind.is_callable() || outer.kind.is_value());

@@ -11,4 +11,4 @@ mod written;
 
 pub use self::find::{find, in_folder, looks_like_task, offered};
 pub use self::write::{Proposal, ProposedEntry};
-pub use self::written::{DEFAULT_ATTEMPTS, DEFAULT_TEMPERATURE, Entry, Task};
+pub use self::written::{DEFAULT_ATTEMPTS, DEFAULT_TEMPERATURE, Entry, Task, parse_budget};

@@ -1,8 +1,9 @@
 //! Fills a `Task` from YAML. Legacy keys are aliases, and two spellings of a key are united.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use super::{Entry, Task, keys};
+use super::{Entry, Task, keys, parse_budget};
 use crate::error::{Findings, Problem, Result};
 use crate::limits;
 use crate::project::form::{Field, Form, Key, Written};
@@ -48,6 +49,8 @@ fn task(document: &Document) -> Task {
             "verify_timeout" => task.verify_timeout = Verify::read_timeout(&mut form, &field),
             "sandbox" => task.sandbox = Sandbox::read(&mut form, &field),
             "attempts" => task.attempts = form.number(&field, 1, limits::ATTEMPTS),
+            "for" => task.budget = budget(&mut form, &field),
+            "think" => task.thinks = form.flag(&field),
             "planning" => task.planning = Planning::read(&mut form, &field),
             "needs" => task.needs = form.texts(&field),
             "feed" => task.report |= form.flag(&field) == Some(true),
@@ -67,6 +70,11 @@ fn task(document: &Document) -> Task {
     Task { tips: task.tips || task.report, findings, ..task }
 }
 
+fn budget(form: &mut Form, field: &Field) -> Option<Duration> {
+    let budget = parse_budget(&form.text(field)?.value);
+    budget.map_err(|cause| form.refuse(field.value, format!("`for` is not valid: {cause}"), "Write `for: 10m`.")).ok()
+}
+
 fn read_access<'a>(form: &mut Form<'a>, access: &'a Node, task: &mut Task) {
     for field in form.fields(access, keys::ACCESS) {
         match (field.name, field.value.boolean()) {
@@ -82,11 +90,23 @@ fn read_access<'a>(form: &mut Form<'a>, access: &'a Node, task: &mut Task) {
 fn entries<'a>(form: &mut Form<'a>, field: &Field<'a>, keys: &'static [Key]) -> Vec<Entry> {
     let mut entries = Vec::new();
     for (path, fields) in form.paths(field, keys) {
-        let [functions, banned, locked, new] = Default::default();
-        let mut entry = Entry { path, functions, banned, locked, new, imports: None, outline: None };
+        let [functions, fallback, banned, locked, new] = Default::default();
+        let mut entry = Entry {
+            path,
+            functions,
+            fallback,
+            removed_comment: None,
+            banned,
+            locked,
+            new,
+            imports: None,
+            outline: None,
+        };
         for field in fields {
             match field.name {
                 "func" => entry.functions.extend(form.some_names(&field)),
+                "fallback" => entry.fallback.extend(form.some_names(&field)),
+                "remove_comment" => entry.removed_comment = form.text(&field).map(|text| text.value),
                 "ban" => entry.banned.extend(form.names(&field)),
                 "lock" => entry.locked.extend(form.names(&field)),
                 "new" => entry.new.extend(form.names(&field)),
@@ -94,6 +114,7 @@ fn entries<'a>(form: &mut Form<'a>, field: &Field<'a>, keys: &'static [Key]) -> 
                 _ => entry.outline = form.flag(&field),
             }
         }
+        entry.functions.extend(entry.fallback.iter().cloned());
         entries.push(entry);
     }
     entries

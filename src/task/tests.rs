@@ -80,7 +80,7 @@ proptest! {
     fn a_proposal_reads_back_as_it_was_made(prompt in "[!-~][ -~]{0,20}[!-~]", name in "[a-z#.:>]{1,8}") {
         let (path, functions) = ("a b/[id].py".into(), vec![name.clone()]);
         let write = vec![ProposedEntry { path, functions, ..ProposedEntry::default() }];
-        let proposal = Proposal { prompt: prompt.clone(), write, verify: Some("false".into()), ..Proposal::default() };
+        let proposal = Proposal { prompt: prompt.clone(), write, verify: vec!["false".into()], ..Proposal::default() };
         let read = task(&proposal.to_yaml());
         prop_assert_eq!(values(&read.write[0].functions), [name.as_str()]);
         prop_assert_eq!((read.prompt, read.verify), (prompt, Some(Verify::Commands(vec!["false".into()]))));

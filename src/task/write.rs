@@ -14,20 +14,37 @@ use crate::yaml::quote;
 pub struct ProposedEntry {
     pub path: String,
     pub functions: Vec<String>,
+    pub fallback: Vec<String>,
     pub banned: Vec<String>,
     pub new: Vec<String>,
     pub imports: bool,
+    pub removed_comment: Option<String>,
 }
 
 impl ProposedEntry {
-    /// Adds `function` to the entry for `path`, making that entry if need be.
-    pub fn add(list: &mut Vec<Self>, path: &str, function: Option<String>) {
+    /// The entry for `path`, which is made if need be.
+    pub fn of<'l>(list: &'l mut Vec<Self>, path: &str) -> &'l mut Self {
         let at = list.iter().position(|entry| entry.path == path).unwrap_or_else(|| {
             list.push(Self { path: path.to_owned(), ..Self::default() });
             list.len() - 1
         });
-        let functions = &mut list[at].functions;
+        &mut list[at]
+    }
+
+    pub fn add(list: &mut Vec<Self>, path: &str, function: Option<String>) {
+        let functions = &mut Self::of(list, path).functions;
         functions.extend(function.filter(|function| !functions.contains(function)));
+    }
+
+    fn to_yaml(&self) -> String {
+        let names =
+            [("func", &self.functions), ("fallback", &self.fallback), ("ban", &self.banned), ("new", &self.new)];
+        let mut details: String = names.map(|(key, names)| list(&format!("        {key}"), names)).concat();
+        if self.imports && self.functions.len() + self.fallback.len() > 0 {
+            details += "        imports: true\n";
+        }
+        details.extend(self.removed_comment.iter().map(|text| format!("        remove_comment: {}\n", quote(text))));
+        format!("    - {}{}\n{details}", quote(&self.path), if details.is_empty() { "" } else { ":" })
     }
 }
 
@@ -36,41 +53,32 @@ pub struct Proposal {
     pub prompt: String,
     pub write: Vec<ProposedEntry>,
     pub read: Vec<ProposedEntry>,
-    pub bans: Vec<String>,
+    pub bans: Vec<ProposedEntry>,
     pub needs: Vec<String>,
     pub uses_console: bool,
-    pub verify: Option<String>,
+    pub verify: Vec<String>,
+    pub attempts: Option<u32>,
 }
 
 impl Proposal {
     pub fn to_yaml(&self) -> String {
         let mut yaml = format!("prompt: {}\naccess:\n", quote(&self.prompt));
-        for (key, entries) in [("write", &self.write), ("read", &self.read)] {
+        for (key, entries) in [("write", &self.write), ("read", &self.read), ("ban", &self.bans)] {
             if !entries.is_empty() {
                 _ = writeln!(yaml, "  {key}:");
             }
-            for entry in entries {
-                let imports = if entry.imports && !entry.functions.is_empty() { "        imports: true\n" } else { "" };
-                let details = list("        func", &entry.functions)
-                    + &list("        ban", &entry.banned)
-                    + &list("        new", &entry.new)
-                    + imports;
-                _ = write!(
-                    yaml,
-                    "    - {}{}\n{details}",
-                    quote(&entry.path),
-                    if details.is_empty() { "" } else { ":" }
-                );
-            }
+            yaml.extend(entries.iter().map(ProposedEntry::to_yaml));
         }
-        yaml += &(list("  ban", &self.bans) + &list("needs", &self.needs));
+        yaml += &list("needs", &self.needs);
         if self.uses_console {
             yaml += "err: console.msg\n";
         }
-        if let Some(command) = &self.verify {
-            // A command named `true` or `false` must not read as a boolean; `quote` sees to that.
-            _ = writeln!(yaml, "verify: {}", quote(command));
+        // A command named `true` or `false` must not read as a boolean; `quote` sees to that.
+        match &self.verify[..] {
+            [command] => _ = writeln!(yaml, "verify: {}", quote(command)),
+            commands => yaml += &list("verify", commands),
         }
+        yaml.extend(self.attempts.map(|attempts| format!("attempts: {attempts}\n")));
         yaml
     }
 

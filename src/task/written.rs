@@ -1,6 +1,7 @@
 //! What a task file says.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::error::Findings;
 use crate::project::form::Written;
@@ -9,11 +10,21 @@ use crate::project::{Ban, Planning, Sandbox, Verify};
 pub const DEFAULT_ATTEMPTS: u32 = 3;
 pub const DEFAULT_TEMPERATURE: f64 = 0.1;
 
+/// Reads a time such as `90s`, `10m` or `1h30m`.
+pub fn parse_budget(written: &str) -> Result<Duration, String> {
+    let time = written.trim().parse::<jiff::SignedDuration>().ok().and_then(|time| Duration::try_from(time).ok());
+    time.filter(|time| !time.is_zero() && time.as_secs() <= 24 * 3600)
+        .ok_or_else(|| "it must be a time with its unit, such as 90s, 10m or 1h30m, and at most 24h".to_owned())
+}
+
 /// A path, folder or glob in `read`, `write` or `ref`, with what narrows it.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub path: Written<String>,
     pub functions: Vec<Written<String>>,
+    /// Those of `functions` that get no step at first.
+    pub fallback: Vec<Written<String>>,
+    pub removed_comment: Option<String>,
     pub banned: Vec<Written<String>>,
     pub locked: Vec<Written<String>>,
     pub new: Vec<Written<String>>,
@@ -25,7 +36,7 @@ impl Entry {
     /// Whether it is a path and nothing more, bans aside.
     pub fn is_plain(&self) -> bool {
         let has_names = [&self.functions, &self.locked, &self.new].iter().any(|names| !names.is_empty());
-        !has_names && self.imports.is_none() && self.outline.is_none()
+        !has_names && self.imports.is_none() && self.outline.is_none() && self.removed_comment.is_none()
     }
 }
 
@@ -48,6 +59,8 @@ pub struct Task {
     pub verify_timeout: Option<u64>,
     pub sandbox: Option<Sandbox>,
     pub attempts: Option<u32>,
+    pub budget: Option<Duration>,
+    pub thinks: Option<bool>,
     pub planning: Option<Planning>,
     pub needs: Vec<Written<String>>,
     pub report: bool,

@@ -46,6 +46,10 @@ pub struct Line(Value);
 
 impl Http {
     pub fn new(address: Address, api: Api, key: Option<String>, stall: Duration, cancel: Cancel) -> Result<Self> {
+        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, which docs/models.md says")]
+        let provider = rustls::crypto::ring::default_provider();
+        // It fails only when it has been done before.
+        _ = provider.install_default();
         let builder = Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
         let builder = builder.connect_timeout(CONNECT_TIME).pool_max_idle_per_host(0);
         // Loading the system's certificates takes longer than the rest of a run.

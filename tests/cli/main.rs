@@ -2,7 +2,9 @@
 
 mod boundary;
 mod commands;
+mod daily;
 mod docs;
+mod families;
 #[cfg(unix)]
 mod interruptions;
 mod layout;
@@ -13,9 +15,13 @@ mod project;
 #[cfg(unix)]
 mod promises;
 mod protocol;
+#[cfg(unix)]
+mod repairs;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod scenarios;
 #[path = "../support/server.rs"]
 mod server;
 mod steps;
+#[cfg(unix)]
+mod watch;

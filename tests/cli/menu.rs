@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use rexpect::session::{Options, PtySession, spawn_with_options};
 
-use crate::project::{HOTTER, OVEN, Project, TASK, wait_until};
+use crate::project::{HOTTER, OVEN, Project, TASK, heat, wait_until};
 use crate::server::{Ending, Reply};
 
 const ESC: &str = "\x1b";
@@ -55,6 +55,11 @@ impl Terminal {
     }
 
     #[track_caller]
+    fn keeps(&mut self) -> &mut Self {
+        self.on("Keep it", "\r")
+    }
+
+    #[track_caller]
     fn leaves(&mut self) {
         self.screen("Exit").sees("restored, exit 0.");
     }
@@ -81,8 +86,28 @@ fn run_lists_only_tasks_and_ends_on_the_diff() {
     let project = oven();
     project.write("compose.yaml", "services: {}");
     let mut terminal = Terminal::menu(&project);
-    terminal.screen("Run").on("task.yaml: Bake hotter", " \r").sees("+    return 200").sees("1 done: Bake").leaves();
+    terminal
+        .screen("Run")
+        .on("task.yaml: Bake hotter", " \r")
+        .sees("1 file changed")
+        .keeps()
+        .sees("1 done: Bake")
+        .leaves();
     assert!(!terminal.seen.contains("compose"));
+}
+
+#[test]
+fn after_a_run_it_can_be_corrected_given_to_a_larger_model_and_undone() {
+    let project = Project::oven("", vec![heat(200), heat(210), heat(220)]);
+    let mut terminal = Terminal::menu(&project);
+    terminal
+        .screen("Run")
+        .on("task.yaml: Bake hotter", " \r")
+        .on("Keep it", "Correct\r")
+        .on("plain sentence", "More\r");
+    terminal.sees("Run 2: 1 file changed").on("Keep it", "larger\r").on("Which model?", "large\r");
+    terminal.sees("asking large").sees("Run 3: 1 file changed").on("Keep it", "Undo\r").sees("Undid run 3").leaves();
+    assert_eq!(project.read("oven.py"), OVEN.replace("180", "200"));
 }
 
 #[test]
@@ -110,7 +135,7 @@ fn new_task_saves_what_was_picked_and_runs_it() {
     let mut terminal = Terminal::menu(&project);
     terminal.screen("New task").on("(a new file)", "oven \r").on("the whole file", "heat \r").on("none is fine", " \r");
     terminal.on("Such as private", "*.sql\r").on("plain sentences", "Bake hotter\r").on("pytest -q", "\r");
-    terminal.on("Run it now?", "\r").sees("1 file changed").leaves();
+    terminal.on("Run it now?", "\r").sees("1 file changed").keeps().leaves();
     let grant = "    - oven.py:\n        func: [heat]\n        ban: [timer]\n  ban: [\"*.sql\"]\n";
     assert_eq!(project.read("yaml/bake-hotter.yaml"), format!("prompt: Bake hotter\naccess:\n  write:\n{grant}"));
 }
@@ -128,9 +153,14 @@ fn history_undo_and_redo_show_the_change_first() {
     let project = oven();
     project.run("run task.yaml").exits(0);
     let mut terminal = Terminal::menu(&project);
-    terminal.screen("Undo").sees("-    return 200").on("Go ahead?", "\r").sees("Undid run 1");
-    terminal.screen("Redo").sees("+    return 200").on("Go ahead?", "\r").sees("Redid run 1");
-    terminal.screen("History").on("1 done: Bake hotter", "\r").sees("+    return 200").on("Undo this run", "Undo\r");
+    terminal.screen("Undo").sees("-    return ").sees("200").on("Go ahead?", "\r").sees("Undid run 1");
+    terminal.screen("Redo").sees("+    return ").sees("200").on("Go ahead?", "\r").sees("Redid run 1");
+    terminal
+        .screen("History")
+        .on("1 done: Bake hotter", "\r")
+        .sees("+    return ")
+        .sees("200")
+        .on("Undo this run", "Undo\r");
     terminal.on("Go ahead?", "\r").on("1 undone: Bake hotter", ESC).screen("Usage by model").sees("100%").leaves();
     assert_eq!(project.read("oven.py"), OVEN);
 }
@@ -187,7 +217,12 @@ fn fix_lets_the_user_pick_when_the_output_points_at_nothing() {
 fn a_missing_model_is_replaced_and_a_review_is_answered_by_keys() {
     let project = oven();
     let mut terminal = Terminal::open(&project, "run task.yaml --review --model absent");
-    terminal.on("Pull absent", "small\r").sees("+    return 200").on("Send back", "\r").sees("restored, exit 0.");
+    terminal
+        .on("Pull absent", "small\r")
+        .sees("+    return ")
+        .sees("200")
+        .on("Send back", "\r")
+        .sees("restored, exit 0.");
     assert_eq!(project.server.chats()[0]["model"], "small");
 }
 

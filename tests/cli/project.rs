@@ -9,11 +9,15 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::server::{Reply, Script, Server};
+use crate::server::{Behaviour, Reply, Script, Server};
 
 pub const OVEN: &str = "def heat():\n    return 180\n\n\ndef timer():\n    return 20\n";
 pub const HOTTER: &str = "def heat():\n    return 200";
 pub const TASK: &str = "prompt: Bake hotter\naccess: {write: [{oven.py: {func: heat}}]}\n";
+
+pub fn heat(degrees: u32) -> Reply {
+    Reply::code(&format!("def heat():\n    return {degrees}"))
+}
 
 pub struct Project {
     pub root: PathBuf,
@@ -115,6 +119,31 @@ impl Project {
         command.env("GIT_CONFIG_GLOBAL", self.folder.path().join("config/git"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
+    }
+
+    #[track_caller]
+    pub fn git(&self, line: &str) -> String {
+        finish(self.program("git").args(shlex::split(line).unwrap()), "").exits(0).out
+    }
+
+    /// Makes it a repository, with all its files in one commit.
+    pub fn committed(self) -> Self {
+        for line in
+            ["init -q -b main", "config user.name T", "config user.email t@example.com", "add .", "commit -qm 1"]
+        {
+            self.git(line);
+        }
+        self
+    }
+
+    pub fn behaving(self, behaviour: Behaviour) -> Self {
+        self.server.script.lock().unwrap().behaviour = behaviour;
+        self
+    }
+
+    /// What the model was asked in the request with this number, from 0.
+    pub fn asked(&self, number: usize) -> String {
+        self.server.chats()[number]["messages"][1]["content"].as_str().unwrap().to_owned()
     }
 
     pub fn command(&self, line: &str) -> Command {

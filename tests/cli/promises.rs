@@ -6,18 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 use crate::project::{HOTTER, OVEN, Project};
 use crate::server::Reply;
 
-fn git(project: &Project, line: &str) -> String {
-    let output = project.program("git").args(shlex::split(line).unwrap()).output().unwrap();
-    assert!(output.status.success(), "git {line}: {output:?}");
-    String::from_utf8(output.stdout).unwrap()
-}
-
 fn committed(more: &str, reply: Reply) -> Project {
-    let project = Project::oven(more, vec![reply]);
-    for line in ["init -q -b main", "config user.name T", "config user.email t@example.com", "add .", "commit -qm 1"] {
-        git(&project, line);
-    }
-    project
+    Project::oven(more, vec![reply]).committed()
 }
 
 fn hook(project: &Project, script: &str) {
@@ -69,7 +59,7 @@ fn a_commit_leaves_out_what_was_saved_meanwhile() {
     let meanwhile = Some(("oven.py".to_owned(), "return 20\n".to_owned(), "return 25\n".to_owned()));
     let project = committed("", Reply { meanwhile, ..Reply::code(HOTTER) });
     project.run("run task.yaml --commit").exits(0);
-    assert_eq!(git(&project, "show HEAD:oven.py"), OVEN.replace("180", "200"));
+    assert_eq!(project.git("show HEAD:oven.py"), OVEN.replace("180", "200"));
     assert_eq!(project.read("oven.py"), OVEN.replace("20\n", "25\n").replace("180", "200"));
 }
 
@@ -78,16 +68,16 @@ fn a_hook_keeps_its_globs_and_is_shown_whole() {
     let project = committed("", Reply::code(HOTTER));
     hook(&project, "git diff --cached --quiet -- '*.py' && exit 0\necho first line\necho last line\nexit 1");
     project.run("run task.yaml --commit").exits(1).says("first line").says("last line");
-    assert_eq!(git(&project, "log --format=%s"), "1\n");
+    assert_eq!(project.git("log --format=%s"), "1\n");
 }
 
 #[test]
 fn a_commit_that_cannot_be_made_is_refused_before_any_request() {
     let project = committed("", Reply::code(HOTTER));
-    project.write(".git/MERGE_HEAD", git(&project, "rev-parse HEAD"));
+    project.write(".git/MERGE_HEAD", project.git("rev-parse HEAD"));
     project.run("run task.yaml --commit").exits(2).says("a merge is in progress");
-    git(&project, "merge --abort");
-    git(&project, "tag main");
+    project.git("merge --abort");
+    project.git("tag main");
     project.write("inlane.yaml", "protected_branches: [main]");
     project.run("run task.yaml --commit").exits(2).says("main is protected");
     assert!(project.server.chats().is_empty());
@@ -101,7 +91,7 @@ fn what_is_meant_for_sharing_holds_no_banned_text_and_no_token() {
     );
     let task =
         "prompt: Not like saffron and cardamom\nfeed: true\naccess: {write: [{oven.py: {func: heat, ban: recipe}}]}";
-    let reply = Reply::code("def heat():\n    key = 'MASKED_SECRET_1'\n    return 200");
+    let reply = Reply::code("def heat():\n    key = 'MASKED_SECRET_1_'\n    return 200");
     let project = Project::new(&[("oven.py", &code), ("task.yaml", task)], vec![reply]);
     project.run("run task.yaml").exits(0);
     for shared in [project.run("show --md").exits(0).out, project.read("inlane_report.yaml")] {

@@ -53,7 +53,7 @@ fn a_folder_that_the_project_allows_can_be_written() {
 #[test]
 fn a_listener_outside_is_reached_only_when_the_network_is_allowed() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let connect = format!("verify: bash -c ': > /dev/tcp/127.0.0.1/{}'", listener.local_addr().unwrap().port());
+    let connect = format!("verify: bash -c 'true > /dev/tcp/127.0.0.1/{}'", listener.local_addr().unwrap().port());
     let Some(project) = confined("sandbox: true", &connect) else { return };
     project.run("run task.yaml").exits(3).says("sandbox: {network: true}");
     assert_eq!(project.read("oven.py"), OVEN);

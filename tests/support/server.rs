@@ -22,6 +22,7 @@ pub enum Ending {
     Stall,
     Loop,
     TooLong,
+    TooLongForLmStudio,
     Status500,
 }
 
@@ -68,6 +69,13 @@ pub struct Behaviour {
     pub remote: bool,
     pub redirects: bool,
     pub answers_as: Option<String>,
+    pub can_think: bool,
+    pub ends_begun_replies: bool,
+    /// As Ollama lists them.
+    pub stops: String,
+    /// Like llama-server's router, it tells a window only for a named model; or it tells none.
+    pub is_router: bool,
+    pub hides_window: bool,
 }
 
 #[derive(Default)]
@@ -159,6 +167,7 @@ impl Script {
         let first_choice =
             answer.get("items").unwrap_or(answer)["enum"][0].as_str().filter(|_| !self.behaviour.ignores_schemas);
         match (first_choice, self.replies.first()) {
+            _ if self.behaviour.ends_begun_replies && body["messages"][2].is_object() => Reply::default(),
             (Some(choice), next) if next.is_none_or(|reply| !reply.is_answer()) => Reply::pick(&[choice]),
             (_, Some(last)) if self.replies.len() == 1 && !last.is_answer() => last.clone(),
             (_, Some(_)) => self.replies.remove(0),
@@ -179,6 +188,9 @@ impl Script {
             "/api/ps" => {
                 json!({"models": each(&|name| json!({"name": name, "context_length": self.behaviour.loaded}))})
             }
+            "/props" if self.behaviour.is_router => json!({"default_generation_settings": {"n_ctx": 0}}),
+            "/props?model=qwen2.5-coder%3A7b" => json!({"default_generation_settings": {"n_ctx": limit}}),
+            "/v1/models" if self.behaviour.hides_window => json!({"data": each(&|name| json!({"id": name}))}),
             "/v1/models" => json!({"data": each(&|name| json!({"id": name, "max_model_len": limit}))}),
             "/api/pull" if name == "unknown" => json!({"error": "pull model manifest: file does not exist"}),
             "/api/pull" => {
@@ -193,7 +205,8 @@ impl Script {
             }
             "/api/show" => {
                 let facts = json!({"general.architecture": "x", "x.context_length": limit, "general.parameter_count": self.behaviour.parameters});
-                json!({"remote_host": remote_host, "model_info": facts})
+                let can = ["completion", if self.behaviour.can_think { "thinking" } else { "tools" }];
+                json!({"remote_host": remote_host, "model_info": facts, "capabilities": can, "parameters": self.behaviour.stops})
             }
             _ if body["messages"][0].is_object() => return None,
             _ => json!({"done": true, "done_reason": "load"}),
@@ -205,6 +218,7 @@ impl Script {
 fn stream_reply(stream: &mut TcpStream, reply: &Reply, model: &Value, is_openai: bool) -> std::io::Result<()> {
     let refusal = match reply.end {
         Ending::TooLong => Some((400, "the input length exceeds the context length")),
+        Ending::TooLongForLmStudio => Some((400, "The number of tokens to keep is greater than the context length")),
         Ending::Status500 => Some((500, "model requires more system memory")),
         _ => None,
     };

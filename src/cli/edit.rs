@@ -1,0 +1,58 @@
+//! `edit`: a task from one command line.
+
+use std::fs::File;
+use std::io::Write;
+
+use super::arguments::EditArguments;
+use super::{App, Exit, print, running};
+use crate::error::{Error, Result};
+use crate::project::Project;
+use crate::propose::places::TypedPlace;
+use crate::run::TaskList;
+use crate::task::{Proposal, ProposedEntry, Task};
+
+fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
+    let parse = |typed: &[String], parse: fn(&Project, &str) -> Result<TypedPlace>| {
+        typed.iter().map(|typed| parse(project, typed)).collect::<Result<Vec<_>>>()
+    };
+    let mut write = TypedPlace::entries(&parse(&arguments.places, TypedPlace::parse)?);
+    for place in parse(&arguments.new, TypedPlace::parse)? {
+        let entry = write.iter_mut().find(|entry| entry.path == place.path).zip(place.name);
+        let (entry, name): (&mut ProposedEntry, _) = entry.ok_or_else(|| {
+            Error::usage("--new takes PATH:NAME, in a file that is among the places")
+                .cure("Give a place in that file too.")
+        })?;
+        entry.new.push(name);
+    }
+    write.iter_mut().for_each(|entry| entry.imports = arguments.imports);
+    Ok(Proposal {
+        prompt: arguments.prompt.clone(),
+        write,
+        read: TypedPlace::entries(&parse(&arguments.read, TypedPlace::parse)?),
+        bans: TypedPlace::entries(&parse(&arguments.ban, TypedPlace::parse_ban)?),
+        verify: arguments.verify.clone(),
+        ..Proposal::default()
+    })
+}
+
+pub fn edit(app: &App, arguments: EditArguments) -> Result<Exit> {
+    let text = proposal(&app.project, &arguments)?.to_yaml();
+    let mut list = TaskList::of(&app.project, &app.cancel, Task::parse("<edit>", &text)?)?;
+    // The lines of a task that nobody has seen would only puzzle.
+    list.findings.errors.iter_mut().for_each(|problem| problem.place = None);
+    if let Some(typed) = &arguments.save {
+        list.findings.check()?;
+        let file = app.project.start().join(typed);
+        let saved = file
+            .parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .and_then(|()| File::create_new(&file)?.write_all(text.as_bytes()));
+        saved.map_err(|cause| {
+            Error::usage(format!("could not save {}: {cause}", typed.display()))
+                .cure("Give --save a file that is not there yet.")
+        })?;
+        print::note(&format!("the task is saved as {}", typed.display()));
+        list = TaskList::of(&app.project, &app.cancel, Task::load(&app.project, Some(file))?)?;
+    }
+    running::run(app, list, running::options(arguments.flags), false)
+}

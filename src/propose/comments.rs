@@ -1,0 +1,120 @@
+//! Comments that ask for an edit, such as `# inlane: cap this at zero`.
+
+use crate::error::{Error, Result};
+use crate::project::{Project, RelPath};
+use crate::scope::{Gate, Source};
+use crate::syntax::{Code, DefinitionId, Span, lines};
+use crate::task::{Proposal, ProposedEntry};
+use crate::{limits, words};
+
+const MARK: &str = "inlane:";
+
+#[derive(Clone, Debug)]
+pub struct Comment {
+    pub path: RelPath,
+    pub line: usize,
+    /// As it stands in the file.
+    pub text: String,
+    pub prompt: String,
+    /// The name of the part that it is about.
+    pub part: Option<String>,
+}
+
+impl Comment {
+    /// `None` when the file cannot be read, as for a moment while an editor saves it.
+    pub fn all_in(project: &Project, gate: &Gate, path: &RelPath) -> Option<Vec<Self>> {
+        let text = project.skim(path, limits::SOURCE_BYTES).filter(|text| !text.is_empty())?;
+        let source = text.contains(MARK).then(|| gate.open_swept(path).ok()).flatten();
+        let all = |source: Source| source.code().comments.iter().filter_map(|span| Self::at(&source, span)).collect();
+        Some(source.map_or(Vec::new(), all))
+    }
+
+    fn at(source: &Source, span: &Span) -> Option<Self> {
+        let (code, text) = (source.code(), source.code().slice(span).trim());
+        let words = text.trim_start_matches(|c: char| !c.is_alphanumeric()).strip_prefix(MARK)?;
+        let is_block = text.starts_with("/*") || text.starts_with("<!--");
+        let words = if is_block { words.trim_end_matches("*/").trim_end_matches("-->") } else { words };
+        let prompt =
+            words.lines().map(|line| line.trim_start().trim_start_matches("* ").trim()).collect::<Vec<_>>().join(" ");
+        let part = part_for(code, span);
+        let is_banned = source.hides(span) || part.is_some_and(|id| source.is_hidden(id));
+        (!prompt.trim().is_empty() && !is_banned).then(|| Self {
+            path: source.path.clone(),
+            line: lines::number(&code.text, span.start),
+            text: text.to_owned(),
+            prompt: prompt.trim().to_owned(),
+            part: part.map(|id| code.name_of(id)),
+        })
+    }
+
+    pub fn proposal(&self) -> Result<Proposal> {
+        let part = self.part.clone().ok_or_else(|| {
+            Error::usage(format!("the comment at {}:{} is in no named part, nor right above one", self.path, self.line))
+                .cure("Move it into or above the part that should change, or use `inlane edit`.")
+        })?;
+        let entry = ProposedEntry {
+            path: self.path.to_string(),
+            functions: vec![part],
+            removed_comment: Some(self.text.clone()),
+            ..ProposedEntry::default()
+        };
+        Ok(Proposal { prompt: self.prompt.clone(), write: vec![entry], ..Proposal::default() })
+    }
+}
+
+impl std::fmt::Display for Comment {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let part = self.part.as_ref().map_or(String::new(), |part| format!(" `{part}`"));
+        write!(out, "{}:{}{part}: {}", self.path, self.line, words::headline(&self.prompt, 200))
+    }
+}
+
+/// The part that follows a comment on a line of its own, or else the one that holds it.
+fn part_for(code: &Code, comment: &Span) -> Option<DefinitionId> {
+    let (before, line) =
+        (&code.text[lines::start(&code.text, comment.start)..comment.start], lines::number(&code.text, comment.start));
+    if !before.trim().is_empty() {
+        return code.definition_at_line(line);
+    }
+    let next = code.ids().find(|&id| code.stands_alone(id) && code.definitions[id].span.start >= comment.end);
+    let holder = code.definition_at(comment.start);
+    // A comment at the end of an indented body lies outside its function.
+    let is_in_line = |&id: &DefinitionId| {
+        let start = code.definitions[id].span.start;
+        let is_adjacent = code.without_comments(&(comment.end..start)).trim().is_empty();
+        let is_own_doc = holder.is_some_and(|holder| code.definitions[holder].core_start() > comment.start);
+        is_adjacent && !is_own_doc && lines::indent_at(&code.text, start).len() >= before.len()
+    };
+    let above = || {
+        let is_outer =
+            |&id: &DefinitionId| lines::indent_at(&code.text, code.definitions[id].span.start).len() < before.len();
+        let last = code.definition_at(code.text[..comment.start].trim_end().len().checked_sub(1)?)?;
+        code.lineage(last).find(is_outer).filter(|_| code.is_offside())
+    };
+    next.filter(is_in_line).or_else(above).or(holder)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::Findings;
+    use crate::testing::Sandbox;
+
+    #[test]
+    fn a_comment_is_about_the_part_that_holds_or_follows_it() {
+        let python = "# inlane: none\nimport os\n\n# inlane: A\nclass A:\n    # inlane: A.f\n    @cached\n    def f(self):\n        \
+                      # inlane: A.f\n        x = '# inlane: text'\n        return x  # inlane: A.f\n        # inlane: A.f\n\n    \
+                      def g(self):\n        pass  # see inlane: no\n";
+        let script = "/** inlane: f */\nfunction f() {\n  // inlane: f\n  const x = 1;\n  // inlane: f\n}\n// inlane: g\n\nconst g = 1;\n";
+        let sandbox = Sandbox::new(&[("a.py", python), ("a.js", script)]);
+        let gate = Gate::new(&sandbox.project, &[], &mut Findings::default());
+        for (path, count) in [("a.py", 6), ("a.js", 4)] {
+            let found = Comment::all_in(&sandbox.project, &gate, &RelPath::parse(path).unwrap()).unwrap();
+            assert_eq!(found.len(), count, "{found:?}");
+            for comment in found {
+                assert!(comment.prompt.ends_with(comment.part.as_deref().unwrap_or("none")), "{comment:?}");
+                assert!(comment.part.as_deref() != Some("A") || comment.prompt == "A", "{comment:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! How the checks fail without the edit, and whether that has anything to do with it.
+//!
+//! They are run so only once an attempt has gone wrong, so a run that succeeds never pays for it.
+
+use std::collections::BTreeSet;
+
+use super::context::RunContext;
+use super::verify::{self, Failure};
+use crate::error::{Error, Kind, Result};
+use crate::journal::State;
+use crate::locations;
+use crate::project::RelPath;
+use crate::scope::Workspace;
+use crate::syntax::Language;
+use crate::words;
+
+/// Past this many files, a test is taken to reach everything.
+const MOST_FILES_FOLLOWED: usize = 300;
+const SKIMMED_BYTES: usize = 1 << 18;
+
+pub struct Baseline {
+    pub failure: Failure,
+    /// It lies in files that lead to nothing the task may change.
+    pub is_unrelated: bool,
+}
+
+impl Baseline {
+    /// `None` when the checks pass on the files as they are on disk.
+    pub fn take(run: &mut RunContext, files: &Workspace, state: &State) -> Result<Option<Self>> {
+        let earlier = run.record.checks.len();
+        let failure = verify::run(run, &run.prepared.files, state);
+        run.record.checks_without_edit = run.record.checks.split_off(earlier);
+        let failure = match failure {
+            // The edit may be what makes the command.
+            Err(error) if error.kind == Kind::Verify => None,
+            failure => failure?,
+        };
+        Ok(failure.map(|failure| Self {
+            is_unrelated: run.prepared.error.is_empty() && !leads_to(run, &failure.output, files),
+            failure,
+        }))
+    }
+
+    /// The end of a run whose check fails only as it did before, so that no further attempt could mend it.
+    pub fn explains(&self, now: &Failure, run: u64) -> Option<Error> {
+        let cause =
+            format!("{}; it fails so without the edit too, in code that the task does not reach", now.error.cause());
+        let cure = format!("The files are as they were. Mend that first, or keep the edit with `inlane apply {run}`.");
+        (self.is_unrelated && now.failures.were_all_in(&self.failure.failures))
+            .then(|| Error::new(Kind::Verify, cause).cure(cure))
+    }
+}
+
+/// Whether the files that `output` points at are granted, or name a file or a definition that is, however indirectly.
+/// An output that points at no file might be about anything.
+fn leads_to(run: &RunContext, output: &str, files: &Workspace) -> bool {
+    let (project, found) = (run.environment.project, locations::find(output));
+    let all = project.source_files(&RelPath::default()).unwrap_or_default();
+    let programs = || all.iter().map(|file| &file.path).filter(|path| Language::is_program(path));
+    let mut pending: Vec<&RelPath> = programs().filter(|path| found.iter().any(|at| at.is_in(path))).collect();
+    let mut reached: BTreeSet<&RelPath> = pending.iter().copied().collect();
+    let defined = files.iter().flat_map(|copy| copy.leaves().into_iter().map(|id| copy.code().definitions[id].name()));
+    let granted: BTreeSet<&str> = defined.chain(files.iter().map(|copy| copy.path().stem())).collect();
+    while let Some(path) = pending.pop() {
+        let text = project.skim(path, SKIMMED_BYTES).unwrap_or_default();
+        let named: BTreeSet<&str> = words::identifiers(&text).collect();
+        let is_granted = run.prepared.scope.writable().any(|writable| writable == path);
+        if is_granted || !named.is_disjoint(&granted) || reached.len() > MOST_FILES_FOLLOWED {
+            return true;
+        }
+        let is_named = |other: &&RelPath| {
+            let is_package = || !other.is_of_tests() && named.contains(other.parent().file_name());
+            words::identifiers(other.stem()).all(|part| named.contains(part)) || is_package()
+        };
+        pending.extend(programs().filter(is_named).filter(|other| reached.insert(other)));
+    }
+    reached.is_empty()
+}

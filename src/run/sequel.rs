@@ -1,0 +1,170 @@
+//! A run that follows up on an earlier one, in the same scope: to correct it, or to write what it did not.
+
+use super::TaskList;
+use super::prepared::{Prepared, Sequel};
+use crate::cancel::Cancel;
+use crate::error::{Error, Findings, Problem, Result};
+use crate::intent::{Origin, Stated, Step};
+use crate::journal::record::{Outcome, Record, StepOutcome};
+use crate::journal::{Change, State, with_change};
+use crate::project::form::Written;
+use crate::project::{Ban, Project, Text};
+use crate::scope::{Gate, Place, Released};
+use crate::syntax::{Code, Name};
+use crate::task::{Entry, Task};
+
+const MOST_CHANGED_LINES_SHOWN: usize = 60;
+
+fn stands(run: &Record) -> bool {
+    run.outcome == Outcome::Done && !run.undone
+}
+
+impl<'p> TaskList<'p> {
+    /// `words` may be empty. `run` is by default the last.
+    pub fn again(project: &'p Project, cancel: &Cancel, run: Option<u64>, words: &str) -> Result<Self> {
+        let (state, earlier) = State::with_run(project, run)?;
+        let mut task = task_of(project, &state, &earlier)?;
+        task.models = if earlier.models.is_empty() { task.models } else { vec![earlier.model().to_owned()] };
+        task.prompt = match words.trim() {
+            "" if stands(&earlier) => format!("{}\nYour change for this was not right. Correct it.", earlier.prompt),
+            "" => earlier.prompt.clone(),
+            words if stands(&earlier) => format!("{words}\nThis follows a task that is done: {}", earlier.prompt),
+            words => format!("{}\n{words}", earlier.prompt),
+        };
+        let unwritten = if earlier.outcome == Outcome::Done { Vec::new() } else { state.result(earlier.id)? };
+        let failed = earlier.checks.last().filter(|check| !check.passed() && !unwritten.is_empty());
+        let output = failed.map_or("", |check| &check.output);
+        if stands(&earlier) || failed.is_some() {
+            let place = task.write.first().map(|entry| entry.path.place.clone()).filter(|_| !output.is_empty());
+            task.errors = Vec::from_iter(place.map(|place| Written { value: output.to_owned(), place }));
+        }
+        let mut list = Self::of(project, cancel, task)?;
+        list.findings.check()?;
+        let Some(prepared) = &mut list.first else { return Ok(list) };
+        let mut is_in_place = stands(&earlier);
+        if !unwritten.is_empty() {
+            match replay(project, prepared, &unwritten) {
+                Ok(()) => (is_in_place, prepared.stated) = (true, steps_after_replay(prepared, output)),
+                Err(error) => prepared.warnings.push(Problem::new(format!("{}, so this starts afresh", error.cause()))),
+            }
+        }
+        let lines: Vec<&str> = earlier.changed_lines.lines().take(MOST_CHANGED_LINES_SHOWN).collect();
+        if !lines.is_empty() {
+            let wording = match is_in_place {
+                true => "Your last change, which is in the code now:\n{}",
+                false => "Your last change, which has been taken back:\n{}",
+            };
+            let lines = prepared.scope.release_remark(&lines.join("\n"), cancel)?;
+            prepared.last_change = Released::fill(wording, &[&lines.fenced("")]);
+        }
+        prepared.sequel = Some(Sequel { earlier, only_applies: false });
+        Ok(list)
+    }
+
+    /// A dry run's change is verified now. A failed run's is not, since it is known to fail.
+    pub fn applying(project: &'p Project, cancel: &Cancel, run: Option<u64>) -> Result<Self> {
+        let (state, earlier) = State::with_run(project, run)?;
+        let (id, changes) = (earlier.id, state.result(earlier.id)?);
+        if earlier.outcome == Outcome::Done || changes.is_empty() {
+            let why = if earlier.outcome == Outcome::Done { "was written when it ran" } else { "has left no change" };
+            return Err(Error::failed(format!("run {id} {why}, so there is nothing to apply")).cure(
+                "`inlane history` lists the dry runs and failed runs; `inlane redo` brings an undone run back.",
+            ));
+        }
+        let task = Task { prompt: earlier.prompt.clone(), errors: Vec::new(), ..task_of(project, &state, &earlier)? };
+        let mut list = Self::of(project, cancel, task)?;
+        list.findings.check()?;
+        let Some(prepared) = &mut list.first else { return Ok(list) };
+        replay(project, prepared, &changes)
+            .map_err(|error| error.cure("Nothing was written. `inlane again` asks anew."))?;
+        if prepared.files.changed().next().is_none() {
+            return Err(Error::failed(format!("the files hold the change of run {id} already")));
+        }
+        let unverified = match earlier.errors.first() {
+            Some(problem) => Some(format!("run {id} ended with: {}", problem.cause)),
+            None => prepared.checks.commands.is_empty().then(|| "the task has no `verify`".to_owned()),
+        };
+        if let Some(why) = unverified {
+            prepared.checks.commands.clear();
+            prepared.warnings.push(Problem::new(format!("this change is not verified: {why}")));
+        }
+        prepared.sequel = Some(Sequel { earlier, only_applies: true });
+        Ok(list)
+    }
+
+    pub fn needs_a_model(&self) -> bool {
+        !self.first.iter().flat_map(|first| &first.sequel).any(|sequel| sequel.only_applies)
+    }
+}
+
+/// The run's task, with its names as they are now, and with any bans that its file has gained since.
+fn task_of(project: &Project, state: &State, run: &Record) -> Result<Task> {
+    let file = Some(project.root().join(&run.task)).filter(|file| file.is_file());
+    let mut task = Task { file: file.clone(), needs: Vec::new(), ..Task::parse(&run.task, &run.task_text)? };
+    if let Some(now) = file.and_then(|file| Task::load(project, Some(file)).ok()).filter(|now| now.text != task.text) {
+        let entries = [now.write, now.read, now.references].into_iter().flatten().filter(|it| !it.banned.is_empty());
+        task.bans.extend(now.bans.into_iter().chain(entries.map(|it| Ban { pattern: it.path, functions: it.banned })));
+    }
+    let earlier = |later: &Record| state.run(Some(later.follows.filter(|&id| id < later.id)?)).ok()?;
+    let chain: Vec<Record> = std::iter::successors(Some(run.clone()), earlier).filter(stands).collect();
+    let gate = Gate::new(project, &[], &mut Findings::default());
+    task.write.retain_mut(|entry| {
+        let source = project.relative(&entry.path.value).and_then(|path| gate.open(&path)).ok().flatten();
+        let Some(source) = source.filter(|_| !entry.functions.is_empty()) else { return true };
+        chain.iter().rev().for_each(|run| follow_names(entry, source.code(), source.path.as_str(), run));
+        // With no name left, the entry would grant the whole file.
+        !entry.functions.is_empty()
+    });
+    Ok(task)
+}
+
+/// Brings `func` up to date with what `run` has renamed, taken away and added.
+fn follow_names(entry: &mut Entry, code: &Code, path: &str, run: &Record) {
+    let is_there = |name: &Written<String>| code.find(&Name::parse(&name.value, code)).is_ok();
+    for step in run.steps.iter().filter(|step| step.path == path && step.outcome == StepOutcome::Changed) {
+        let old = Name::parse(step.place.as_deref().unwrap_or(""), code);
+        entry.functions.retain_mut(|name| match (step.action.as_str(), &step.to) {
+            _ if is_there(name) || !Name::parse(&name.value, code).ends_in(old.last()) => true,
+            ("rename", Some(new)) => {
+                if let Some((before, after)) = name.value.rsplit_once(old.last()) {
+                    name.value = format!("{before}{new}{after}");
+                }
+                true
+            }
+            (action, _) => !["remove", "move"].contains(&action),
+        });
+    }
+    entry.functions.extend(entry.new.extract_if(.., |name| is_there(name)));
+}
+
+/// Makes `changes` in the working copies, on top of later work and within the grant.
+fn replay(project: &Project, prepared: &mut Prepared, changes: &[Change]) -> Result<()> {
+    let (mut files, encoding) = (prepared.files.clone(), project.settings.encoding);
+    for change @ Change { path, .. } in changes {
+        let refusal = |why: &str| Error::failed(format!("the change to {path} {why}"));
+        let conflict = || refusal("conflicts with later work");
+        let code_in = |bytes: Vec<u8>| Code::of_file(path, Text::decode(bytes, encoding, path)?.text);
+        let file = files.open(&prepared.scope, path).ok_or_else(|| refusal("is no longer granted"))?;
+        let merged = code_in(with_change(change, project.read(path)?.as_deref(), encoding).ok_or_else(conflict)?)?;
+        let alone = code_in(change.after.clone().unwrap_or_default())?;
+        if merged.faults.len() > alone.faults.len().max(files[file].code().faults.len()) {
+            return Err(conflict());
+        }
+        let code = files[file].code().revised(merged.text).map_err(|cause| refusal(&cause))?;
+        files[file] = files[file].revise(code).map_err(|breach| refusal(&format!("is not allowed: {breach}")))?;
+    }
+    prepared.files = files;
+    Ok(())
+}
+
+/// What the earlier attempt has added under `new` is now there to be edited.
+fn steps_after_replay(prepared: &mut Prepared, output: &str) -> Stated {
+    let mut stated = Stated::of(&prepared.scope, &mut prepared.files, output);
+    for file in prepared.files.ids().filter(|&file| !prepared.files[file].is_whole()) {
+        let copy = &prepared.files[file];
+        let origins = copy.code().counterparts_in(copy.original());
+        let added = copy.leaves().into_iter().filter(|&id| origins[id].is_none());
+        stated.steps.extend(added.map(|id| Step::write(file, Place::definition(copy, id), Origin::Task)));
+    }
+    stated
+}

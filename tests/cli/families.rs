@@ -1,0 +1,113 @@
+//! The ways in which models, their templates and their servers differ.
+
+use serde_json::json;
+
+use crate::project::{HOTTER, OVEN, Project, heat};
+use crate::server::{Behaviour, Ending, Reply};
+
+fn text(text: &str) -> Reply {
+    Reply { text: text.to_owned(), ..Reply::default() }
+}
+
+const DRAFT: &str = "```python\ndef heat():\n    return 190\n```\nNo, that is too little.";
+
+#[test]
+fn a_draft_is_never_the_answer_and_the_habit_is_remembered() {
+    for (open, close, can_think) in
+        [("Maybe:\n", "</think>", false), ("", "\n</think>\n", true), ("[THINK]", "[/THINK]", false)]
+    {
+        let reply = text(&format!("{open}{DRAFT}{close}```python\n{HOTTER}\n```<end_of_turn>"));
+        let project = Project::oven("", vec![reply]).behaving(Behaviour { can_think, ..Behaviour::default() });
+        project.run("run task.yaml").exits(0);
+        assert_eq!(project.read("oven.py"), OVEN.replace("180", "200"));
+        project.run("doctor").says("thinks even when told not to");
+        project.run("undo").exits(0);
+        project.run("run task.yaml").exits(0);
+        let second = &project.server.chats()[1];
+        assert!(second["options"]["num_predict"].as_u64() > Some(2000) && second["think"] == can_think, "{second}");
+    }
+}
+
+#[test]
+fn reasoning_that_is_cut_off_is_refused_and_gets_room() {
+    let project =
+        Project::oven("", vec![Reply { end: Ending::Length, ..text(&format!("Maybe:\n{DRAFT}")) }, heat(200)]);
+    project.run("run task.yaml").exits(0);
+    assert!(project.read("oven.py").contains("200"));
+    assert!(project.server.chats()[1]["options"]["num_predict"].as_u64() > Some(2000));
+}
+
+#[test]
+fn think_asks_for_reasoning_on_both_protocols() {
+    let reply = Reply { thinking: "Hotter means more.".to_owned(), ..heat(200) };
+    let project =
+        Project::oven("think: true", vec![reply]).behaving(Behaviour { can_think: true, ..Behaviour::default() });
+    project.run("run task.yaml --dry-run").exits(0);
+    project.run(&format!("run task.yaml --api openai --host {}", project.server.address)).exits(0);
+    let chats = project.server.chats();
+    assert!(chats[0]["think"] == true && chats[1]["chat_template_kwargs"]["enable_thinking"] == true);
+    assert!(chats[0]["options"]["num_ctx"] == 8192 && chats[1]["max_tokens"].as_u64() > Some(4096));
+    assert!(chats.iter().all(|chat| chat["messages"][2].is_null()), "a begun reply would skip the reasoning");
+    project.run("doctor").says("is asked to think only for hard steps");
+}
+
+#[test]
+fn a_template_that_ends_a_begun_reply_costs_one_request_once() {
+    let behaviour = Behaviour { ends_begun_replies: true, ..Behaviour::default() };
+    let project = Project::oven("attempts: 1", vec![heat(200)]).behaving(behaviour);
+    project.run("run task.yaml --dry-run").exits(0);
+    project.run("run task.yaml").exits(0);
+    assert_eq!(project.server.chats().len(), 3);
+    project.run("doctor").says("cannot go on from a begun reply");
+}
+
+#[test]
+fn a_choice_is_read_from_the_field_for_reasoning() {
+    let long = format!("{OVEN}{}", "\n".repeat(12));
+    let thought = |answer: &str| Reply { thinking: json!({"answer": [answer]}).to_string(), ..Reply::default() };
+    let replies = vec![thought("timer"), Reply::code("def timer():\n    return 30"), Reply::pick(&["nothing"])];
+    let project = Project::new(&[("oven.py", &long)], replies)
+        .behaving(Behaviour { ignores_schemas: true, ..Behaviour::default() });
+    project.run("edit oven.py -p 'Bake for longer'").says("plan: edit timer");
+}
+
+#[test]
+fn a_stop_that_code_can_hold_is_turned_off() {
+    let stops = "stop     \"User:\"\nstop     \"<|end|>\"\ntemperature  0.7".to_owned();
+    let project = Project::oven("", vec![heat(200)]).behaving(Behaviour { stops, ..Behaviour::default() });
+    project.run("run task.yaml").exits(0);
+    assert_eq!(project.server.chats()[0]["options"]["stop"], json!(["<|end|>"]));
+}
+
+#[test]
+fn the_window_is_learned_from_a_router_or_from_the_user_and_never_overdrawn() {
+    let openai = |behaviour, line: &str| {
+        let project = Project::oven("", vec![heat(200)]).behaving(behaviour);
+        (project.run(&format!("{line} --api openai --host {}", project.server.address)), project)
+    };
+    let silent = Behaviour { hides_window: true, ..Behaviour::default() };
+    openai(Behaviour { is_router: true, ..silent.clone() }, "doctor").0.says("up to 32768 tokens");
+    openai(silent.clone(), "doctor --max-window 16000").0.says("up to 16000 tokens");
+    let (ran, project) = openai(silent, "run task.yaml");
+    ran.exits(0);
+    assert!(project.server.chats()[0]["max_tokens"].is_null(), "with room to think, a cap would pass the window");
+}
+
+#[test]
+fn lm_studios_overflow_is_understood() {
+    let project = Project::oven("", vec![Reply::ending(Ending::TooLongForLmStudio)]);
+    project.run(&format!("run task.yaml --api openai --host {}", project.server.address)).exits(2).says("does not fit");
+}
+
+#[test]
+fn with_no_default_an_installed_coder_is_used_before_a_download() {
+    let project = Project::oven("", vec![heat(200)]);
+    project.server.script.lock().unwrap().models = vec!["llama3:8b".to_owned(), "qwen3-coder:8b".to_owned()];
+    // The stand-in's models are of 4.7 GB, which a small machine cannot fit.
+    let ran = project.run("run task.yaml --yes").exits(0);
+    assert!(
+        ran.all.contains("asking qwen3-coder:8b") != ran.all.contains("Pulled") && !ran.all.contains("llama3"),
+        "{}",
+        ran.all
+    );
+}

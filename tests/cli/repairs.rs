@@ -1,0 +1,93 @@
+//! How `fix` finds the fault, and how attempts are spent.
+
+use crate::project::{OVEN, Project, heat};
+use crate::server::Reply;
+
+/// The task that `fix` proposes for a command that prints `output`.
+fn proposed(files: &[(&str, &str)], folder: &str, output: &str) -> String {
+    let project = Project::new(files, Vec::new());
+    project.write("inlane.yaml", "");
+    project.write("../output", output);
+    let ran = project.run(&format!("-C {folder} fix 'cat {}/../output; false'", project.root.display())).exits(4);
+    ran.all.split_once("The proposed task:").unwrap().1.to_owned()
+}
+
+#[test]
+fn of_two_namesakes_the_output_or_the_folder_tells_which_is_meant() {
+    let (c, go) = ("int f() {\n  return 1;\n}\n", "package p\n\nfunc F() int {\n\treturn 1\n}\n");
+    let files = [
+        ("a/x.c", c),
+        ("store/x.c", c),
+        ("a/x.go", go),
+        ("store/x.go", go),
+        ("store/package.json", "{\"name\": \"@s/db\"}"),
+    ];
+    for (folder, output, path) in [
+        ("store", "x.c:2:3: error: no", "store/x.c"),
+        (
+            ".",
+            "make[1]: Leaving directory '/b/a'\nmake[1]: Entering directory '/b/store'\nx.c:2:3: error: no",
+            "store/x.c",
+        ),
+        (".", "@s/db:build: x.c:2:3 - error: no", "store/x.c"),
+        (".", "ok  \tshop/a\t0.1s\n--- FAIL: TestF\n    x.go:4: no\nFAIL\nFAIL\tshop/store\t0.1s", "store/x.go"),
+    ] {
+        let task = proposed(&files, folder, output);
+        assert!(task.contains(&format!("- {path}:")) && !task.contains("- a/"), "{output}\n{task}");
+    }
+}
+
+#[test]
+fn a_stack_is_one_fault_and_its_callees_and_callers_are_suspects() {
+    let code = "function tax(x) {\n  return x;\n}\nfunction total(x) {\n  return tax(x).y.z;\n}\nfunction pay() {\n  total(1);\n}\n";
+    let task = proposed(&[("cart.js", code)], ".", "TypeError: no z\n ❯ total cart.js:5:3\n ❯ pay cart.js:8:3\n");
+    assert!(task.contains("func: [total]") && task.contains("fallback: [tax, pay]"), "{task}");
+}
+
+#[test]
+fn a_suspect_is_tried_afresh_when_the_first_place_leads_nowhere() {
+    let task = "prompt: Fix it\nverify: grep -q 25 oven.py\nattempts: 4\naccess: {write: [{oven.py: {func: heat, fallback: timer}}]}";
+    let replies = vec![heat(190), heat(200), Reply::code("def timer():\n    return 25")];
+    let project = Project::new(&[("oven.py", OVEN), ("task.yaml", task)], replies);
+    project.run("run task.yaml").exits(0);
+    assert_eq!(project.read("oven.py"), OVEN.replace("20\n", "25\n"));
+    assert!(project.asked(1).contains("return 180") && project.asked(1).contains("First say why"));
+}
+
+#[test]
+fn a_try_that_mends_some_failures_is_built_on() {
+    let check = "r=0; for n in 1 2; do grep -q \"# $n\" oven.py || { echo \"FAILED test_$n\"; r=1; }; done; exit $r";
+    let with = |lines: &str| Reply::code(&format!("def heat():\n    return 180  {lines}"));
+    let project = Project::oven("verify: sh check.sh", vec![with("# 1"), with("# 1 # 3"), with("# 1 # 2")]);
+    project.write("check.sh", check);
+    project.run("run task.yaml").exits(0);
+    assert!(project.asked(2).contains("# 1\n") && !project.asked(2).contains("# 3"), "{}", project.asked(2));
+}
+
+#[test]
+fn a_reply_that_changes_nothing_is_shown_how_the_check_fails() {
+    let project = Project::oven("verify: grep -q 200 oven.py || { echo too cold; false; }", vec![heat(180), heat(200)]);
+    project.run("run task.yaml").exits(0);
+    assert!(project.asked(1).contains("too cold"));
+}
+
+#[test]
+fn an_old_failure_is_reported_and_not_chased_unless_it_leads_to_the_grant() {
+    for (imported, requests) in [("os", 1), ("kitchen", 3)] {
+        let project = Project::oven("verify: \"echo 'test_door.py:3: AssertionError'; false\"", vec![heat(200)]);
+        project.write("test_door.py", format!("import {imported}\ndef test_door():\n    assert 0\n"));
+        project.write("kitchen.py", "import oven\n");
+        let ran = project.run("run task.yaml").exits(3);
+        assert_eq!((project.server.chats().len(), ran.all.contains("without the edit too")), (requests, requests == 1));
+        assert_eq!(project.read("oven.py"), OVEN);
+    }
+}
+
+#[test]
+fn a_time_budget_outlasts_the_attempts_and_ends() {
+    let project = Project::oven("verify: grep -q 207 oven.py\nattempts: 1", (200..208).map(heat).collect());
+    project.run("run task.yaml --for 1h").exits(0);
+    assert_eq!(project.server.chats().len(), 8);
+    Project::oven("verify: 'false'\nfor: 1s", vec![heat(200)]).run("run task.yaml").exits(3);
+    Project::oven("for: 10", Vec::new()).run("run task.yaml").exits(2).says("such as 90s");
+}

@@ -1,0 +1,83 @@
+//! Edits that a saved comment starts.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Child;
+
+use crate::project::{OVEN, Project, heat, wait_until};
+use crate::server::Reply;
+
+struct Watcher(Child);
+
+impl Watcher {
+    fn start(project: &Project) -> Self {
+        let mut child = project.command("watch").spawn().unwrap();
+        assert!(BufReader::new(child.stderr.as_mut().unwrap()).lines().any(|line| line.unwrap().contains("Watching")));
+        Self(child)
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+fn commented(words: &str) -> String {
+    OVEN.replace("    return 180", &format!("    # inlane: {words}\n    return 180"))
+}
+
+/// Saves a comment in `path` by a rename, as editors do, and waits for the run that it starts.
+fn ask(project: &Project, path: &str, words: &str) {
+    project.write(&format!("{path}.tmp"), commented(words));
+    fs::rename(project.root.join(format!("{path}.tmp")), project.root.join(path)).unwrap();
+    let is_done = || {
+        project.run("history --json").json()[0]
+            .as_object()
+            .is_some_and(|run| run["prompt"] == words && run["outcome"] == "done")
+    };
+    wait_until(is_done);
+    assert_eq!(project.read(path), OVEN.replace("180", "200"));
+}
+
+#[test]
+fn only_a_newly_written_comment_starts_a_run() {
+    let project =
+        Project::new(&[("oven.py", OVEN), ("old.py", &commented("old")), (".gitignore", "out/\n")], vec![heat(200)]);
+    let project = project.committed();
+    project.git("switch -qc theirs");
+    project.write("pulled.py", commented("pulled"));
+    ["add .", "commit -qm 2", "switch -q main"].iter().for_each(|line| _ = project.git(line));
+    project.write("inlane.yaml", "ban: [secret.py]");
+    project.write("before.py", commented("before"));
+    let _watcher = Watcher::start(&project);
+    ask(&project, "oven.py", "hotter");
+    project.run("undo").exits(0);
+    assert_eq!(project.read("oven.py"), commented("hotter"));
+    project.git("merge -q theirs");
+    project.write("before.py", commented("before") + "\n");
+    project.write("a_string.py", "def f():\n    return '# inlane: text'\n");
+    ["secret.py", "out/made.py"].iter().for_each(|path| project.write(path, commented("no")));
+    ask(&project, "z/new/last.py", "last");
+    assert_eq!(project.server.chats().len(), 2, "{}", project.server.all_text());
+}
+
+#[test]
+fn once_takes_the_comments_that_are_there_and_asks_about_committed_ones() {
+    let timer = Reply::code("def timer():\n    return 30");
+    let project = Project::new(&[("old.py", &commented("old"))], vec![heat(200), timer, heat(200)]).committed();
+    project.write("oven.py", format!("# inlane: hotter\n{}", OVEN.replace("20\n", "20  # inlane: longer\n")));
+    project.run("watch --once").exits(4).says("found oven.py:7 `timer`: longer").says("needs --yes");
+    assert_eq!(project.read("oven.py"), OVEN.replace("20\n", "30\n").replace("180", "200"));
+    project.run("watch --once --yes").exits(0);
+    assert_eq!(project.read("old.py"), OVEN.replace("180", "200"));
+}
+
+#[test]
+fn the_comment_stays_after_a_dry_run_and_goes_when_that_is_applied() {
+    let project = Project::new(&[("oven.py", &commented("hotter"))], vec![heat(200)]);
+    project.run("watch --once --dry-run").exits(0);
+    assert_eq!(project.read("oven.py"), commented("hotter"));
+    project.run("apply").exits(0);
+    assert_eq!(project.read("oven.py"), OVEN.replace("180", "200"));
+}
