@@ -109,7 +109,7 @@ fn routes() {
     let mut parser = tree_sitter::Parser::new();
     parser.set_language(&tree_sitter_python::LANGUAGE.into()).unwrap();
     let tree = parser.parse("class A:\n    def f(self, x):\n        return x\n", None).unwrap();
-    proptest!(seeded(500), |(written in from(&["class_definition/body/function_definition/name", "*/name | body/*"]))| {
+    proptest!(seeded(500), |(written in from(&["class_definition/body/0/=function_definition/name|-1/^", "..identifier/^/body|."]))| {
         if let Ok(route) = serde_json::from_value::<Route>(written.into()) {
             prop_assert_eq!(route.follow(tree.root_node()).is_some(), !route.follow_all(tree.root_node()).is_empty());
         }

@@ -80,6 +80,7 @@ fn the_stated_limits_are_the_real_ones() {
         format!("| A reply | {} MiB |", limits::REPLY_BYTES >> 20),
         format!("| A capture | {} MiB |", limits::CAPTURE_BYTES >> 20),
         format!("| `attempts` | {} |", limits::ATTEMPTS),
+        format!("| Attempts within `for` | {} in", limits::ATTEMPTS_IN_A_BUDGET),
     ] {
         assert!(page.contains(&row), "{row}");
     }

@@ -30,4 +30,6 @@ pub use self::import::{Binding, Import};
 pub use self::language::Language;
 pub use self::modules::{ImportStyle, Modules};
 pub use self::naming::{Name, NameError};
+#[cfg(test)]
+pub use self::route::Route;
 pub use self::span::{Span, contains, overlaps};

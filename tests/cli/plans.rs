@@ -50,27 +50,23 @@ fn a_mistake_in_any_task_or_a_cycle_stops_the_plan_before_it_starts() {
     }
 }
 
-fn git(project: &Project, line: &str) -> String {
-    finish(project.program("git").args(shlex::split(line).unwrap()), "").exits(0).out
-}
-
 #[test]
 fn commit_takes_only_the_tasks_files_and_refuses_before_any_request() {
     let project = Project::oven("verify: git --version", vec![Reply::code(HOTTER)]);
     project.write("inlane.yaml", "protected_branches: [main]");
     project.write("../config/git", "[user]\nname = Test\nemail = test@example.com\n");
-    ["init -b main", "add .", "commit -m Start"].iter().for_each(|line| _ = git(&project, line));
+    ["init -b main", "add .", "commit -m Start"].iter().for_each(|line| _ = project.git(line));
     project.run("run task.yaml --commit").exits(2).says("protected");
-    git(&project, "switch -c work");
+    project.git("switch -c work");
     project.write("oven.py", format!("{OVEN}# mine\n"));
     project.run("run task.yaml --commit").exits(2).says("uncommitted work");
     assert!(project.server.chats().is_empty());
     project.write("oven.py", OVEN);
     project.write("other.txt", "staged");
-    git(&project, "add other.txt");
+    project.git("add other.txt");
     project.run("run task.yaml --commit").exits(0);
-    assert_eq!(git(&project, "show --name-only --format=%s"), "Bake hotter\n\noven.py\n");
-    assert_eq!(git(&project, "status --porcelain"), "A  other.txt\n");
+    assert_eq!(project.git("show --name-only --format=%s"), "Bake hotter\n\noven.py\n");
+    assert_eq!(project.git("status --porcelain"), "A  other.txt\n");
 }
 
 #[test]
