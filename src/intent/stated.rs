@@ -124,7 +124,6 @@ pub fn at_fault(files: &Workspace, file: FileId, error: &str) -> Vec<Step> {
         let line =
             lines::span_of_line(&copy.code().text, location.line).map(|line| lines::trimmed(&copy.code().text, line));
         let place = line.and_then(|line| Place::at(copy, line.start));
-        let place = place.map(|place| if copy.is_whole() && is_one_piece(copy) { Place::File } else { place });
         steps.extend(place.map(|place| Step::write(file, place, Origin::Error)));
     }
     steps

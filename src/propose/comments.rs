@@ -78,12 +78,14 @@ fn part_for(code: &Code, comment: &Span) -> Option<DefinitionId> {
     }
     let next = code.ids().find(|&id| code.stands_alone(id) && code.definitions[id].span.start >= comment.end);
     let holder = code.definition_at(comment.start);
+    if holder.is_some_and(|holder| code.definitions[holder].name_span.start > comment.start) {
+        return holder;
+    }
     // A comment at the end of an indented body lies outside its function.
     let is_in_line = |&id: &DefinitionId| {
         let start = code.definitions[id].span.start;
         let is_adjacent = code.without_comments(&(comment.end..start)).trim().is_empty();
-        let is_own_doc = holder.is_some_and(|holder| code.definitions[holder].core_start() > comment.start);
-        is_adjacent && !is_own_doc && lines::indent_at(&code.text, start).len() >= before.len()
+        is_adjacent && lines::indent_at(&code.text, start).len() >= before.len()
     };
     let above = || {
         let is_outer =

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 
+use super::Event;
 use super::context::RunContext;
 use super::verify::{self, Failure};
 use crate::error::{Error, Kind, Result};
@@ -28,6 +29,9 @@ impl Baseline {
     /// `None` when the checks pass on the files as they are on disk.
     pub fn take(run: &mut RunContext, files: &Workspace, state: &State) -> Result<Option<Self>> {
         let earlier = run.record.checks.len();
+        if !run.prepared.checks.commands.is_empty() {
+            run.observer.event(Event::Activity("trying the check without the edit"));
+        }
         let failure = verify::run(run, &run.prepared.files, state);
         run.record.checks_without_edit = run.record.checks.split_off(earlier);
         let failure = match failure {
@@ -58,6 +62,12 @@ fn leads_to(run: &RunContext, output: &str, files: &Workspace) -> bool {
     let all = project.source_files(&RelPath::default()).unwrap_or_default();
     let programs = || all.iter().map(|file| &file.path).filter(|path| Language::is_program(path));
     let mut pending: Vec<&RelPath> = programs().filter(|path| found.iter().any(|at| at.is_in(path))).collect();
+    if pending.is_empty() {
+        return true;
+    }
+    // A script that runs the checks may look at granted code itself.
+    let is_run = |path: &&RelPath| run.prepared.checks.commands.iter().any(|line| line.contains(path.as_str()));
+    pending.extend(programs().filter(|path| is_run(path) && !path.is_of_tests()));
     let mut reached: BTreeSet<&RelPath> = pending.iter().copied().collect();
     let defined = files.iter().flat_map(|copy| copy.leaves().into_iter().map(|id| copy.code().definitions[id].name()));
     let granted: BTreeSet<&str> = defined.chain(files.iter().map(|copy| copy.path().stem())).collect();
@@ -74,5 +84,5 @@ fn leads_to(run: &RunContext, output: &str, files: &Workspace) -> bool {
         };
         pending.extend(programs().filter(is_named).filter(|other| reached.insert(other)));
     }
-    reached.is_empty()
+    false
 }

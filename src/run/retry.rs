@@ -222,7 +222,7 @@ impl Attempts {
         (self.fruitless, self.argued) = (self.fruitless + 1, self.argued + 1);
         // New code may need two rounds of mending. A repair that has gone astray is better begun again.
         let patience = if self.best.is_some() { 1 } else { 2 };
-        if self.leeway.can_restart && (since_best == Some(Progress::Same) || self.argued > patience) {
+        if self.leeway.can_restart && self.argued > patience {
             self.restart()
         } else if is_as_before && self.leeway.were_chosen {
             self.elsewhere()
@@ -286,10 +286,14 @@ mod tests {
     fn a_repair_builds_on_progress_argues_once_and_takes_turns_with_its_suspects() {
         let mut attempts = allowing(9, Leeway { can_restart: true, suspects: 1, ..Leeway::default() });
         attempts.start_from(&failure("FAILED a\nFAILED b"));
-        let checks = ["FAILED b", "FAILED c", "FAILED d", "FAILED b", "FAILED b"].map(failed).into();
+        let checks =
+            ["FAILED b", "FAILED c", "FAILED d", "FAILED b", "FAILED b", "FAILED c", "FAILED c"].map(failed).into();
         assert_eq!(
             outcomes(attempts, checks),
-            ["Progress", "CheckOutput", "Afresh(None)", "Afresh(Some(0))", "Afresh(None)"]
+            [
+                "Progress", "CheckOutput", "Afresh(None)", "CheckOutput", "Afresh(Some(0))", "CheckOutput",
+                "Afresh(None)"
+            ]
         );
     }
 

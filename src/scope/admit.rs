@@ -6,7 +6,7 @@ use super::WorkingCopy;
 use super::remainder::Remainder;
 use super::source::covered;
 use crate::project::RelPath;
-use crate::syntax::{Code, DefinitionId, Span, lines, notebook};
+use crate::syntax::{Code, DefinitionId, Name, Span, lines, notebook};
 
 /// A change that the journal may commit.
 #[derive(Clone, Debug)]
@@ -169,15 +169,24 @@ impl WorkingCopy {
         let is_altered = |id: DefinitionId| {
             let is_closed = !old.lineage(id).any(|outer| granted.contains(&outer))
                 && !granted.iter().any(|&inner| old.lineage(inner).any(|outer| outer == id));
-            let body = |code: &Code, id: DefinitionId| code.definitions[id].body.clone().unwrap_or_default();
+            // Only a name such as `App.helper` under `new` asks for something inside a function.
+            let is_asked_for = |child: DefinitionId| {
+                let is_it = |name: &Name| !name.qualifiers().is_empty() && name.matches(&new.definitions[child]);
+                origins[child].is_none() && self.grant.new.iter().any(is_it)
+            };
             let differs = |now: DefinitionId| {
-                old.slice(&body(old, id)) != new.slice(&body(new, now))
-                    && new.children(Some(now)).all(|child| origins[child].is_some())
+                from_its_name(old, id) != from_its_name(new, now) && !new.children(Some(now)).any(is_asked_for)
             };
             old.definitions[id].kind.is_callable() && now[id].is_some_and(differs) && is_closed
         };
         if old.ids().any(|id| is_lost(id) || is_altered(id)) { Err(Breach::OutsideGrant) } else { Ok(()) }
     }
+}
+
+/// Without the separator after it, which comes and goes with the parts beside it.
+fn from_its_name(code: &Code, id: DefinitionId) -> &str {
+    let definition = &code.definitions[id];
+    code.text.get(definition.name_span.start..definition.span.end).unwrap_or("").trim_end_matches([',', ';'])
 }
 
 /// Where a compiler starts a new line and the grammar does not, a comment can carry code.

@@ -136,7 +136,7 @@ fn new_task_saves_what_was_picked_and_runs_it() {
     terminal.screen("New task").on("(a new file)", "oven \r").on("the whole file", "heat \r").on("none is fine", " \r");
     terminal.on("Such as private", "*.sql\r").on("plain sentences", "Bake hotter\r").on("pytest -q", "\r");
     terminal.on("Run it now?", "\r").sees("1 file changed").keeps().leaves();
-    let grant = "    - oven.py:\n        func: [heat]\n        ban: [timer]\n  ban: [\"*.sql\"]\n";
+    let grant = "    - oven.py:\n        func: [heat]\n        ban: [timer]\n  ban:\n    - \"*.sql\"\n";
     assert_eq!(project.read("yaml/bake-hotter.yaml"), format!("prompt: Bake hotter\naccess:\n  write:\n{grant}"));
 }
 
@@ -210,7 +210,7 @@ fn fix_lets_the_user_pick_when_the_output_points_at_nothing() {
     let mut terminal = Terminal::menu(&project);
     terminal.screen("Fix a failing command").on("pytest -q", "grep 200 oven.py\r").sees("points at no function");
     terminal.on("(a new file)", "oven \r").on("the whole file", " \r").on("none is fine", "\r").on("Run it?", "\r");
-    terminal.sees("changed and verified").leaves();
+    terminal.sees("changed and verified").keeps().leaves();
 }
 
 #[test]
@@ -242,6 +242,11 @@ fn a_terminal_gets_colour_unless_no_color_is_set() {
         let line = format!("--version; NO_COLOR={variable} \"$0\" run task.yaml");
         let mut terminal = Terminal::open(&project, &line);
         terminal.sees("restored, exit 0.");
-        assert_eq!(terminal.seen.contains("\x1b[32m+    return 200"), is_coloured, "{:?}", terminal.seen);
+        assert_eq!(
+            terminal.seen.contains("\x1b[32m+    return \x1b[0m\x1b[7m\x1b[32m200"),
+            is_coloured,
+            "{:?}",
+            terminal.seen
+        );
     }
 }

@@ -146,7 +146,7 @@ fn fix_proposes_the_code_under_a_failing_test_and_runs_only_when_told() {
     let grants = "  write:\n    - oven.py:\n        func: [heat]\n        imports: true\n  read:\n    - test_oven.py:";
     project.run("fix sh check.sh").exits(4).says(grants).says("verify: sh check.sh");
     assert!(project.server.chats().is_empty());
-    project.run("fix --allow-tests sh check.sh").exits(4).says("  write:\n    - test_oven.py:");
+    project.run("fix --allow-tests sh check.sh").exits(4).says("imports: true\n    - test_oven.py:");
     project.run("fix --yes sh check.sh").exits(0).says("changed and verified");
     project.run("fix sh check.sh").exits(0).says("nothing to fix");
     project.run("fix --yes 'echo no idea; false'").exits(1).says("points at no function");

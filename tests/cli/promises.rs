@@ -89,12 +89,13 @@ fn what_is_meant_for_sharing_holds_no_banned_text_and_no_token() {
     let code = format!(
         "def heat():\n    key = '{token}'\n    return 180\n\n\ndef recipe():\n    return 'saffron and cardamom'\n"
     );
-    let task =
-        "prompt: Not like saffron and cardamom\nfeed: true\naccess: {write: [{oven.py: {func: heat, ban: recipe}}]}";
+    let task = "prompt: Hotter\nfeed: true\nverify: echo saffron and cardamom\naccess: {write: [{oven.py: {func: heat, ban: recipe}}]}";
     let reply = Reply::code("def heat():\n    key = 'MASKED_SECRET_1_'\n    return 200");
     let project = Project::new(&[("oven.py", &code), ("task.yaml", task)], vec![reply]);
     project.run("run task.yaml").exits(0);
-    for shared in [project.run("show --md").exits(0).out, project.read("inlane_report.yaml")] {
-        assert!(shared.contains("return 200") && !shared.contains(&token) && !shared.contains("cardamom"), "{shared}");
+    let page = project.run("show --md").exits(0).out;
+    assert!(page.contains("return 200") && page.contains("[banned text]"), "{page}");
+    for shared in [page, project.read("inlane_report.yaml")] {
+        assert!(shared.contains("oven.py") && !shared.contains(&token) && !shared.contains("cardamom"), "{shared}");
     }
 }

@@ -46,22 +46,25 @@ fn a_stack_is_one_fault_and_its_callees_and_callers_are_suspects() {
 
 #[test]
 fn a_suspect_is_tried_afresh_when_the_first_place_leads_nowhere() {
-    let task = "prompt: Fix it\nverify: grep -q 25 oven.py\nattempts: 4\naccess: {write: [{oven.py: {func: heat, fallback: timer}}]}";
-    let replies = vec![heat(190), heat(200), Reply::code("def timer():\n    return 25")];
+    let task = "prompt: Fix it\nverify: grep -q 25 oven.py\nattempts: 5\naccess: {write: [{oven.py: {func: heat, fallback: timer}}]}";
+    let replies = vec![heat(190), heat(200), heat(210), heat(220), Reply::code("def timer():\n    return 25")];
     let project = Project::new(&[("oven.py", OVEN), ("task.yaml", task)], replies);
     project.run("run task.yaml").exits(0);
     assert_eq!(project.read("oven.py"), OVEN.replace("20\n", "25\n"));
-    assert!(project.asked(1).contains("return 180") && project.asked(1).contains("First say why"));
+    assert!(project.asked(2).contains("return 180") && project.asked(1).contains("First say why"));
 }
 
 #[test]
 fn a_try_that_mends_some_failures_is_built_on() {
     let check = "r=0; for n in 1 2; do grep -q \"# $n\" oven.py || { echo \"FAILED test_$n\"; r=1; }; done; exit $r";
     let with = |lines: &str| Reply::code(&format!("def heat():\n    return 180  {lines}"));
-    let project = Project::oven("verify: sh check.sh", vec![with("# 1"), with("# 1 # 3"), with("# 1 # 2")]);
+    let project = Project::oven(
+        "verify: sh check.sh\nattempts: 4",
+        vec![with("# 1"), with("# 1 # 3"), with("# 1 # 4"), with("# 1 # 2")],
+    );
     project.write("check.sh", check);
     project.run("run task.yaml").exits(0);
-    assert!(project.asked(2).contains("# 1\n") && !project.asked(2).contains("# 3"), "{}", project.asked(2));
+    assert!(project.asked(3).contains("# 1\n") && !project.asked(3).contains("# 4"), "{}", project.asked(3));
 }
 
 #[test]
