@@ -12,6 +12,7 @@ use crate::words;
 const MOST_TARGETS: usize = 4;
 const MOST_TESTS: usize = 2;
 const MOST_SUSPECTS: usize = 3;
+const MOST_LINES_BACK: usize = 10;
 const MOST_LOCATIONS: usize = 200;
 /// A check judges each try, so more of them pay.
 const ATTEMPTS: u32 = 6;
@@ -38,7 +39,7 @@ struct Traces {
     callers: Vec<(RelPath, String)>,
     tests: Vec<(RelPath, Option<String>)>,
     /// Lines and tests whose calls lead to the fault.
-    clues: Vec<String>,
+    clues: Vec<(RelPath, String)>,
 }
 
 impl Traces {
@@ -55,13 +56,19 @@ impl Traces {
             Role::Warning if !self.tests.is_empty() => {}
             _ if is_test(source, id) => {
                 if self.tests.len() < MOST_TESTS {
-                    self.clues.extend([line, id.map_or(code.text.as_str(), |id| code.text_of(id)).to_owned()]);
+                    let test = id.map_or(code.text.as_str(), |id| code.text_of(id)).to_owned();
+                    self.clues.extend([line, test].map(|clue| (place.0.clone(), clue)));
                     self.tests.push(place);
                 }
             }
             // A compiler lists separate faults, and a stack one fault's callers.
             Role::Diagnostic | Role::Warning => self.faults.extend((self.faults.len() < MOST_TARGETS).then_some(place)),
-            _ if id.is_none() => self.clues.push(line),
+            // A script may check what the lines before have done.
+            _ if id.is_none() => {
+                let so_far: Vec<&str> = code.text.lines().take(location.line).collect();
+                self.clues
+                    .extend(so_far.iter().rev().take(MOST_LINES_BACK).map(|&line| (place.0.clone(), line.to_owned())));
+            }
             _ if self.faults.is_empty() => self.faults.push(place),
             _ => self.callers.extend(place.1.map(|name| (place.0, name))),
         }
@@ -86,7 +93,8 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     let Traces { mut faults, callers, tests, clues } = traces;
     if faults.is_empty() {
         // A failed assertion points only at the test. What its line calls, or else what the test calls, is at fault.
-        let called = clues.iter().map(|clue| called_by(clue, project, &gate, &files)).find(|found| !found.is_empty());
+        let calls = clues.iter().filter(|(_, clue)| clue.contains('('));
+        let called = calls.map(|clue| called_by(clue, project, &gate, &files)).find(|found| !found.is_empty());
         faults.extend(called.into_iter().flatten().take(MOST_TARGETS).map(|(path, name)| (path, Some(name))));
     }
     // Told only of an error, a model tends to raise a tidier one instead of doing what the test expects.
@@ -104,10 +112,11 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     }
     // What a compiler or linter points at is itself at fault.
     if !(tests.is_empty() && callers.is_empty() && clues.is_empty()) {
-        let bodies = faults.iter().filter_map(|(path, name)| body_of(&gate, path, name.as_ref()?));
-        let callees = called_by(&bodies.collect::<String>(), project, &gate, &files);
+        let bodies =
+            faults.iter().filter_map(|(path, name)| Some((path.clone(), body_of(&gate, path, name.as_ref()?)?)));
+        let callees = bodies.flat_map(|body| called_by(&body, project, &gate, &files));
         let mut suspects: Vec<(RelPath, String)> = Vec::new();
-        for (path, name) in callees.into_iter().chain(callers) {
+        for (path, name) in callees.chain(callers) {
             let is_new = !faults.contains(&(path.clone(), Some(name.clone())))
                 && !suspects.contains(&(path.clone(), name.clone()));
             if is_new && !is_whole(&path) && suspects.len() < MOST_SUSPECTS {
@@ -129,11 +138,22 @@ fn body_of(gate: &Gate, path: &RelPath, name: &str) -> Option<String> {
     Some(source.code().slice(source.code().definitions[id].body.as_ref()?).to_owned())
 }
 
-fn called_by(clue: &str, project: &Project, gate: &Gate, files: &[RelPath]) -> Vec<(RelPath, String)> {
+/// Of namesakes, those count whose file the caller's file names, and then those that lie nearest to it.
+fn called_by(
+    (caller, clue): &(RelPath, String),
+    project: &Project,
+    gate: &Gate,
+    files: &[RelPath],
+) -> Vec<(RelPath, String)> {
     let is_called = |name: &str| words::occurrences(clue, name).any(|at| clue[at + name.len()..].starts_with('('));
     let names: Vec<&str> = words::identifiers(clue).filter(|name| is_called(name)).collect();
     let may_define = |path: &&RelPath| {
         project.skim(path, SEARCHED_BYTES).is_some_and(|text| names.iter().any(|name| words::mentions(&text, name)))
+    };
+    let callers_text = project.skim(caller, SEARCHED_BYTES).unwrap_or_default();
+    let nearness = |path: &RelPath| {
+        let shared = path.as_str().split('/').zip(caller.as_str().split('/')).take_while(|(a, b)| a == b).count();
+        (path == caller || words::mentions(&callers_text, path.stem()), shared)
     };
     let mut found = Vec::new();
     for source in
@@ -142,9 +162,16 @@ fn called_by(clue: &str, project: &Project, gate: &Gate, files: &[RelPath]) -> V
         for (id, name) in source.names() {
             let definition = &source.code().definitions[id];
             if definition.kind.is_callable() && names.contains(&definition.name()) && !is_test(&source, Some(id)) {
-                found.push((source.path.clone(), name.as_str().to_owned()));
+                found.push((
+                    nearness(&source.path),
+                    definition.name().to_owned(),
+                    source.path.clone(),
+                    name.as_str().to_owned(),
+                ));
             }
         }
     }
-    found
+    let nearest =
+        found.iter().filter(|(own, name, ..)| !found.iter().any(|(other, same, ..)| same == name && other > own));
+    nearest.map(|(.., path, name)| (path.clone(), name.clone())).collect()
 }

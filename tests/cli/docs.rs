@@ -69,6 +69,36 @@ fn the_readme_shows_the_example_task_and_its_diff() {
     assert!(changed.len() == 4 && changed.iter().all(|line| readme.contains(line)), "{changed:?}");
 }
 
+/// Each line of output in the guide must start a line of the real output.
+#[cfg(unix)]
+#[test]
+fn the_guide_can_be_followed() {
+    let method = |header: &str, body: &str| Reply::code(&format!("def {header} -> None:\n    {body}"));
+    let capped = "self.health = min(self.health + amount, MAX_HEALTH)";
+    let checked = format!("if amount < 0:\n        raise ValueError(\"amount must not be negative\")\n    {capped}");
+    let floored = || method("take_damage(self, amount: int)", "self.health = max(self.health - amount, 0)");
+    let project = example_project(vec![
+        method("heal(self, amount: int)", capped),
+        method("heal(self, amount: int)", &checked),
+        floored(),
+        floored(),
+        method("reset(self)", "self.health = MAX_HEALTH\n    self.name = \"player\""),
+    ]);
+    let (session, commented) = (blocks("console").concat(), blocks("python").concat());
+    assert_eq!(session.matches("$ inlane ").count(), 7);
+    for exchange in session.split("$ inlane ").skip(1) {
+        let (line, shown) = exchange.split_once('\n').unwrap();
+        if line.starts_with("watch") {
+            let plain: String = commented.split_inclusive('\n').filter(|line| !line.contains("inlane:")).collect();
+            project.write("src/player.py", project.read("src/player.py").replace(&plain, &commented));
+        }
+        let ran = project.run(line).exits(0);
+        for shown in shown.lines() {
+            assert!(ran.all.lines().any(|real| real.starts_with(shown)), "`{shown}` is not in:\n{}", ran.all);
+        }
+    }
+}
+
 #[test]
 fn every_link_leads_to_a_file() {
     for (path, page) in pages() {

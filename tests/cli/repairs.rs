@@ -38,6 +38,16 @@ fn of_two_namesakes_the_output_or_the_folder_tells_which_is_meant() {
 }
 
 #[test]
+fn a_failed_assertion_blames_the_namesake_that_the_test_can_reach() {
+    let (code, output) = ("def half(x):\n    return x\n", "store/test_it.py:4: AssertionError");
+    for (import, path) in [("from . import *", "store/sums.py"), ("from calc import *", "a/calc.py")] {
+        let test = format!("{import}\n\ndef test_it():\n    assert half(2) == 1\n");
+        let task = proposed(&[("a/calc.py", code), ("store/sums.py", code), ("store/test_it.py", &test)], ".", output);
+        assert!(task.contains(path) && task.matches("[half]").count() == 1, "{task}");
+    }
+}
+
+#[test]
 fn a_stack_is_one_fault_and_its_callees_and_callers_are_suspects() {
     let code = "function tax(x) {\n  return x;\n}\nfunction total(x) {\n  return tax(x).y.z;\n}\nfunction pay() {\n  total(1);\n}\n";
     let task = proposed(&[("cart.js", code)], ".", "TypeError: no z\n ❯ total cart.js:5:3\n ❯ pay cart.js:8:3\n");
