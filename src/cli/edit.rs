@@ -12,11 +12,10 @@ use crate::run::TaskList;
 use crate::task::{Proposal, ProposedEntry, Task};
 
 fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
-    let parse = |typed: &[String], parse: fn(&Project, &str) -> Result<TypedPlace>| {
-        typed.iter().map(|typed| parse(project, typed)).collect::<Result<Vec<_>>>()
-    };
-    let mut write = TypedPlace::entries(&parse(&arguments.places, TypedPlace::parse)?);
-    for place in parse(&arguments.new, TypedPlace::parse)? {
+    let parse = |typed: &[String]| typed.iter().map(|it| TypedPlace::parse(project, it)).collect::<Result<Vec<_>>>();
+    let bans = arguments.ban.iter().map(|it| TypedPlace::parse_ban(project, it)).collect::<Result<Vec<_>>>()?;
+    let mut write = TypedPlace::entries(&parse(&arguments.places)?);
+    for place in parse(&arguments.new)? {
         let entry = write.iter_mut().find(|entry| entry.path == place.path).zip(place.name);
         let (entry, name): (&mut ProposedEntry, _) = entry.ok_or_else(|| {
             Error::usage("--new takes PATH:NAME, in a file that is among the places")
@@ -28,8 +27,8 @@ fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
     Ok(Proposal {
         prompt: arguments.prompt.clone(),
         write,
-        read: TypedPlace::entries(&parse(&arguments.read, TypedPlace::parse)?),
-        bans: TypedPlace::entries(&parse(&arguments.ban, TypedPlace::parse_ban)?),
+        read: TypedPlace::entries(&parse(&arguments.read)?),
+        bans: TypedPlace::entries(&bans.into_iter().flatten().collect::<Vec<_>>()),
         verify: arguments.verify.clone(),
         ..Proposal::default()
     })
@@ -38,8 +37,7 @@ fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
 pub fn edit(app: &App, arguments: EditArguments) -> Result<Exit> {
     let text = proposal(&app.project, &arguments)?.to_yaml();
     let mut list = TaskList::of(&app.project, &app.cancel, Task::parse("<edit>", &text)?)?;
-    // The lines of a task that nobody has seen would only puzzle.
-    list.findings.errors.iter_mut().for_each(|problem| problem.place = None);
+    list.forget_lines();
     if let Some(typed) = &arguments.save {
         list.findings.check()?;
         let file = app.project.start().join(typed);

@@ -55,7 +55,8 @@ pub fn show(app: &App, run: Option<u64>, as_markdown: bool) -> Result<()> {
 
 pub fn show_patch(app: &App, run: Option<u64>) -> Result<()> {
     let (state, record) = State::with_run(&app.project, run)?;
-    let patch: Vec<u8> = state.result(record.id)?.iter().flat_map(journal::patch).collect();
+    let prefix = crate::run::git::prefix(&app.project);
+    let patch: Vec<u8> = state.result(record.id)?.iter().flat_map(|change| journal::patch(change, &prefix)).collect();
     if patch.is_empty() {
         return Err(Error::failed(format!("run {} has no change, or its copies were not kept", record.id)));
     }

@@ -21,9 +21,13 @@ pub fn print_result(record: &Record) {
         Outcome::Done => (print::GOOD, format!("{files} changed{verified}")),
         Outcome::DryRun => (print::BOLD, format!("dry run, {files} would change")),
         // The error has said it all.
-        _ if record.exchanges.is_empty() => return,
+        _ if record.exchanges.is_empty() && record.checks.is_empty() => return,
         outcome if !record.changed_files.is_empty() => {
             (print::BAD, format!("{}, {files} not restored", outcome.label()))
+        }
+        outcome if !record.changed_by_verify.is_empty() => {
+            let others = words::count(record.changed_by_verify.len(), "file");
+            (print::BAD, format!("{}, no edit kept, but verify changed {others}", outcome.label()))
         }
         outcome => (print::BAD, format!("{}, no file changed", outcome.label())),
     };

@@ -15,6 +15,10 @@ use crate::words;
 const MOST_SECONDS_FOR_GIT: usize = 30;
 
 pub fn watch(app: &App, options: &Options) -> Result<Exit> {
+    if options.commit {
+        return Err(Error::usage("--commit cannot be used while watching, since a new comment is uncommitted work")
+            .cure("Leave it off, and commit when you are content."));
+    }
     app.cancel.catch_signals();
     let mut saves = Saves::watch(&app.project)?;
     let present = arrivals::present(&app.project)?;

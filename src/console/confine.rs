@@ -107,21 +107,24 @@ impl Confinement {
         command
     }
 
-    /// The way out, if `output` reads as if the sandbox stopped the command.
-    pub fn hint(&self, output: &str) -> Option<&'static str> {
-        let output = output.to_lowercase();
-        let says = |marks: &[&str]| marks.iter().any(|mark| output.contains(mark));
-        if says(&["read-only file system", "erofs", "operation not permitted", "resource busy"]) {
-            Some("the sandbox may have denied a write; `sandbox: {write: [FOLDER]}` allows one")
-        } else if !self.allows_network
-            && says(&[
-                "is unreachable", "enetunreach", "name resolution", "resolve host", "unknownhost", "eai_again",
-                "connection refused",
-            ])
-        {
-            Some("the sandbox has no network, and a loopback of its own; `sandbox: {network: true}` gives it yours")
-        } else {
-            None
+    /// The way out, if a line of `output` reads as if the sandbox stopped the command.
+    pub fn hint(&self, output: &str) -> Option<String> {
+        let saying = |marks: &[&str]| {
+            let line = output.lines().rfind(|line| marks.iter().any(|mark| line.to_lowercase().contains(mark)));
+            line.map(|line| words::headline(line.trim(), 160))
+        };
+        let no_network = [
+            "is unreachable", "enetunreach", "name resolution", "resolve host", "unknownhost", "eai_again",
+            "connection refused",
+        ];
+        if let Some(line) = saying(&["read-only file system", "erofs", "operation not permitted", "resource busy"]) {
+            return Some(format!(
+                "the sandbox may have denied a write ({line}); `sandbox: {{write: [FOLDER]}}` allows one"
+            ));
         }
+        saying(&no_network).filter(|_| !self.allows_network).map(|_| {
+            "the sandbox has no network, and a loopback of its own; `sandbox: {network: true}` gives it yours"
+                .to_owned()
+        })
     }
 }

@@ -20,9 +20,10 @@ pub fn unified_diff(path: &str, before: Option<&str>, after: Option<&str>, conte
 }
 
 /// A patch that `git apply` takes. It works on bytes, so line ends and encodings stay as they are.
-pub fn patch(change: &Change) -> Vec<u8> {
+/// `prefix` leads from the repository's root to the project's.
+pub fn patch(change: &Change, prefix: &str) -> Vec<u8> {
     let name = |side: &str| {
-        let name = format!("{side}/{}", change.path);
+        let name = format!("{side}/{prefix}{}", change.path);
         let escape = |byte: u8| match byte {
             b' '..=b'~' if !b"\"\\".contains(&byte) => char::from(byte).to_string(),
             _ => format!("\\{byte:03o}"),

@@ -1,5 +1,7 @@
 //! The record of one run: what was asked, sent, answered, refused, changed and checked.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::State;
@@ -167,6 +169,9 @@ pub struct Record {
     /// The files that the task grants by name and that stayed as they were.
     #[serde(default)]
     pub unchanged_files: Vec<String>,
+    /// The files that changed while `verify` ran, apart from an edit that was kept.
+    #[serde(default)]
+    pub changed_by_verify: BTreeSet<String>,
     /// For a run that failed, the last change that it tried.
     pub diff: String,
     /// The same, with placeholders for banned definitions and tokens.
@@ -191,6 +196,11 @@ pub struct Record {
 }
 
 impl Record {
+    /// Whether its change was written and has not been undone.
+    pub fn stands(&self) -> bool {
+        self.outcome == Outcome::Done && !self.undone
+    }
+
     pub fn model(&self) -> &str {
         self.models.last().map_or("", String::as_str)
     }

@@ -11,6 +11,8 @@ use crate::words;
 pub struct Rollback {
     /// Where text was saved that stood in the way, such as a formatter's or the user's.
     pub notes: Vec<String>,
+    /// The files that keep what something else has changed in them.
+    pub altered: Vec<RelPath>,
     /// The files that could not be restored, and why.
     pub stuck: Vec<(RelPath, Error)>,
 }
@@ -41,6 +43,7 @@ impl Journal<'_> {
         let (mut rollback, mut may_work_later) = (Rollback::default(), false);
         for change in changes {
             let restored = self.restoration(change).and_then(|(restoration, overwrites)| {
+                rollback.altered.extend((restoration.after != change.before).then(|| change.path.clone()));
                 self.restore(restoration, overwrites, &mut rollback.notes).inspect_err(|_| may_work_later = true)
             });
             rollback.stuck.extend(restored.err().map(|error| (change.path.clone(), error)));

@@ -24,21 +24,21 @@ impl Comment {
     /// `None` when the file cannot be read, as for a moment while an editor saves it.
     pub fn all_in(project: &Project, gate: &Gate, path: &RelPath) -> Option<Vec<Self>> {
         let text = project.skim(path, limits::SOURCE_BYTES).filter(|text| !text.is_empty())?;
-        let source = text.contains(MARK).then(|| gate.open_swept(path).ok()).flatten();
+        let source = text.to_ascii_lowercase().contains(MARK).then(|| gate.open_swept(path).ok()).flatten();
         let all = |source: Source| source.code().comments.iter().filter_map(|span| Self::at(&source, span)).collect();
         Some(source.map_or(Vec::new(), all))
     }
 
     fn at(source: &Source, span: &Span) -> Option<Self> {
         let (code, text) = (source.code(), source.code().slice(span).trim());
-        let words = text.trim_start_matches(|c: char| !c.is_alphanumeric()).strip_prefix(MARK)?;
+        let (mark, words) = text.trim_start_matches(|c: char| !c.is_alphanumeric()).split_at_checked(MARK.len())?;
         let is_block = text.starts_with("/*") || text.starts_with("<!--");
         let words = if is_block { words.trim_end_matches("*/").trim_end_matches("-->") } else { words };
         let prompt =
             words.lines().map(|line| line.trim_start().trim_start_matches("* ").trim()).collect::<Vec<_>>().join(" ");
         let part = part_for(code, span);
         let is_banned = source.hides(span) || part.is_some_and(|id| source.is_hidden(id));
-        (!prompt.trim().is_empty() && !is_banned).then(|| Self {
+        (mark.eq_ignore_ascii_case(MARK) && !prompt.trim().is_empty() && !is_banned).then(|| Self {
             path: source.path.clone(),
             line: lines::number(&code.text, span.start),
             text: text.to_owned(),

@@ -38,8 +38,8 @@ struct Traces {
     /// The callers of the innermost frame.
     callers: Vec<(RelPath, String)>,
     tests: Vec<(RelPath, Option<String>)>,
-    /// Lines and tests whose calls lead to the fault.
-    clues: Vec<(RelPath, String)>,
+    /// For each failed test or script, the texts whose calls may lead to its fault. The likeliest is first.
+    clues: Vec<Vec<(RelPath, String)>>,
 }
 
 impl Traces {
@@ -57,7 +57,7 @@ impl Traces {
             _ if is_test(source, id) => {
                 if self.tests.len() < MOST_TESTS {
                     let test = id.map_or(code.text.as_str(), |id| code.text_of(id)).to_owned();
-                    self.clues.extend([line, test].map(|clue| (place.0.clone(), clue)));
+                    self.clues.push([line, test].map(|clue| (place.0.clone(), clue)).into());
                     self.tests.push(place);
                 }
             }
@@ -66,8 +66,8 @@ impl Traces {
             // A script may check what the lines before have done.
             _ if id.is_none() => {
                 let so_far: Vec<&str> = code.text.lines().take(location.line).collect();
-                self.clues
-                    .extend(so_far.iter().rev().take(MOST_LINES_BACK).map(|&line| (place.0.clone(), line.to_owned())));
+                let nearest = so_far.iter().rev().take(MOST_LINES_BACK);
+                self.clues.push(nearest.map(|&line| (place.0.clone(), line.to_owned())).collect());
             }
             _ if self.faults.is_empty() => self.faults.push(place),
             _ => self.callers.extend(place.1.map(|name| (place.0, name))),
@@ -93,9 +93,13 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     let Traces { mut faults, callers, tests, clues } = traces;
     if faults.is_empty() {
         // A failed assertion points only at the test. What its line calls, or else what the test calls, is at fault.
-        let calls = clues.iter().filter(|(_, clue)| clue.contains('('));
-        let called = calls.map(|clue| called_by(clue, project, &gate, &files)).find(|found| !found.is_empty());
-        faults.extend(called.into_iter().flatten().take(MOST_TARGETS).map(|(path, name)| (path, Some(name))));
+        for clues in &clues {
+            let calls = clues.iter().filter(|(_, clue)| clue.contains('('));
+            let called = calls.map(|clue| called_by(clue, project, &gate, &files)).find(|found| !found.is_empty());
+            for place in called.into_iter().flatten().map(|(path, name)| (path, Some(name))) {
+                faults.extend((faults.len() < MOST_TARGETS && !faults.contains(&place)).then_some(place));
+            }
+        }
     }
     // Told only of an error, a model tends to raise a tidier one instead of doing what the test expects.
     let prompt = if tests.is_empty() { "Fix the cause of the error" } else { "Make the failing test pass" };

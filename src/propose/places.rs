@@ -56,12 +56,15 @@ impl TypedPlace {
         })
     }
 
-    /// A ban that is no existing path is a pattern, which holds in every folder.
-    pub fn parse_ban(project: &Project, typed: &str) -> Result<Self> {
-        match project.start().join(split(project, typed).0).exists() || typed.contains(':') {
-            true => Self::parse(project, typed),
-            false => Ok(Self { path: typed.to_owned(), name: None }),
+    /// A ban that is no existing path is a pattern. Without a slash, that holds in every folder. With one, it may count
+    /// from where inlane was started or from the root, and is banned in both.
+    pub fn parse_ban(project: &Project, typed: &str) -> Result<Vec<Self>> {
+        let as_typed = Self { path: typed.to_owned(), name: None };
+        if project.start().join(split(project, typed).0).exists() || typed.contains(':') || typed.starts_with("..") {
+            return Ok(vec![Self::parse(project, typed)?]);
         }
+        let from_here = typed.trim_end_matches('/').contains('/').then(|| Self::parse(project, typed)).transpose()?;
+        Ok(from_here.into_iter().chain([as_typed]).collect())
     }
 
     /// One entry for each file. A whole file beats its parts.

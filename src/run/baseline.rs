@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use super::Event;
 use super::context::RunContext;
 use super::verify::{self, Failure};
+use crate::console::Progress;
 use crate::error::{Error, Kind, Result};
 use crate::journal::State;
 use crate::locations;
@@ -46,11 +47,14 @@ impl Baseline {
     }
 
     /// The end of a run whose check fails only as it did before, so that no further attempt could mend it.
-    pub fn explains(&self, now: &Failure, run: u64) -> Option<Error> {
+    pub fn explains(&self, now: &Failure, run: &RunContext, files: &Workspace) -> Option<Error> {
+        let is_what_is_left =
+            || now.failures.since(&self.failure.failures) == Progress::Better && !leads_to(run, &now.output, files);
         let cause =
             format!("{}; it fails so without the edit too, in code that the task does not reach", now.error.cause());
-        let cure = format!("The files are as they were. Mend that first, or keep the edit with `inlane apply {run}`.");
-        (self.is_unrelated && now.failures.were_all_in(&self.failure.failures))
+        let cure =
+            format!("No edit was kept. Mend that first, or keep the edit with `inlane apply {}`.", run.record.id);
+        (now.failures.were_all_in(&self.failure.failures) && (self.is_unrelated || is_what_is_left()))
             .then(|| Error::new(Kind::Verify, cause).cure(cure))
     }
 }

@@ -69,9 +69,11 @@ impl<'j> Checker<'j> {
         if is_worth_it && !self.is_dry_run && !std::mem::replace(&mut self.is_baseline_taken, true) {
             self.baseline = Baseline::take(&mut asker.context(), files, &self.landing.journal.state)?;
         }
+        let both = self.baseline.as_ref().zip(failure.as_ref());
+        both.and_then(|(baseline, now)| baseline.explains(now, &asker.context(), files)).map_or(Ok(()), Err)?;
         Ok(Err(match (&self.baseline, failure) {
             (Some(baseline), Some(failure)) if baseline.is_unrelated => {
-                Setback::CheckFailed(set_apart(asker, baseline, failure)?)
+                Setback::CheckFailed(set_apart(asker, baseline, failure))
             }
             (baseline, failure) => {
                 // A run that goes on from another's attempt does not start from the files on disk.
@@ -105,11 +107,8 @@ impl<'j> Checker<'j> {
     }
 }
 
-/// Tells the user and the model which failures are not the edit's. If no others are left, the run ends.
-fn set_apart(asker: &mut Asker, baseline: &Baseline, mut failure: Failure) -> Result<Failure> {
-    if let Some(error) = baseline.explains(&failure, asker.record.id) {
-        return Err(error);
-    }
+/// Tells the user and the model which failures are not the edit's.
+fn set_apart(asker: &mut Asker, baseline: &Baseline, mut failure: Failure) -> Failure {
     let old = failure.failures.names.intersection(&baseline.failure.failures.names);
     let old: Vec<Released> = old.filter_map(|name| failure.shown.part(name)).collect();
     if !old.is_empty() {
@@ -120,5 +119,5 @@ fn set_apart(asker: &mut Asker, baseline: &Baseline, mut failure: Failure) -> Re
         let wording = "{}\nThese failed before the change, so leave them: {}";
         failure.shown = Released::fill(wording, &[&failure.shown, &Released::join(&old, "; ")]);
     }
-    Ok(failure)
+    failure
 }

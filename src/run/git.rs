@@ -1,5 +1,6 @@
 //! What inlane asks of git, above all `--commit`: one commit for each task, of its change only. Nothing here pushes.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -92,6 +93,11 @@ pub fn versions<'a>(project: &'a Project, path: &'a RelPath) -> impl Iterator<It
         .filter_map(move |source| git.run(&["cat-file", "blob", &format!("{source}:./{path}")]).ok())
 }
 
+/// The project's folder within its repository, with a closing slash. Empty at the root, or without git.
+pub fn prefix(project: &Project) -> String {
+    Git { project, index: None }.run(&["rev-parse", "--show-prefix"]).unwrap_or_default()
+}
+
 /// Whether git is changing the files, as in a checkout.
 pub fn is_busy(project: &Project) -> bool {
     let lock = Git { project, index: None }.run(&["rev-parse", "--git-path", "index.lock"]);
@@ -109,11 +115,12 @@ pub fn commit(project: &Project, record: &Record, changes: &[Change]) -> Result<
             format!("Verified with: {}", commands.join("; "))
         }
     };
+    // A name in angle brackets stands for a task that has no file.
+    let source = if record.task.starts_with('<') { String::new() } else { format!(", from {}", record.task) };
     let message = format!(
-        "{}\n\nEdited by {} through inlane, from {}.\n{checks}",
+        "{}\n\nEdited by {} through inlane{source}.\n{checks}",
         words::headline(&record.prompt, 72),
         Some(record.model()).filter(|model| !model.is_empty()).unwrap_or("a model"),
-        record.task
     );
     let message = words::printable(&message);
     let (git, files) = (Git { project, index: None }, || changes.iter().map(|change| &change.path));
@@ -128,6 +135,16 @@ pub fn commit(project: &Project, record: &Record, changes: &[Change]) -> Result<
         Error::failed(format!("the files were changed, but git did not commit them:\n{cause}"))
             .cure("Commit them yourself, or take them back with `inlane undo`.")
     })
+}
+
+/// What hooks have made of the last commit: the files of `changes` that it lacks, and the other files that it holds.
+pub fn strays(project: &Project, changes: &[Change]) -> [Vec<String>; 2] {
+    let arguments = ["diff-tree", "--root", "-r", "--no-commit-id", "--name-only", "-z", "HEAD"];
+    let listed = Git { project, index: None }.run(&arguments).unwrap_or_default();
+    let held: BTreeSet<String> = listed.split_terminator('\0').map(str::to_owned).collect();
+    let prefix = prefix(project);
+    let meant: BTreeSet<String> = changes.iter().map(|change| format!("{prefix}{}", change.path)).collect();
+    [meant.difference(&held), held.difference(&meant)].map(|paths| paths.cloned().collect())
 }
 
 /// For each file that also holds work that the user saved meanwhile, the last commit's text with only the run's change.

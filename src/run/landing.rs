@@ -38,6 +38,7 @@ impl<'a> Landing<'a> {
         if let Some(failure) = failure {
             let rollback = pending.take_back();
             rollback.notes.iter().for_each(|note| run.note(note.clone()));
+            run.record.changed_by_verify.extend(rollback.altered.iter().map(ToString::to_string));
             run.record.changed_files = rollback.stuck.iter().map(|(path, _)| path.to_string()).collect();
             return rollback.error().map_or(failure, Err).map(Verdict::TakenBack);
         }

@@ -12,6 +12,7 @@ mod fit;
 pub mod git;
 mod landing;
 mod planner;
+mod positions;
 mod prepared;
 pub mod preview;
 mod report;

@@ -222,7 +222,7 @@ impl Attempts {
         (self.fruitless, self.argued) = (self.fruitless + 1, self.argued + 1);
         // New code may need two rounds of mending. A repair that has gone astray is better begun again.
         let patience = if self.best.is_some() { 1 } else { 2 };
-        if self.leeway.can_restart && self.argued > patience {
+        if self.leeway.can_restart && (self.argued > patience || self.is_last_chance_of_suspects()) {
             self.restart()
         } else if is_as_before && self.leeway.were_chosen {
             self.elsewhere()
@@ -250,8 +250,13 @@ impl Attempts {
         }
     }
 
+    fn is_last_chance_of_suspects(&self) -> bool {
+        self.leeway.suspects > 0 && self.restarts == 0 && self.reached + 1 >= self.allowance.attempts
+    }
+
     /// The first places take turns with the suspects.
     fn restart(&mut self) -> Basis {
+        self.restarts += usize::from(self.is_last_chance_of_suspects());
         let earlier = |failure: &Failure| Released::fill("An earlier try failed the check:\n{}", &[&failure.shown]);
         self.remark =
             self.best.as_ref().map(Failure::remark).or(self.failure.as_ref().map(earlier)).unwrap_or_default();
@@ -295,6 +300,12 @@ mod tests {
                 "Afresh(None)"
             ]
         );
+    }
+
+    #[test]
+    fn a_suspect_is_tried_before_few_attempts_run_out() {
+        let attempts = allowing(3, Leeway { can_restart: true, suspects: 1, ..Leeway::default() });
+        assert_eq!(outcomes(attempts, vec![failed("a"), failed("b")]), ["CheckOutput", "Afresh(Some(0))"]);
     }
 
     #[test]

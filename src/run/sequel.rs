@@ -1,7 +1,7 @@
 //! A run that follows up on an earlier one, in the same scope: to correct it, or to write what it did not.
 
-use super::TaskList;
 use super::prepared::{Prepared, Sequel};
+use super::{TaskList, positions};
 use crate::cancel::Cancel;
 use crate::error::{Error, Findings, Problem, Result};
 use crate::intent::{Origin, Stated, Step};
@@ -15,10 +15,6 @@ use crate::task::{Entry, Task};
 
 const MOST_CHANGED_LINES_SHOWN: usize = 60;
 
-fn stands(run: &Record) -> bool {
-    run.outcome == Outcome::Done && !run.undone
-}
-
 impl<'p> TaskList<'p> {
     /// `words` may be empty. `run` is by default the last.
     pub fn again(project: &'p Project, cancel: &Cancel, run: Option<u64>, words: &str) -> Result<Self> {
@@ -26,22 +22,21 @@ impl<'p> TaskList<'p> {
         let mut task = task_of(project, &state, &earlier)?;
         task.models = if earlier.models.is_empty() { task.models } else { vec![earlier.model().to_owned()] };
         task.prompt = match words.trim() {
-            "" if stands(&earlier) => format!("{}\nYour change for this was not right. Correct it.", earlier.prompt),
+            "" if earlier.stands() => format!("{}\nYour change for this was not right. Correct it.", earlier.prompt),
             "" => earlier.prompt.clone(),
-            words if stands(&earlier) => format!("{words}\nThis follows a task that is done: {}", earlier.prompt),
+            words if earlier.stands() => format!("{words}\nThis follows a task that is done: {}", earlier.prompt),
             words => format!("{}\n{words}", earlier.prompt),
         };
         let unwritten = if earlier.outcome == Outcome::Done { Vec::new() } else { state.result(earlier.id)? };
         let failed = earlier.checks.last().filter(|check| !check.passed() && !unwritten.is_empty());
         let output = failed.map_or("", |check| &check.output);
-        if stands(&earlier) || failed.is_some() {
+        if earlier.stands() || failed.is_some() {
             let place = task.write.first().map(|entry| entry.path.place.clone()).filter(|_| !output.is_empty());
             task.errors = Vec::from_iter(place.map(|place| Written { value: output.to_owned(), place }));
         }
-        let mut list = Self::of(project, cancel, task)?;
-        list.findings.check()?;
+        let mut list = Self::of_earlier(project, cancel, task)?;
         let Some(prepared) = &mut list.first else { return Ok(list) };
-        let mut is_in_place = stands(&earlier);
+        let mut is_in_place = earlier.stands();
         if !unwritten.is_empty() {
             match replay(project, prepared, &unwritten) {
                 Ok(()) => (is_in_place, prepared.stated) = (true, steps_after_replay(prepared, output)),
@@ -72,8 +67,7 @@ impl<'p> TaskList<'p> {
             ));
         }
         let task = Task { prompt: earlier.prompt.clone(), errors: Vec::new(), ..task_of(project, &state, &earlier)? };
-        let mut list = Self::of(project, cancel, task)?;
-        list.findings.check()?;
+        let mut list = Self::of_earlier(project, cancel, task)?;
         let Some(prepared) = &mut list.first else { return Ok(list) };
         replay(project, prepared, &changes)
             .map_err(|error| error.cure("Nothing was written. `inlane again` asks anew."))?;
@@ -92,6 +86,13 @@ impl<'p> TaskList<'p> {
         Ok(list)
     }
 
+    /// The task's file may have changed since, if it ever had one.
+    fn of_earlier(project: &'p Project, cancel: &Cancel, task: Task) -> Result<Self> {
+        let mut list = Self::of(project, cancel, task)?;
+        list.forget_lines();
+        list.findings.check().map(|()| list)
+    }
+
     pub fn needs_a_model(&self) -> bool {
         !self.first.iter().flat_map(|first| &first.sequel).any(|sequel| sequel.only_applies)
     }
@@ -101,17 +102,20 @@ impl<'p> TaskList<'p> {
 fn task_of(project: &Project, state: &State, run: &Record) -> Result<Task> {
     let file = Some(project.root().join(&run.task)).filter(|file| file.is_file());
     let mut task = Task { file: file.clone(), needs: Vec::new(), ..Task::parse(&run.task, &run.task_text)? };
+    let earlier = |later: &Record| state.run(Some(later.follows.filter(|&id| id < later.id)?)).ok()?;
+    let mut chain: Vec<Record> = std::iter::successors(Some(run.clone()), earlier).collect();
+    chain.reverse();
+    positions::follow(&mut task, project, state, &chain)?;
+    chain.retain(Record::stands);
     if let Some(now) = file.and_then(|file| Task::load(project, Some(file)).ok()).filter(|now| now.text != task.text) {
         let entries = [now.write, now.read, now.references].into_iter().flatten().filter(|it| !it.banned.is_empty());
         task.bans.extend(now.bans.into_iter().chain(entries.map(|it| Ban { pattern: it.path, functions: it.banned })));
     }
-    let earlier = |later: &Record| state.run(Some(later.follows.filter(|&id| id < later.id)?)).ok()?;
-    let chain: Vec<Record> = std::iter::successors(Some(run.clone()), earlier).filter(stands).collect();
     let gate = Gate::new(project, &[], &mut Findings::default());
     task.write.retain_mut(|entry| {
         let source = project.relative(&entry.path.value).and_then(|path| gate.open(&path)).ok().flatten();
         let Some(source) = source.filter(|_| !entry.functions.is_empty()) else { return true };
-        chain.iter().rev().for_each(|run| follow_names(entry, source.code(), source.path.as_str(), run));
+        chain.iter().for_each(|run| follow_names(entry, source.code(), source.path.as_str(), run));
         // With no name left, the entry would grant the whole file.
         !entry.functions.is_empty()
     });

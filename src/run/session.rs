@@ -106,9 +106,25 @@ impl<'a> Session<'a> {
         if !self.options.commit {
             return Ok(());
         }
-        let committed = git::commit(self.environment.project, record, landed.changes());
+        let project = self.environment.project;
+        let committed =
+            git::commit(project, record, landed.changes()).map(|hash| (hash, git::strays(project, landed.changes())));
         settle(&mut landed, record, "git's hooks");
-        committed.map(|hash| record.git_commit = Some(hash))
+        let (hash, [lacking, added]) = committed?;
+        record.git_commit = Some(hash.clone());
+        if !added.is_empty() {
+            let note = format!("a git hook has put {} into the commit too", words::listing(&added, 10));
+            observer.event(Event::Note(&note));
+            record.notes.push(note);
+        }
+        if lacking.is_empty() {
+            return Ok(());
+        }
+        Err(Error::failed(format!(
+            "a git hook has kept the edit to {} out of commit {hash}",
+            words::listing(&lacking, 5)
+        ))
+        .cure("`git show` has the commit, and `git status` what is on disk."))
     }
 
     fn try_each_model(

@@ -54,6 +54,12 @@ impl<'p> TaskList<'p> {
         loader.add(task);
         loader.check(false, cancel)
     }
+
+    /// The lines of a task that nobody has seen would only puzzle.
+    pub fn forget_lines(&mut self) {
+        let warnings = self.first.iter_mut().flat_map(|first| &mut first.warnings).chain(&mut self.findings.warnings);
+        warnings.chain(&mut self.findings.errors).for_each(|problem| problem.place = None);
+    }
 }
 
 impl<'p> Loader<'p> {

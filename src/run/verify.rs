@@ -58,6 +58,7 @@ pub fn run(run: &mut RunContext, files: &Workspace, state: &State) -> Result<Opt
         run.note(format!(
             "while verify ran, {names} changed too; that is no part of the edit, and no undo restores it"
         ));
+        run.record.changed_by_verify.extend(others.iter().map(RelPath::to_string));
     }
     verdict
 }
@@ -86,21 +87,22 @@ fn run_one(run: &mut RunContext, command: &str, confinement: Option<&Confinement
     let released = prepared.scope.release_output(&output, environment.cancel)?;
     run.record.checks.push(Check { output: released.as_str().to_owned(), ..check });
     if let Some(hint) = confinement.and_then(|confinement| confinement.hint(&ending.output)) {
-        run.note(hint.to_owned());
+        run.note(hint);
     }
-    let last_words = released.as_str().lines().rfind(|line| line.contains(char::is_alphabetic));
+    // TAP ends in tallies, written as comments.
+    let last_words =
+        released.as_str().lines().rfind(|line| line.contains(char::is_alphabetic) && !line.starts_with('#'));
     let said = last_words.map_or(String::new(), |line| format!(": {}", line.trim()));
     if could_not_run(command, &ending) {
         let error = Error::new(Kind::Verify, format!("the verify command `{command}` could not be run{said}"));
-        return Err(error.cure("The files are as they were. Install it, or correct `verify`."));
+        return Err(error.cure("No edit was kept. Install it, or correct `verify`."));
     }
     let how = match timed_out {
         true => format!("timed out after {} s", timeout.as_secs()),
         false => format!("failed with exit code {exit_code}{said}"),
     };
-    let error = Error::new(Kind::Verify, format!("`{command}` {how}")).cure(
-        "The files are as they were. `inlane show` has the last diff; `again` goes on from it, and `apply` writes it.",
-    );
+    let error = Error::new(Kind::Verify, format!("`{command}` {how}"))
+        .cure("No edit was kept. `inlane show` has the last diff; `again` goes on from it, and `apply` writes it.");
     Ok(Some(Failure { error, shown: released.fenced(""), output, failures: Failures::of(&ending.output), timed_out }))
 }
 

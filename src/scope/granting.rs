@@ -27,11 +27,14 @@ impl Resolver<'_, '_> {
                     None => {
                         indices.extend(self.blank_grant(expanded, path).map(|mut grant| {
                             let entries = write.iter().filter(|it| it.files.contains(path)).map(|it| it.entry);
-                            let names = entries.flat_map(|entry| entry.functions.iter().chain(&entry.locked));
-                            grant.removed_comment.clone_from(&entry.removed_comment);
-                            grant.original =
-                                grant.original.without_comment(entry.removed_comment.as_deref(), &grant.banned);
+                            let comment = entry.removed_comment.as_deref();
+                            if let Some(source) = grant.original.without_comment(comment, &grant.banned) {
+                                (grant.original, grant.removed_comment) = (source, entry.removed_comment.clone());
+                            }
+                            let names = entries.clone().flat_map(|entry| entry.functions.iter().chain(&entry.locked));
                             grant.original.name_lines(&grant.banned, names);
+                            let granted = entries.flat_map(|entry| &entry.functions);
+                            grant.original.code.let_grow(granted.map(|name| name.value.as_str()));
                             grants.push(grant);
                             grants.len() - 1
                         }));

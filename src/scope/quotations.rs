@@ -24,6 +24,10 @@ pub const REMOVED: &str = "[banned text]";
 static FAILURE_NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[E ]*[A-Za-z.]+(?:Error|Exception)\b:?").expect("the pattern is fixed"));
 
+/// Tools quote the names and values that they speak of.
+static QUOTED_WORD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"[`'"‘“](\w+)\\?[`'"’”]"#).expect("the pattern is fixed"));
+
 /// Accented Latin letters do not count, so that text compares alike in UTF-8 and in the older encodings.
 fn counts(c: char) -> bool {
     c.is_ascii_alphanumeric() || (c > '\u{2ff}' && c.is_alphanumeric())
@@ -65,6 +69,8 @@ pub struct Quotations<'t> {
     /// Nearly every run of a banned file falls through here, which is quicker than a look in `runs`.
     sieve: Vec<bool>,
     phrases: HashMap<String, Sighting>,
+    /// Those in quotes that are too short to hold a run.
+    words: HashMap<String, Sighting>,
 }
 
 /// One banned text, as it is read piece by piece.
@@ -74,6 +80,8 @@ pub struct Reading {
     /// The current line from its first letter, while it is short.
     line: String,
     letters: usize,
+    /// The start of the current word.
+    word: String,
 }
 
 pub struct MaskedLine {
@@ -90,8 +98,12 @@ impl MaskedLine {
 
 impl<'t> Quotations<'t> {
     pub fn of(text: &'t str) -> Self {
-        let mut this =
-            Self { text, runs: HashMap::new(), sieve: vec![false; 1 << SIEVE_BITS], phrases: HashMap::new() };
+        let (runs, phrases, words) = Default::default();
+        let mut this = Self { text, runs, sieve: vec![false; 1 << SIEVE_BITS], phrases, words };
+        let quoted = QUOTED_WORD.captures_iter(text).filter_map(|found| found.get(1));
+        for word in quoted.filter(|word| (SHORTEST_PHRASE..RUN).contains(&letters(word.as_str()))) {
+            this.words.entry(squeezed(word.as_str())).or_default().spans.push(word.range());
+        }
         let all = lines::with_offsets(text).map(|(at, line)| at..at + line.len());
         // A wrapped quotation goes on in the next line, perhaps after a line number.
         this.add_runs(all.clone());
@@ -144,6 +156,9 @@ impl<'t> Quotations<'t> {
     /// Takes the next piece of a banned text. The last piece must end its line.
     pub fn read_banned(&mut self, reading: &mut Reading, piece: &str) {
         for c in piece.chars() {
+            if !self.words.is_empty() {
+                self.read_word(&mut reading.word, c);
+            }
             if counts(c) {
                 self.judge_run(reading.window.push(c), true);
                 reading.letters += 1;
@@ -163,12 +178,27 @@ impl<'t> Quotations<'t> {
         }
     }
 
+    fn read_word(&mut self, word: &mut String, c: char) {
+        if counts(c) || c == '_' {
+            word.extend((word.len() < 4 * RUN).then_some(c));
+        } else if !c.is_alphanumeric() && c != '\0' {
+            if word.len() >= SHORTEST_PHRASE
+                && let Some(sighting) = self.words.get_mut(word.as_str())
+            {
+                sighting.is_banned = true;
+            }
+            word.clear();
+        }
+    }
+
     /// Clears what also stands in a text that the model may see. This comes after all the banned text.
     pub fn read_visible(&mut self, text: &str) {
         let mut window = Window::default();
         text.chars().filter(|&c| counts(c)).for_each(|c| self.judge_run(window.push(c), false));
         let visible = squeezed(text);
-        for (phrase, sighting) in self.phrases.iter_mut().filter(|(_, sighting)| sighting.is_banned) {
+        for (phrase, sighting) in
+            self.phrases.iter_mut().chain(&mut self.words).filter(|(_, sighting)| sighting.is_banned)
+        {
             sighting.is_banned = !visible.contains(phrase);
         }
     }
@@ -186,7 +216,12 @@ impl<'t> Quotations<'t> {
     }
 
     fn banned_spans(&self) -> impl Iterator<Item = &Span> {
-        self.runs.values().chain(self.phrases.values()).filter(|it| it.is_banned).flat_map(|it| &it.spans)
+        self.runs
+            .values()
+            .chain(self.phrases.values())
+            .chain(self.words.values())
+            .filter(|it| it.is_banned)
+            .flat_map(|it| &it.spans)
     }
 
     /// One for each line of the text.

@@ -67,10 +67,10 @@ impl Source {
         !self.hidden.is_empty() && self.code.lineage(id).any(|outer| self.hidden.contains(&outer))
     }
 
-    /// Without the first comment that reads so, unless that is banned.
-    pub(super) fn without_comment(self, comment: Option<&str>, banned: &[Written<String>]) -> Self {
+    /// Without the first comment that reads so. `None` when there is none, or it is banned.
+    pub(super) fn without_comment(&self, comment: Option<&str>, banned: &[Written<String>]) -> Option<Self> {
         let is_it = |span: &&Span| Some(self.code.slice(span).trim()) == comment && !self.hides(span);
-        let Some(span) = self.code.comments.iter().find(is_it) else { return self };
+        let span = self.code.comments.iter().find(is_it)?;
         let (text, span) = (&self.code.text, lines::trimmed(&self.code.text, span.clone()));
         // JSX has its comments in braces.
         let is_braced = lines::around(text, span.start).trim() == format!("{{{}}}", &text[span.clone()])
@@ -82,10 +82,8 @@ impl Source {
             false if lines::begins_line(text, span.start) => span,
             false => text[..span.start].trim_end_matches([' ', '\t']).len()..span.end,
         };
-        match self.code.revised([&text[..cut.start], &text[cut.end..]].concat()) {
-            Ok(code) => Self::new(self.path.clone(), code, banned, Rc::clone(&self.masks)),
-            Err(_) => self,
-        }
+        let code = self.code.revised([&text[..cut.start], &text[cut.end..]].concat()).ok()?;
+        Some(Self::new(self.path.clone(), code, banned, Rc::clone(&self.masks)))
     }
 
     pub fn hides(&self, span: &Span) -> bool {

@@ -41,6 +41,15 @@ fn a_message_keeps_what_is_not_banned() {
     assert_eq!(released(banned, "ZeroDivisionError: division by zero"), "ZeroDivisionError: division by zero");
 }
 
+#[test]
+fn a_short_banned_word_in_quotes_is_masked_unless_it_is_visible_too() {
+    let banned = b"def mix(price, zq_salt='zqpepper'):\n    return price + zq_salt\n";
+    for output in ["help: Remove the unused variable `zq_salt`", "KeyError: 'zqpepper'", r#"{"a": "no \"zq_salt\""}"#] {
+        assert!(!released(banned, output).contains("zq"), "{output}");
+    }
+    assert_eq!(released(banned, ORDINARY), ORDINARY);
+}
+
 /// The ways in which tools quote a line.
 fn shaped(shape: usize, line: &str, width: usize) -> String {
     let letters: Vec<char> = line.chars().collect();

@@ -90,7 +90,11 @@ impl WorkingCopy {
             None => self.unchecked(self.original().revised(text.text.clone()).ok()?).source.as_ref().clone(),
             Some(_) => gate.source(self.path(), &text).ok()?,
         };
-        let original = original.without_comment(self.grant.removed_comment.as_deref(), &self.grant.banned);
+        // Who takes the comment back no longer wants the edit.
+        let original = match self.grant.removed_comment.as_deref() {
+            None => original,
+            comment => original.without_comment(comment, &self.grant.banned)?,
+        };
         if original.hidden.len() < self.grant.original.hidden.len() {
             return None;
         }

@@ -38,6 +38,8 @@ pub struct Code {
     pub unparsed: Vec<Span>,
     /// The grammar's complaints about this text and its revisions are overlooked, as long as the brackets balance.
     pub(super) is_lenient: bool,
+    /// The names of the stretches that take in lines which are put in beside them.
+    pub(super) growing: Vec<String>,
 }
 
 impl Code {

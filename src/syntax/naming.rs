@@ -123,6 +123,11 @@ impl Name {
         stretches::range_in(&self.written).is_some()
     }
 
+    /// Whether it means another part once something is put in above.
+    pub fn is_by_position(&self) -> bool {
+        self.ordinal.is_some() || self.is_range_of_lines()
+    }
+
     /// Whether a definition with this own name could be meant.
     pub fn ends_in(&self, own_name: &str) -> bool {
         [&self.path, &self.phrases].iter().any(|path| path.last().is_some_and(|last| spells(last, own_name)))

@@ -40,7 +40,8 @@ impl Code {
     /// This file with another text.
     pub fn revised(&self, text: String) -> Result<Self, String> {
         if self.language.is_none() {
-            return Ok(Self { definitions: stretches::follow(self, &text), text, ..Self::default() });
+            let (definitions, growing) = (stretches::follow(self, &text), self.growing.clone());
+            return Ok(Self { definitions, text, growing, ..Self::default() });
         }
         let code = Self::parse(self.language, text)?;
         let is_balanced = code.imbalance == [0; 4] || code.imbalance == self.imbalance;
@@ -61,6 +62,11 @@ impl Code {
         if self.language.is_none() && !ranges.is_empty() {
             self.definitions = stretches::cut(&self.text, &ranges);
         }
+    }
+
+    /// From now on, lines that are put in right beside one of these ranges are a part of it.
+    pub fn let_grow<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) {
+        self.growing = names.into_iter().filter_map(stretches::range_in).map(|it| stretches::name_of(&it)).collect();
     }
 }
 

@@ -94,6 +94,7 @@ pub fn read(language: &'static Language, text: &str, regions: &[Region], read: R
                 let mut twin = Twin::of_only(text, &[body]);
                 rule.blanks.iter().for_each(|blank| twin.blank(blank));
                 let inner = read(other, text, twin)?;
+                code.comments.extend(inner.comments);
                 code.faults.extend(inner.faults);
                 code.firm_faults.extend(inner.firm_faults);
                 let parts = inner.definitions.into_iter().map(|inner| Definition { is_text: true, ..inner });
@@ -102,6 +103,7 @@ pub fn read(language: &'static Language, text: &str, regions: &[Region], read: R
             None => adopt(&mut code, part, &own),
         }
     }
+    code.comments.sort_by_key(|comment| comment.start);
     if language.parser.is_none() {
         find_unbalanced(&mut code, text);
     }

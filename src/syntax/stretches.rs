@@ -79,8 +79,15 @@ pub fn follow(old: &Code, text: &str) -> Vec<Definition> {
             start..if is_kept || step + 1 < from.len() { (start + 1).min(to.end) } else { to.end }
         }));
     }
+    let row = |at: usize| was.partition_point(|row| row.start <= at) - 1;
+    let grows = |part: &&Definition| old.growing.iter().any(|name| name == part.name());
+    // Between two that grow, the upper one takes the lines.
+    for part in old.definitions.iter().filter(grows) {
+        let (first, last) = (row(part.span.start), row(part.span.end));
+        now[first].start = first.checked_sub(1).map_or(0, |above| now[above].end);
+        now[last].end = now.get(last + 1).map_or(is.len(), |below| below.start);
+    }
     let moved = |part: &Definition| {
-        let row = |at: usize| was.partition_point(|row| row.start <= at) - 1;
         let rows = now[row(part.span.start)].start..now[row(part.span.end)].end;
         (!rows.is_empty()).then(|| (part.name().to_owned(), is[rows.start].start..is[rows.end - 1].end))
     };

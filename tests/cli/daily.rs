@@ -125,3 +125,45 @@ fn bash_completes_the_names_in_a_file() {
     project.write("../script", script);
     assert_eq!(finish(project.program("bash").arg("../script"), "").exits(0).out, "timer\n");
 }
+
+#[test]
+fn lines_are_followed_to_where_they_stand_now() {
+    let replies = vec![Reply::code("two\nmore"), Reply::code("two\nmost")];
+    let project = Project::new(&[("notes.txt", "one\ntwo\nthree\nPIN 4711\n")], replies);
+    project.run("edit notes.txt:2 --ban notes.txt:4 -p 'Add a line' --dry-run").exits(0);
+    project.write("notes.txt", "zero\none\ntwo\nthree\nPIN 4711\n");
+    project.run("apply").exits(0);
+    project.write("notes.txt", format!("title\n{}", project.read("notes.txt")));
+    project.run("again 'Say most'").exits(0);
+    assert_eq!(project.read("notes.txt"), "title\nzero\none\ntwo\nmost\nthree\nPIN 4711\n");
+    assert!(!project.server.all_text().contains("4711"));
+}
+
+#[test]
+fn a_numbered_namesake_is_followed_or_refused() {
+    let page = "<p>\n  <span>a</span>\n  <span>b</span>\n</p>\n";
+    let replies = vec![Reply::code("<span>A</span>"), Reply::code("<span>AA</span>")];
+    let project = Project::new(&[("a.html", page)], replies);
+    project.run("edit a.html:2 -p 'Shout'").exits(0);
+    project.write("a.html", project.read("a.html").replace("<p>\n", "<p>\n  <span>new</span>\n"));
+    project.run("again 'Twice'").exits(0);
+    assert!(project.read("a.html").contains("<span>new</span>\n  <span>AA</span>"), "{}", project.read("a.html"));
+    project.write("a.html", page);
+    project.run("again more").exits(1).says("not certain");
+}
+
+#[test]
+fn a_ban_that_is_typed_in_a_subfolder_holds_from_there() {
+    let files = [("src/oven.py", OVEN), ("src/keys/a.py", "PIN = 4711\n"), ("inlane.yaml", "")];
+    let project = Project::new(&files, vec![heat(200)]);
+    project.run("-C src edit oven.py:heat --read . --ban 'keys/*.py' -p hotter").exits(0);
+    assert!(!project.server.all_text().contains("4711"));
+}
+
+#[test]
+fn a_patch_counts_from_the_root_of_the_repository() {
+    let project = Project::new(&[("app/oven.py", OVEN), ("app/inlane.yaml", "")], vec![heat(200)]).committed();
+    project.run("-C app edit oven.py:heat -p hotter --dry-run").exits(0);
+    finish(project.program("git").arg("apply"), &project.run("-C app show --patch").exits(0).out).exits(0);
+    assert_eq!(project.read("app/oven.py"), OVEN.replace("180", "200"));
+}

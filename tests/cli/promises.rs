@@ -99,3 +99,16 @@ fn what_is_meant_for_sharing_holds_no_banned_text_and_no_token() {
         assert!(shared.contains("oven.py") && !shared.contains(&token) && !shared.contains("cardamom"), "{shared}");
     }
 }
+
+#[test]
+fn what_a_hook_does_to_the_commit_is_told() {
+    let project = committed("", Reply::code(HOTTER));
+    hook(&project, "git checkout -q HEAD -- oven.py; echo '# mine' >> task.yaml; git add -u");
+    project.run("run task.yaml --commit").exits(1).says("put task.yaml into").says("kept the edit to oven.py out");
+}
+
+#[test]
+fn a_failed_run_owns_up_to_what_its_check_changed() {
+    let project = Project::oven("attempts: 1\nverify: echo \"x = 1\" >> oven.py; false", vec![Reply::code(HOTTER)]);
+    assert!(!project.run("run task.yaml").exits(3).says("verify changed 1 file").all.contains("no file changed"));
+}

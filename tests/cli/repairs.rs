@@ -104,3 +104,22 @@ fn a_time_budget_outlasts_the_attempts_and_ends() {
     Project::oven("verify: 'false'\nfor: 1s", vec![heat(200)]).run("run task.yaml").exits(3);
     Project::oven("for: 10", Vec::new()).run("run task.yaml").exits(2).says("such as 90s");
 }
+
+#[test]
+fn each_failed_test_leads_to_its_own_fault() {
+    let tests = "def test_a():\n    assert heat() == 1\n\ndef test_b():\n    assert timer() == 1\n";
+    let output = "test_it.py:2: AssertionError\ntest_it.py:5: AssertionError";
+    assert!(proposed(&[("oven.py", OVEN), ("test_it.py", tests)], ".", output).contains("[heat, timer]"));
+}
+
+#[test]
+fn an_unrelated_failure_is_not_chased_once_it_alone_is_left() {
+    let check = "grep -q 200 oven.py || printf 'test_oven.py:1: Error\\nFAILED oven\\n'\n\
+                 printf 'test_door.py:1: Error\\nFAILED door\\n'; false";
+    let project = Project::oven("verify: sh check", vec![heat(200)]);
+    for (path, text) in [("check", check), ("test_oven.py", "import oven\n"), ("test_door.py", "assert 0\n")] {
+        project.write(path, text);
+    }
+    project.run("run task.yaml").exits(3).says("without the edit too");
+    assert_eq!(project.server.chats().len(), 1);
+}

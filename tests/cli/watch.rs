@@ -81,3 +81,24 @@ fn the_comment_stays_after_a_dry_run_and_goes_when_that_is_applied() {
     project.run("apply").exits(0);
     assert_eq!(project.read("oven.py"), OVEN.replace("180", "200"));
 }
+
+#[test]
+fn a_comment_that_is_taken_back_meanwhile_leaves_no_edit() {
+    let meanwhile = Some(("oven.py".to_owned(), "    # inlane: hotter\n".to_owned(), String::new()));
+    let project = Project::new(&[("oven.py", &commented("hotter"))], vec![Reply { meanwhile, ..heat(200) }]);
+    project.run("watch --once").exits(1);
+    assert_eq!(project.read("oven.py"), OVEN);
+}
+
+#[test]
+fn comments_count_in_a_template_and_a_style() {
+    let page = "<template>\n  <!-- Inlane: shout -->\n  <p>hi</p>\n</template>\n\n\
+                <style>\np {\n  /* inlane: blue */\n  color: red;\n}\n</style>\n";
+    let replies = vec![Reply::code("<p>HI</p>"), Reply::code("p {\n  color: blue;\n}")];
+    let project = Project::new(&[("A.vue", page)], replies);
+    project.run("watch --once").exits(0);
+    assert_eq!(
+        project.read("A.vue"),
+        "<template>\n  <p>HI</p>\n</template>\n\n<style>\np {\n  color: blue;\n}\n</style>\n"
+    );
+}
