@@ -222,7 +222,7 @@ impl Reading<'_> {
         if tokens(blocks[0].code) == tokens(old) {
             // It quotes the old text, and a close copy may follow.
             blocks.retain(|block| likeness(block.code, old) > 0.8);
-        } else if !file.is_program() && blocks.iter().any(is_version) {
+        } else if blocks.iter().any(|block| is_version(block) && tokens(block.code) != tokens(old)) {
             blocks.retain(is_version);
         } else {
             blocks.truncate(1);

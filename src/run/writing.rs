@@ -264,7 +264,7 @@ impl Writer<'_, '_> {
         let (copy, place) = (&self.files[self.step.file], &self.step.place);
         let about = place.describe(copy);
         // Reading on after a usable block costs time, so it is done only where a further block could be taken.
-        let takes_asides = !self.asker.fit().is_guided() && copy.is_whole() && !matches!(place, Place::File);
+        let takes_asides = !self.asker.fit().is_guided() && copy.is_whole() && !copy.is_new_file();
         let reads_on = takes_asides || this.extent.is_changes();
         let reads_all = reply::may_hold_fences(copy.code());
         let (mut watch, mut usable) = (FenceWatch::default(), None::<usize>);

@@ -123,3 +123,15 @@ fn an_unrelated_failure_is_not_chased_once_it_alone_is_left() {
     project.run("run task.yaml").exits(3).says("without the edit too");
     assert_eq!(project.server.chats().len(), 1);
 }
+
+#[test]
+fn the_whole_file_counts_though_an_excerpt_of_it_comes_first() {
+    let before = "import os\nimport sys\n\n\ndef join(items):\n    spare = 1\n    return sys.intern(items)\n";
+    let after = before.replace("import os\n", "import re\n").replace("= 1", "= os, re");
+    let reply =
+        Reply { text: format!("```\nimport re\n```\nIn full:\n```\nimport os\n{after}```"), ..Reply::default() };
+    let project = Project::new(&[("a.py", before)], vec![reply]);
+    project.write("task.yaml", "prompt: Fix it\nerr: 'a.py:1:1: re is missing'\naccess: {write: a.py}");
+    project.run("run task.yaml").exits(0);
+    assert_eq!(project.read("a.py"), format!("import os\n{after}"));
+}
