@@ -67,9 +67,10 @@ def quixbugs(data: Path) -> Iterator[Problem]:
 
 def passes(problem: Problem, folder: Path) -> bool:
     try:
-        return subprocess.run(problem.check, cwd=folder, capture_output=True, timeout=CHECK_SECONDS).returncode == 0
-    except subprocess.TimeoutExpired:
+        subprocess.run(problem.check, cwd=folder, capture_output=True, timeout=CHECK_SECONDS, check=True)
+    except subprocess.SubprocessError:
         return False
+    return True
 
 
 def repair(problem: Problem, program: str, model: str, is_verbose: bool) -> bool:
@@ -78,11 +79,11 @@ def repair(problem: Problem, program: str, model: str, is_verbose: bool) -> bool
         problem.lay_out(folder)
         command = [program, *problem.arguments, "--json", "--model", model]
         command += problem.check if problem.arguments[0] == "fix" else []
-        result = json.loads(subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout)
-        seconds, run = time.monotonic() - started, next(iter(result.get("runs", [])), {})
+        result = json.loads(subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False).stdout)
+        seconds, run = time.monotonic() - started, (result.get("runs") or [{}])[0]
         is_repaired = result["exit_code"] == 0 and passes(problem, folder)
         if is_verbose:
-            subprocess.run([program, "show"], cwd=folder, stdout=sys.stderr)
+            subprocess.run([program, "show"], cwd=folder, stdout=sys.stderr, check=False)
     verdict = "repaired" if is_repaired else f"exit {result['exit_code']}"
     cost = f"{run.get('attempts', 0)} attempts, {run.get('tokens_written', 0)} tokens written, {seconds:.0f} s"
     print(f"{problem.name:26} {verdict:9} {cost}", flush=True)
