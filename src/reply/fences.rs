@@ -117,6 +117,10 @@ impl FenceWatch {
     }
 }
 
+pub fn ends_in_a_block(text: &str) -> bool {
+    split(text).is_open
+}
+
 /// Whether another block may follow, given the text since the last one: nothing yet, a fence, or a line that announces one.
 pub fn may_go_on(tail: &str) -> bool {
     const LONGEST_ANNOUNCEMENT: usize = 100;

@@ -12,7 +12,7 @@ mod round_trip;
 mod tests;
 mod thinking;
 
-pub use self::fences::{FenceWatch, may_go_on};
+pub use self::fences::{FenceWatch, ends_in_a_block, may_go_on};
 pub use self::gaps::{stops_short, with_tail};
 pub use self::hunks::has_marks;
 pub use self::reading::{Reading, may_hold_fences};

@@ -293,7 +293,9 @@ impl Writer<'_, '_> {
             if let Extent::Middle { head, last } = this.extent {
                 completed = reply::with_tail(shown.as_str(), head, last, text).filter(|whole| is_usable(whole));
             }
-            if let Some(closed) = watch.advance(text).filter(|_| !reads_all) {
+            // A bare fence after a usable block opens the next one.
+            let is_closed = |so_far: &&str| usable.is_none_or(|end| !reply::ends_in_a_block(&so_far[end..]));
+            if let Some(closed) = watch.advance(text).filter(|_| !reads_all).filter(is_closed) {
                 let was_draft = std::mem::replace(&mut may_change_its_mind, is_draft(closed, can_think || will_think));
                 usable =
                     is_usable(closed).then_some(closed.len()).or(usable.filter(|_| was_draft == may_change_its_mind));

@@ -71,7 +71,20 @@ impl Splicer<'_> {
             return self.restore_all_decorations(outright);
         }
         let code = self.merge(file.clone(), fragment, asked)?;
-        going.iter().try_fold(code, |code, part| self.remove(code, part))
+        going.iter().try_fold(code, |code, part| match part {
+            // The reply had no use for it, but a part that stays may have.
+            Part::Import(span) if self.is_needed_by(&code, span) => Ok(code),
+            _ => self.remove(code, part),
+        })
+    }
+
+    /// Whether `code` would lack a name without the file's `import`.
+    fn is_needed_by(&self, code: &Code, import: &Span) -> bool {
+        imports::name_at(self.file(), import).is_some_and(|name| {
+            let has_wildcard = code.imports.iter().any(|other| code.slice(&other.span).contains('*'));
+            let is_there_anyway = code.defines(name) || has_wildcard || code.rules().is_builtin(name) == Some(true);
+            code.free_uses_of(name).next().is_some() && !is_there_anyway
+        })
     }
 
     pub fn remove(&self, code: Code, part: &Part) -> Result<Code, Refusal> {
@@ -114,16 +127,8 @@ impl Splicer<'_> {
             };
             self.finds_renamed(old, outright, outright.ids().filter(|&new| origins[new].is_none()).filter(is_sibling));
         }
-        let is_used = |span: &Span| {
-            imports::name_at(file, span).is_some_and(|name| {
-                let has_wildcard = outright.imports.iter().any(|import| outright.slice(&import.span).contains('*'));
-                let is_there_anyway =
-                    outright.defines(name) || has_wildcard || file.rules().is_builtin(name) == Some(true);
-                outright.free_uses_of(name).next().is_some() && !is_there_anyway
-            })
-        };
         let (needed, imports): (Vec<Span>, Vec<Span>) =
-            imports::lacking_in(outright, file, region).into_iter().partition(is_used);
+            imports::lacking_in(outright, file, region).into_iter().partition(|span| self.is_needed_by(outright, span));
         let statements = statements::lacking_in(outright, file, region);
         let lost_most_statements =
             statements.len() * 2 > file.statements.iter().filter(|span| contains(region, span)).count();
@@ -134,8 +139,8 @@ impl Splicer<'_> {
         let repeated = file.imports.iter().filter(is_repeated).count();
         let lost_most_imports = !needed.is_empty() || (repeated * 2 < file.imports.len() && imports.len() > repeated);
         let parts = (gone.into_iter().map(|id| (Part::Definition(id), among_many)))
-            .chain(imports.into_iter().map(|span| (Part::Import(span), lost_most_imports)))
-            .chain(statements.into_iter().map(|span| (Part::Statement(span), lost_most_statements && among_many)));
+            .chain(statements.into_iter().map(|span| (Part::Statement(span), lost_most_statements && among_many)))
+            .chain(imports.into_iter().map(|span| (Part::Import(span), lost_most_imports)));
         let (going, staying): (Vec<_>, Vec<_>) = parts.partition(|(part, among_many)| {
             self.permits(Effect::Removed { part: part.clone(), among_many: *among_many })
         });

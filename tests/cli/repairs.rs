@@ -135,3 +135,12 @@ fn the_whole_file_counts_though_an_excerpt_of_it_comes_first() {
     project.run("run task.yaml").exits(0);
     assert_eq!(project.read("a.py"), format!("import os\n{after}"));
 }
+
+#[test]
+fn a_partial_file_keeps_the_imports_of_the_parts_that_it_leaves_out() {
+    let before = "import os\nimport sys\n\n\ndef here():\n    return os.getcwd()\n\n\ndef leave():\n    sys.exit()\n";
+    let project = Project::new(&[("a.py", before)], vec![Reply::code("def here():\n    return '.'")]);
+    project.write("task.yaml", "prompt: Return a dot\naccess: {write: a.py}");
+    project.run("run task.yaml").exits(0);
+    assert_eq!(project.read("a.py"), before.replace("import os\n", "").replace("os.getcwd()", "'.'"));
+}
