@@ -108,16 +108,18 @@ fn heredocs_end(root: Node, span: &Span, language: &Language, text: &str) -> Opt
 
 /// Grammars without closing brackets put the comments that follow a body inside it.
 fn last_token_end(mut node: Node, text: &str) -> usize {
-    while let Some(last) =
-        node.children(&mut node.walk()).filter(|child| !is_comment(*child) && !span_of(*child, text).is_empty()).last()
-    {
-        let is_followed_by_comment = std::iter::successors(last.next_sibling(), Node::next_sibling).any(is_comment);
-        if !is_followed_by_comment && span_of(last, text).end < span_of(node, text).end {
-            break;
+    let mut cursor = node.walk();
+    loop {
+        let children: Vec<Node> = node.children(&mut cursor).collect();
+        let end = span_of(node, text).end;
+        let is_code = |child: &Node| !is_comment(*child) && !span_of(*child, text).is_empty();
+        let Some(last) = children.iter().rposition(is_code) else { return end };
+        let is_followed_by_comment = children[last..].iter().copied().any(is_comment);
+        if !is_followed_by_comment && span_of(children[last], text).end < end {
+            return end;
         }
-        node = last;
+        node = children[last];
     }
-    span_of(node, text).end
 }
 
 /// Some grammars open a block only at its first statement, which leaves that statement's comment outside.

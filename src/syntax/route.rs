@@ -84,7 +84,8 @@ pub fn span_of(node: Node, text: &str) -> Span {
 }
 
 pub fn is_comment(node: Node) -> bool {
-    node.kind().ends_with("comment") || node.kind() == "Comment"
+    let kind = node.kind();
+    kind.ends_with("comment") || kind == "Comment"
 }
 
 /// `root` and all below it, each node before its children.

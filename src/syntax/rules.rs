@@ -157,7 +157,8 @@ impl Expression {
 }
 
 pub(super) fn is_one_of(node: Node, kinds: &[String]) -> bool {
-    kinds.iter().any(|kind| kind == node.kind())
+    let own = node.kind();
+    kinds.iter().any(|kind| kind == own)
 }
 
 #[derive(Debug, Deserialize)]

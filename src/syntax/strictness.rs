@@ -7,10 +7,10 @@ use super::rules::{Rules, is_one_of};
 use super::{Span, lines};
 
 pub fn faults_of(node: Node, ancestors: &[Node], rules: &Rules, text: &str) -> Vec<Span> {
-    let rest_of_line = |at: usize| at..lines::end(text, at);
+    let (kind, rest_of_line) = (node.kind(), |at: usize| at..lines::end(text, at));
     if is_one_of(node, &rules.errors) {
         vec![span_of(node, text)]
-    } else if rules.required.iter().any(|pattern| pattern.node == node.kind() && !pattern.matches(node, text)) {
+    } else if rules.required.iter().any(|pattern| pattern.node == kind && !pattern.matches(node, text)) {
         vec![rest_of_line(span_of(node, text).start)]
     } else if node.is_named() && is_one_of(node, &rules.indented_blocks) {
         uneven_indentation(node, ancestors.last(), text)
@@ -63,8 +63,8 @@ impl Tokens {
         // A character that no rule of the grammar takes is a token of the kind `ERROR`.
         if !node.is_named() || node.is_error() {
             let token = text.get(node.byte_range()).unwrap_or("");
-            self.open = [0, 1, 2].map(|kind| self.open[kind] + bracket_balance(token)[kind]);
-            self.quotes += token.matches('"').count() as i32;
+            self.open.iter_mut().zip(bracket_balance(token)).for_each(|(open, more)| *open += more);
+            self.quotes += count(token, b'"');
         }
         is_broken.then_some(last_end..last_end)
     }
@@ -81,8 +81,11 @@ impl Tokens {
 
 /// How many more of `(`, `[` and `{` there are than of their partners.
 pub fn bracket_balance(text: &str) -> [i32; 3] {
-    [('(', ')'), ('[', ']'), ('{', '}')]
-        .map(|(open, close)| text.matches(open).count() as i32 - text.matches(close).count() as i32)
+    [b"()", b"[]", b"{}"].map(|&[open, close]| count(text, open) - count(text, close))
+}
+
+fn count(text: &str, mark: u8) -> i32 {
+    text.bytes().filter(|&byte| byte == mark).count() as i32
 }
 
 fn starts_a_statement(token: Node, ancestors: &[Node], rules: &Rules) -> bool {
