@@ -30,6 +30,8 @@ fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
         read: TypedPlace::entries(&parse(&arguments.read)?),
         bans: TypedPlace::entries(&bans.into_iter().flatten().collect::<Vec<_>>()),
         verify: arguments.verify.clone(),
+        budget: arguments.flags.budget,
+        models: arguments.flags.model.models.clone(),
         ..Proposal::default()
     })
 }

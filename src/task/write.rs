@@ -3,6 +3,7 @@
 use std::fmt::Write as _;
 use std::io::{ErrorKind, Write as _};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::error::{Doing, Result};
 use crate::project::Project;
@@ -58,6 +59,8 @@ pub struct Proposal {
     pub uses_console: bool,
     pub verify: Vec<String>,
     pub attempts: Option<u32>,
+    pub budget: Option<Duration>,
+    pub models: Vec<String>,
 }
 
 impl Proposal {
@@ -79,7 +82,8 @@ impl Proposal {
             commands => yaml += &list("verify", commands),
         }
         yaml.extend(self.attempts.map(|attempts| format!("attempts: {attempts}\n")));
-        yaml
+        yaml.extend(self.budget.map(|budget| format!("for: {}s\n", budget.as_secs_f64())));
+        yaml + &list("model", &self.models)
     }
 
     /// Saves it in `yaml/` under a name made from `title`, never over another file.

@@ -37,8 +37,9 @@ fn edit_says_what_is_wrong_with_a_place() {
 fn a_saved_edit_is_a_task_and_replaces_no_file() {
     let project = Project::oven("", vec![heat(200)]);
     project.run("edit oven.py:heat -p hotter --verify true --save task.yaml").exits(2).says("not there yet");
-    project.run("edit oven.py:heat -p hotter --verify true --save yaml/hot.yaml --dry-run").exits(0);
-    project.run("run hot").exits(0).says("verified");
+    project.run("edit oven.py:heat -p hotter --verify true --save yaml/hot.yaml --dry-run -m large --for 2m").exits(0);
+    assert!(project.read("yaml/hot.yaml").contains("for: 120s"));
+    project.run("run hot").exits(0).says("asking large").says("verified");
 }
 
 #[test]
