@@ -4,7 +4,10 @@ use super::Extent;
 use crate::scope::{Addition, Place, Released, WorkingCopy};
 use crate::splice::Refusal;
 use crate::syntax::{Code, Definition};
+use crate::wire::Reply;
 use crate::words;
+
+const DIAGNOSIS: &str = "The check fails because";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
@@ -30,13 +33,20 @@ impl Start {
         }
     }
 
+    /// The start of a further reply, which goes on from a diagnosis in `reply` to its code.
+    pub fn resumed(self, reply: &Reply, copy: &WorkingCopy, place: &Place, extent: Extent) -> Option<Released> {
+        let cause = Released::quoted_from(reply, reply.text().trim_end()).filter(|_| self == Self::Diagnosis)?;
+        let fence = Self::Fence.text(copy, place, extent)?;
+        Some(Released::fill("{}{}\n\n{}", &[&Released::fixed(DIAGNOSIS), &cause, &fence]))
+    }
+
     /// A file, top-level code or prose gets none: there, chatter that ignores the fence could pass for the code.
     pub fn text(self, copy: &WorkingCopy, place: &Place, extent: Extent) -> Option<Released> {
         let is_text = !copy.code().is_program()
             || place.definition_in(copy.code()).is_some_and(|id| copy.code().definitions[id].is_text);
         let header = match place {
             _ if self == Self::Nothing => return None,
-            _ if self == Self::Diagnosis => return Some(Released::fixed("The check fails because")),
+            _ if self == Self::Diagnosis => return Some(Released::fixed(DIAGNOSIS)),
             _ if let Extent::Middle { head, .. } = extent => {
                 let shown = place.shown(copy);
                 shown.part(&shown.as_str()[..head])

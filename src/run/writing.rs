@@ -41,6 +41,8 @@ struct Try {
     thinks: bool,
     /// The line that the grammar complained of in the reply before.
     doubted_line: Option<String>,
+    /// The model's diagnosis and an open fence, to go on from in place of `start`.
+    resumed: Option<Released>,
 }
 
 impl Try {
@@ -87,6 +89,7 @@ impl Writer<'_, '_> {
             extent: if is_narrow { narrowest } else { widest },
             thinks,
             doubted_line: None,
+            resumed: None,
         };
         let mut further_steps = Vec::new();
         loop {
@@ -98,6 +101,14 @@ impl Writer<'_, '_> {
                 answer = self.request(&next)?;
                 let ends_begun_replies = !answer.reply.text().trim().is_empty();
                 self.asker.learn(Habits { ends_begun_replies, ..self.asker.model().habits });
+            }
+            // A model often stops after its diagnosis. Asked anew, it would lose that and copy the faulty code.
+            if answer.was_begun
+                && matches!(answer.outcome, Err(Refusal::NoCode))
+                && let Some(resumed) = next.start.resumed(&answer.reply, self.copy(), &self.step.place, next.extent)
+            {
+                self.asker.refuse("the diagnosis came without code, so the model is asked to go on".to_owned());
+                answer = self.request(&Try { resumed: Some(resumed), ..next.clone() })?;
             }
             further_steps.extend(answer.further_steps);
             let refusal = match answer.outcome {
@@ -138,6 +149,7 @@ impl Writer<'_, '_> {
                 extent,
                 thinks,
                 doubted_line: if let Refusal::Syntax { line } = refusal { Some(line) } else { None },
+                resumed: None,
             };
         }
     }
@@ -190,7 +202,7 @@ impl Writer<'_, '_> {
             Start::Name if is_rename => Start::Fence,
             start => start,
         };
-        let begun = start.text(copy, place, this.extent);
+        let begun = this.resumed.clone().or_else(|| start.text(copy, place, this.extent));
         let was_begun = begun.is_some();
         let requests = self.asker.requests(files, self.earlier_files);
         let prompt = Prompt {

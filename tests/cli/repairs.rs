@@ -65,6 +65,17 @@ fn a_suspect_is_tried_afresh_when_the_first_place_leads_nowhere() {
 }
 
 #[test]
+fn a_diagnosis_without_code_is_continued_and_costs_no_attempt() {
+    let diagnosis = Reply { text: " the oven is too cold.\n".to_owned(), ..Reply::default() };
+    let project = Project::oven("verify: grep -q 210 oven.py\nattempts: 2", vec![heat(190), diagnosis, heat(210)]);
+    project.run("run task.yaml").exits(0);
+    assert_eq!(project.read("oven.py"), OVEN.replace("180", "210"));
+    assert_eq!(project.asked(2), project.asked(1));
+    let begun = &project.server.chats()[2]["messages"][2]["content"];
+    assert_eq!(begun, "The check fails because the oven is too cold.\n\n```python\n");
+}
+
+#[test]
 fn a_try_that_mends_some_failures_is_built_on() {
     let check = "r=0; for n in 1 2; do grep -q \"# $n\" oven.py || { echo \"FAILED test_$n\"; r=1; }; done; exit $r";
     let with = |lines: &str| Reply::code(&format!("def heat():\n    return 180  {lines}"));
