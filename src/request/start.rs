@@ -65,9 +65,9 @@ impl Start {
 fn header(copy: &WorkingCopy, place: &Place) -> Option<Released> {
     let (code, id) = (copy.code(), place.definition_in(copy.code())?);
     let definition = &code.definitions[id];
-    let has_bracket = code.text[definition.name_span.end..].starts_with('(');
-    // Tokenizers join a bracket to the word after it, and a model goes astray when begun inside a token.
-    let more = if has_bracket { 1 + leading_parameter(code, definition).map_or(0, str::len) } else { 0 };
+    let has_parameters = code.text[definition.name_span.end..].strip_prefix('(').is_some_and(|it| !it.starts_with(')'));
+    // Tokenizers join a bracket to what follows it, and a model goes astray when begun inside a token.
+    let more = if has_parameters { 1 + leading_parameter(code, definition).map_or(0, str::len) } else { 0 };
     let header = code.text.get(definition.core_start()..definition.name_span.end + more)?;
     copy.show_definition(id)?.part(header).filter(|_| !header.ends_with('_'))
 }
