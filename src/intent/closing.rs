@@ -243,9 +243,9 @@ impl Inspection {
         for span in unknown_names(scope, files, copy) {
             let Some(name) = copy.show_briefly(span, usize::MAX) else { continue };
             let reason = fill("`{}` is used, but nothing here defines or imports it. Write what is missing.", &[&name]);
-            let is_called = copy.code().text[span.end..].starts_with('(');
-            let place = if is_called { Place::New(Addition::default()) } else { Place::Imports };
-            let is_allowed = copy.may_import() || (is_called && copy.is_whole());
+            let may_define = copy.is_whole() && copy.code().text[span.end..].starts_with('(');
+            let place = if may_define { Place::New(Addition::default()) } else { Place::Imports };
+            let is_allowed = may_define || copy.may_import();
             let step = is_allowed.then(|| Step { reason, ..Step::write(file, place, Origin::Check) });
             let cause = format!("{} uses `{}`, which nothing there defines or imports", copy.path(), name.as_str());
             self.loose_ends.push(LooseEnd { cause, step, severity: Severity::Suspect });

@@ -150,6 +150,11 @@ impl Attempts {
         self.allowance.attempts > 1
     }
 
+    /// Not in a repair: that must change lines which no prompt names, and its check judges the edit sooner.
+    pub fn allows_second_thoughts(&self) -> bool {
+        self.allows_retries() && self.best.is_none()
+    }
+
     /// Whether it is time for last resorts. Within a time budget, they come round again and again.
     pub fn is_last(&self, attempt: u32) -> bool {
         attempt >= self.allowance.attempts

@@ -119,7 +119,7 @@ impl Writer<'_, '_> {
                         extent: if next.extent.is_changes() { next.extent } else { widest },
                         ..next
                     };
-                    let written = self.settle_doubt(written, again, attempts.allows_retries())?;
+                    let written = self.settle_doubt(written, again, attempts.allows_second_thoughts())?;
                     return Ok(AfterStep { further_steps, ..written });
                 }
                 Err(refusal) => refusal,

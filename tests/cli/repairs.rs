@@ -76,6 +76,16 @@ fn a_diagnosis_without_code_is_continued_and_costs_no_attempt() {
 }
 
 #[test]
+fn a_repair_that_loses_a_line_is_left_to_its_check() {
+    let task = "prompt: Fix it\nverify: grep -q 210 oven.py\naccess: {write: [{oven.py: {func: heat}}]}";
+    let with_fan = |degrees| format!("def heat():\n    start_fan(speed)\n    return {degrees}\n");
+    let project =
+        Project::new(&[("oven.py", &with_fan(180)), ("task.yaml", task)], vec![Reply::code(&with_fan(190)), heat(210)]);
+    let ran = project.run("run task.yaml").exits(0).says("lost a line");
+    assert!(!ran.all.contains("asking once more"), "{}", ran.all);
+}
+
+#[test]
 fn a_try_that_mends_some_failures_is_built_on() {
     let check = "r=0; for n in 1 2; do grep -q \"# $n\" oven.py || { echo \"FAILED test_$n\"; r=1; }; done; exit $r";
     let with = |lines: &str| Reply::code(&format!("def heat():\n    return 180  {lines}"));
