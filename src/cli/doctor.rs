@@ -63,11 +63,12 @@ impl Examination {
         );
         let verify = settings.verify.as_ref().map_or("none".to_owned(), ToString::to_string);
         self.setting("verify", verify, origin(settings.verify.is_some()));
+        let why_off = origin(settings.sandbox.is_bare_flag);
         match (settings.sandbox.is_on, Confinement::probe()) {
             (true, Err(problem)) => _ = self.note("sandbox", Err::<(), _>(problem.into()), |()| String::new()),
             (true, Ok(())) => self.setting("sandbox", "on", "inlane.yaml"),
-            (false, Ok(())) => self.setting("sandbox", "off, though `sandbox: true` would work here", "the default"),
-            (false, Err(problem)) => self.setting("sandbox", format!("off, and {}", problem.cause), "the default"),
+            (false, Ok(())) => self.setting("sandbox", "off, though `sandbox: true` would work here", why_off),
+            (false, Err(problem)) => self.setting("sandbox", format!("off, and {}", problem.cause), why_off),
         }
         let mut findings = Findings::default();
         Gate::new(project, &[], &mut findings);

@@ -24,7 +24,7 @@ pub fn list(app: &App, limit: Option<usize>) -> Result<()> {
         vec![
             r.id.to_string(),
             print::local_time(r.started),
-            r.standing(),
+            r.status(),
             r.task.clone(),
             r.model().to_owned(),
             words::headline(&r.prompt, 60),
@@ -91,7 +91,7 @@ fn indented(text: &str) {
 }
 
 fn print_record(record: &Record) {
-    print::styled(print::BOLD, &format!("Run {}: {}", record.id, record.standing()));
+    print::styled(print::BOLD, &format!("Run {}: {}", record.id, record.status()));
     print::plain(&format!(
         "{}, {}, {}",
         record.task,

@@ -44,7 +44,7 @@ pub fn of_run(record: &Record) -> String {
     });
     let errors = record.errors.iter().map(|problem| &problem.cause);
     let parts = [
-        Some(format!("## inlane run {}: {}", record.id, record.standing())),
+        Some(format!("## inlane run {}: {}", record.id, record.status())),
         Some(block("text", &record.prompt)),
         Some(facts),
         Some(&record.diff).filter(|diff| !diff.is_empty()).map(|diff| block("diff", diff)),

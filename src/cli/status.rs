@@ -67,7 +67,7 @@ impl Overview {
             model: models.join(", "),
             last_run: history::records(app, Some(1))?
                 .first()
-                .map(|run| format!("{} {}: {}", run.id, run.standing(), words::headline(&run.prompt, 60))),
+                .map(|run| format!("{} {}: {}", run.id, run.status(), words::headline(&run.prompt, 60))),
             captured: captured
                 .map(|c| format!("exit code {}, {}: {}", c.exit_code, print::local_time(c.time), c.command)),
         })

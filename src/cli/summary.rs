@@ -13,6 +13,14 @@ pub fn tokens_line(record: &Record) -> String {
     format!("{about}{} tokens read, {} written{retyped}", record.tokens_read, record.tokens_written)
 }
 
+/// The steps of the last round that found nothing to change, and that no later step took up again.
+fn idle_steps(record: &Record) -> impl Iterator<Item = &StepRecord> {
+    let round = record.steps.chunk_by(|a, b| a.attempt == b.attempt).next_back().unwrap_or_default();
+    let is_last_word = |at: usize| round[at + 1..].iter().all(|later| later.subject() != round[at].subject());
+    let last_words = (0..round.len()).filter(move |&at| is_last_word(at)).map(|at| &round[at]);
+    last_words.filter(|step| step.outcome == StepOutcome::Unchanged && step.planned_by != "check")
+}
+
 /// The diff and one summary line.
 pub fn print_result(record: &Record) {
     let files = words::count(record.changed_files.len(), "file");
@@ -31,16 +39,9 @@ pub fn print_result(record: &Record) {
         }
         outcome => (print::BAD, format!("{}, no file changed", outcome.label())),
     };
-    let is_idle = |step: &&StepRecord| {
-        step.outcome == StepOutcome::Unchanged && step.attempt == record.attempts && step.planned_by != "check"
-    };
     if matches!(record.outcome, Outcome::Done | Outcome::DryRun) {
         print::diff(&record.diff);
-        record
-            .steps
-            .iter()
-            .filter(is_idle)
-            .for_each(|step| print::plain(&format!("needed no change: {}", step.subject())));
+        idle_steps(record).for_each(|step| print::plain(&format!("needed no change: {}", step.subject())));
         let left_undone = |step: &&StepRecord| matches!(step.outcome, StepOutcome::Struck | StepOutcome::Rejected);
         record
             .steps

@@ -71,7 +71,10 @@ pub fn once(app: &App, options: &Options) -> Result<Exit> {
     let exit = carry_out_all(app, &comments, options)?;
     if comments.len() < listed && exit == 0 {
         let cause = format!("{} not carried out", words::count(listed - comments.len(), "comment"));
-        let cure = "One that is in git may be someone else's, so without a terminal it needs --yes.";
+        let cure = match ask::has_terminal() {
+            true => "Delete those that you do not want, and run this again.",
+            false => "One that is in git may be someone else's, so without a terminal it needs --yes.",
+        };
         return Err(Error::new(Kind::Declined, cause).cure(cure));
     }
     Ok(exit)

@@ -5,6 +5,7 @@ use crate::scope::CUT;
 
 /// About 1,200 tokens.
 const BUDGET: usize = 4000;
+/// The most that a line counts against `BUDGET`, since `scope/output.rs` later clips it.
 const MOST_PER_LINE: usize = 400;
 const LAST_LINES: usize = 6;
 const BEFORE: usize = 3;
@@ -14,8 +15,11 @@ pub fn looks_like_error(line: &str) -> bool {
     const MARKS: &[&str] =
         &["error", "exception", "traceback", "panic", "fail", "assert", "fatal", "undefined", "expected"];
     let lower = line.to_ascii_lowercase();
-    let is_good_news =
-        ["0 error", "0 fail", "no error", "errors: 0", "... ok", " passed\n"].iter().any(|mark| lower.contains(mark));
+    let starts_a_word = |(at, _): (usize, &str)| !lower[..at].ends_with(char::is_alphanumeric);
+    let is_good_news = lower.contains("... ok")
+        || ["0 error", "0 fail", "no error", "errors: 0"]
+            .iter()
+            .any(|mark| lower.match_indices(mark).any(starts_a_word));
     line.starts_with("E  ") || (!is_good_news && MARKS.iter().any(|mark| lower.contains(mark)))
 }
 
@@ -75,6 +79,14 @@ mod tests {
     fn rulers_and_carets_go_but_a_diff_stays() {
         let log = "=======\n  x = a / b\n      ~~^~~\n   |  ^^^^ no such x\n- 1\n+ 2\n-\n}";
         assert_eq!(condense(log), "  x = a / b\n   |  ^^^^ no such x\n- 1\n+ 2\n-\n}");
+    }
+
+    #[test]
+    fn only_a_count_of_zero_is_good_news() {
+        assert!(["Found 10 errors", "20 failed", "HTTP 500 Error", "mono error"].into_iter().all(looks_like_error));
+        assert!(
+            !["Found 0 errors", "3 passed, 0 failed", "test fails_cleanly ... ok"].into_iter().any(looks_like_error)
+        );
     }
 
     #[test]

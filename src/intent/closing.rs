@@ -181,10 +181,7 @@ impl Inspection {
         // A constructor is called by the name of its class.
         let called = new.definitions[changed]
             .parent
-            .filter(|_| {
-                new.is_constructor(changed)
-                    && !new.definitions[new.definitions[changed].parent.unwrap_or(changed)].kind.is_secondary()
-            })
+            .filter(|&class| new.is_constructor(changed) && !new.definitions[class].kind.is_secondary())
             .unwrap_or(changed);
         let is_twin = |other: DefinitionId| {
             other != changed

@@ -176,10 +176,11 @@ impl Menu {
         prompt: &str,
         is_guided: bool,
     ) -> Vec<Released> {
-        let (start, mut forms) = (self.entries.len(), Vec::new());
+        let mut forms = Vec::new();
         let mut verbs = vec![("rename {}", Action::Rename(None)), ("remove {}", Action::Remove)];
         verbs.extend(files.has_several().then_some(("move {}", Action::Move(None))));
         for (wording, action) in verbs {
+            let start = self.entries.len();
             for (it, label, alias) in
                 labelled.iter().take(MOST_PLACES_WITH_VERBS).filter(|(it, ..)| it.is_named || !is_guided)
             {

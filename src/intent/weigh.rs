@@ -25,7 +25,7 @@ pub struct Weigher<'a> {
     step: &'a Step,
     files: &'a Workspace,
     agenda: &'a Agenda,
-    /// The prompt and the error.
+    /// The prompt, the error and the request's remark.
     words: &'a str,
     /// All that the request showed.
     shown: &'a str,

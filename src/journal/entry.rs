@@ -133,10 +133,12 @@ impl State {
         let folder = Path::new(&folder);
         disk::rename(&self.dir(), &folder.join(OPEN), &folder.join(CLOSED)).doing("write the journal")?;
         disk::sync_folder(&self.dir(), folder);
-        for index in (0..entry.files.len()).filter(|_| !entry.keeps_copies) {
-            ["before", "after"]
-                .iter()
-                .for_each(|side| _ = disk::remove_file(&self.dir(), &folder.join(format!("{index}.{side}"))));
+        if !entry.keeps_copies {
+            for index in 0..entry.files.len() {
+                for side in ["before", "after"] {
+                    _ = disk::remove_file(&self.dir(), &folder.join(format!("{index}.{side}")));
+                }
+            }
         }
         Ok(())
     }

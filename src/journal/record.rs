@@ -164,7 +164,7 @@ pub struct Record {
     /// Run once an attempt had gone wrong, to tell old failures from new.
     #[serde(default)]
     pub checks_without_edit: Vec<Check>,
-    /// After a failure, those that could not be restored.
+    /// The files that the run left changed. After a failure, those that could not be restored.
     pub changed_files: Vec<String>,
     /// The files that the task grants by name and that stayed as they were.
     #[serde(default)]
@@ -205,7 +205,7 @@ impl Record {
         self.models.last().map_or("", String::as_str)
     }
 
-    pub fn standing(&self) -> String {
+    pub fn status(&self) -> String {
         if self.undone { "undone".to_owned() } else { self.outcome.label() }
     }
 }

@@ -91,10 +91,10 @@ impl Journal<'_> {
 
     /// `folders` are in order, so the deepest go first.
     pub(super) fn remove_folders(&self, folders: &[RelPath]) -> Result<()> {
-        let unlinked =
-            folders.iter().rev().filter(|folder| self.project.real(folder).is_ok_and(|real| real == **folder));
-        unlinked
-            .into_iter()
+        folders
+            .iter()
+            .rev()
+            .filter(|folder| self.project.real(folder).is_ok_and(|real| real == **folder))
             .try_for_each(|folder| disk::remove_folder_if_empty(self.project.dir(), folder.as_ref()))
             .doing("remove a folder")
     }

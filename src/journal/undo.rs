@@ -93,6 +93,7 @@ impl State {
             .collect())
     }
 
+    /// Capped so that the next run's number fits a `u32`, since `State::numbers` lists no larger one.
     pub(super) fn last_journalled_run(&self) -> Result<u64> {
         let last = self.entry_numbers()?.into_iter().rev().find_map(|number| self.closed_entry(number).ok()?);
         Ok(last.and_then(|entry| entry.runs.into_iter().max()).unwrap_or(0).min(u64::from(u32::MAX - 1)))

@@ -4,7 +4,7 @@ use crate::cli::arguments::ReversalFlags;
 use crate::cli::{App, ask, history, print, summary, undo};
 use crate::error::Result;
 use crate::journal::Selection;
-use crate::journal::record::{Outcome, Record};
+use crate::journal::record::Record;
 use crate::words;
 
 const MOST_LISTED: usize = 200;
@@ -32,7 +32,7 @@ pub fn browse(app: &App) -> Result<()> {
         }
         let labels: Vec<String> = records
             .iter()
-            .map(|run| format!("{} {}: {}", run.id, run.standing(), words::headline(&run.prompt, 200)))
+            .map(|run| format!("{} {}: {}", run.id, run.status(), words::headline(&run.prompt, 200)))
             .collect();
         let Some(index) = ask::one_of("Which run?", &labels)? else { return Ok(()) };
         let in_plan = records.iter().filter(|other| other.plan == records[index].plan).count() > 1;
@@ -43,7 +43,7 @@ pub fn browse(app: &App) -> Result<()> {
 fn open(app: &App, record: &Record, in_plan: bool) -> Result<()> {
     print::problems(&record.errors);
     summary::print_result(record);
-    let can_undo = record.outcome == Outcome::Done && !record.undone && record.undoable;
+    let can_undo = record.stands() && record.undoable;
     let actions = ["Back", "Show the whole record", "Undo this run", "Undo its whole plan"];
     let offered = 2 + usize::from(can_undo) + usize::from(can_undo && in_plan);
     match ask::one_of(&format!("Run {}", record.id), &actions[..offered])? {

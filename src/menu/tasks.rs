@@ -9,7 +9,7 @@ use crate::run::{Options, TaskList};
 use crate::task::{self, Proposal, ProposedEntry, Task};
 use crate::words;
 
-/// The ticked task files, by their paths from the root.
+/// The full paths of the ticked task files.
 fn choose(app: &App, question: &str) -> Result<Option<Vec<String>>> {
     let files = task::offered(&app.project);
     if files.is_empty() {

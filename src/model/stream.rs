@@ -26,7 +26,6 @@ pub struct Protocol {
     pub chunk: fn(&Value) -> Chunk,
 }
 
-#[derive(Default)]
 pub struct Chunk {
     pub thought: String,
     pub model: Option<String>,

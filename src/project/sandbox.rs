@@ -6,6 +6,8 @@ use crate::yaml::Value;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sandbox {
     pub is_on: bool,
+    /// Written as `true` or `false`, which says nothing of the network or of folders.
+    pub is_bare_flag: bool,
     pub allows_network: bool,
     /// Folders beside the project and the profile's caches, as they were written.
     pub writable: Vec<String>,
@@ -25,7 +27,7 @@ impl Sandbox {
 
     pub fn read<'a>(form: &mut Form<'a>, field: &Field<'a>) -> Option<Self> {
         if !matches!(field.value.value, Value::Map(_)) {
-            return form.flag(field).map(|is_on| Self { is_on, ..Self::default() });
+            return form.flag(field).map(|is_on| Self { is_on, is_bare_flag: true, ..Self::default() });
         }
         let mut sandbox = Self { is_on: true, ..Self::default() };
         for field in form.fields(field.value, Self::KEYS) {
@@ -41,11 +43,12 @@ impl Sandbox {
     pub fn within(&self, project: &Self) -> Self {
         if !project.is_on {
             return self.clone();
-        } else if !self.is_on || *self == (Self { is_on: true, ..Self::default() }) {
+        } else if self.is_bare_flag {
             return project.clone();
         }
         Self {
             is_on: true,
+            is_bare_flag: false,
             allows_network: self.allows_network && project.allows_network,
             writable: self.writable.iter().filter(|folder| project.writable.contains(folder)).cloned().collect(),
         }

@@ -12,7 +12,7 @@ const ALIKE: f32 = 0.5;
 const MOST_LINES_COMPARED: usize = 6;
 /// How many lines a reply must copy before the rest is taken to be a copy too.
 const LINES_IN_STEP: usize = 2;
-/// A reply is looked at only when a line has just ended.
+/// With more bytes than this after its last line break, no line of a reply has just ended.
 const LONGEST_TOKEN: usize = 24;
 
 /// The row of `old` that the line nearest to the gap repeats, and how many new lines lie between. `near` starts with

@@ -88,10 +88,9 @@ fn fitted(text: &[&str], mut rows: Range<usize>, first_old: &str, new: &[&str]) 
             && !is_same(end, &text[rows.end.saturating_sub(count)..rows.end])
     };
     let after = (1..=(spare - before).min(text.len() - rows.end)).rfind(repeats_after).unwrap_or(0);
-    let is_in_place = leading_space(first_old) == leading_space(text[rows.start]);
+    let is_moved = leading_space(first_old) != leading_space(text[rows.start]);
     rows = rows.start - before..rows.end + after;
     let (margin, own) = (leading_space(text[rows.start]), filled(new).first().map_or("", |line| leading_space(line)));
-    let is_moved = !is_in_place;
     let moved = |line: &&str| match line.strip_prefix(own).filter(|_| is_moved && !line.trim().is_empty()) {
         Some(rest) => format!("{margin}{rest}"),
         None if is_moved && !line.trim().is_empty() => {

@@ -34,7 +34,7 @@ impl Reading<'_> {
         if continued.is_ok() || (found.blocks.is_empty() && found.is_open) { continued } else { self.read_text(reply) }
     }
 
-    pub fn is_change(&self, spliced: &Spliced) -> bool {
+    fn is_change(&self, spliced: &Spliced) -> bool {
         spliced.copy.code().text != self.copy.code().text
     }
 

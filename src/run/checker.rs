@@ -69,8 +69,11 @@ impl<'j> Checker<'j> {
         if is_worth_it && !self.is_dry_run && !std::mem::replace(&mut self.is_baseline_taken, true) {
             self.baseline = Baseline::take(&mut asker.context(), files, &self.landing.journal.state)?;
         }
-        let both = self.baseline.as_ref().zip(failure.as_ref());
-        both.and_then(|(baseline, now)| baseline.explains(now, &asker.context(), files)).map_or(Ok(()), Err)?;
+        if let (Some(baseline), Some(now)) = (&self.baseline, &failure)
+            && let Some(error) = baseline.explains(now, &asker.context(), files)
+        {
+            return Err(error);
+        }
         Ok(Err(match (&self.baseline, failure) {
             (Some(baseline), Some(failure)) if baseline.is_unrelated => {
                 Setback::CheckFailed(set_apart(asker, baseline, failure))

@@ -3,7 +3,7 @@
 use super::asker::Asker;
 use super::prepared::Prepared;
 use super::{Environment, Observer, Options};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::intent::{Action, Menu, Offer, Pick, Ranking, Step, is_one_piece, questions};
 use crate::journal::record::Record;
 use crate::project::RelPath;
@@ -213,7 +213,7 @@ pub fn confirmed(
     earlier_files: &Workspace,
     actions: &[Released],
     attempt: u32,
-) -> Result<Vec<bool>, Error> {
+) -> Result<Vec<bool>> {
     if actions.is_empty() {
         return Ok(Vec::new());
     }

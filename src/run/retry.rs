@@ -239,8 +239,10 @@ impl Attempts {
     fn after_nothing_new(&mut self) -> Basis {
         self.fruitless += 1;
         if self.leeway.can_restart && (self.best.is_some() || self.leeway.suspects > 0) {
-            // A model that finds no fault in the first place may be right.
-            self.restarts |= usize::from(self.verdict.is_none() && self.restarts == 0);
+            // A model that finds no fault in the first place may be right. An odd count gives a suspect its turn.
+            if self.verdict.is_none() && self.restarts == 0 {
+                self.restarts = 1;
+            }
             return self.restart();
         } else if self.failure.is_some() {
             return self.elsewhere();

@@ -6,7 +6,7 @@ use super::prepared::Prepared;
 use crate::cancel::Cancel;
 use crate::error::{Findings, Problem, Result};
 use crate::journal::State;
-use crate::journal::record::{Outcome, Record};
+use crate::journal::record::Record;
 use crate::project::{Project, RelPath};
 use crate::scope::Expected;
 use crate::task::{self, Task};
@@ -118,7 +118,7 @@ impl<'p> Loader<'p> {
 
     fn check(mut self, resume: bool, cancel: &Cancel) -> Result<TaskList<'p>> {
         if let Some(state) = State::existing(self.project)?.filter(|_| resume) {
-            for record in state.runs()?.flatten().filter(|record| record.outcome == Outcome::Done && !record.undone) {
+            for record in state.runs()?.flatten().filter(Record::stands) {
                 let same = self.tasks.iter_mut().filter(|listed| listed.task.text == record.task_text);
                 same.for_each(|listed| _ = listed.done_by.get_or_insert_with(|| record.clone()));
             }

@@ -108,7 +108,11 @@ impl<'a> Worker<'a> {
             .into_iter()
             .flat_map(|step| self.asker.fit().fitted(self.asker.prepared, &self.files, &step))
             .collect();
-        fitted.into_iter().map(|step| usize::from(self.agenda.add(step, &self.files))).sum::<usize>() > 0
+        let mut is_any_new = false;
+        for step in fitted {
+            is_any_new |= self.agenda.add(step, &self.files);
+        }
+        is_any_new
     }
 
     fn announce(&mut self, attempts: &Attempts) -> Result<()> {

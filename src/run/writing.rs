@@ -137,8 +137,8 @@ impl Writer<'_, '_> {
                 attempt => attempt?,
             };
             let is_last = attempts.is_last(attempt);
-            let is_spent = next.attempt > attempts.current() || !next.extent.is_changes();
-            let extent = if is_last || is_spent { widest } else { next.extent };
+            let may_stay_narrow = !is_last && next.attempt <= attempts.current() && next.extent.is_changes();
+            let extent = if may_stay_narrow { next.extent } else { widest };
             let is_moot = extent != next.extent && matches!(refusal, Refusal::Anchor { .. } | Refusal::CutOff);
             let remark = remark_on(&refusal, &answer.reply, &self.step.place.shown(self.copy()));
             next = Try {

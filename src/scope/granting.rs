@@ -28,7 +28,9 @@ impl Resolver<'_, '_> {
                         indices.extend(self.blank_grant(expanded, path).map(|mut grant| {
                             let entries = write.iter().filter(|it| it.files.contains(path)).map(|it| it.entry);
                             let comment = entry.removed_comment.as_deref();
-                            if let Some(source) = grant.original.without_comment(comment, &grant.banned) {
+                            if let Some(source) =
+                                comment.and_then(|it| grant.original.without_comment(it, &grant.banned))
+                            {
                                 (grant.original, grant.removed_comment) = (source, entry.removed_comment.clone());
                             }
                             let names = entries.clone().flat_map(|entry| entry.functions.iter().chain(&entry.locked));

@@ -70,7 +70,7 @@ impl Masks {
         Released::new(text)
     }
 
-    /// Puts the tokens back. One that `homes` do not hold stays masked: a secret must not move to another file.
+    /// Puts the tokens back. Fails with the stand-in of one that `homes` lack: a secret must not move to another file.
     pub fn restore(&self, text: &str, homes: &[&str]) -> Result<String, String> {
         let mut text = text.to_owned();
         for (index, token) in self.0.borrow().iter().enumerate().rev() {

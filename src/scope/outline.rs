@@ -17,9 +17,9 @@ impl Source {
         let code = &self.code;
         let is_visible = |at: usize| !self.hidden.iter().any(|&id| code.definitions[id].with_comments.contains(&at));
         let imports = code.imports.iter().filter(|import| is_visible(import.span.start)).take(MOST_IMPORTS);
-        let form = code.language.and_then(|language| language.rules.import_form.as_deref()).unwrap_or("{}");
-        let mut rows: Vec<String> =
-            imports.map(|import| form.replace("{}", &lines::one_line(&code.without_comments(&import.span)))).collect();
+        let mut rows: Vec<String> = imports
+            .map(|import| code.rules().import_statement(&lines::one_line(&code.without_comments(&import.span))))
+            .collect();
         let shown: BTreeSet<DefinitionId> = ids.into_iter().flat_map(|id| code.lineage(id)).collect();
         for id in shown {
             let definition = &code.definitions[id];

@@ -68,8 +68,8 @@ impl Source {
     }
 
     /// Without the first comment that reads so. `None` when there is none, or it is banned.
-    pub(super) fn without_comment(&self, comment: Option<&str>, banned: &[Written<String>]) -> Option<Self> {
-        let is_it = |span: &&Span| Some(self.code.slice(span).trim()) == comment && !self.hides(span);
+    pub(super) fn without_comment(&self, comment: &str, banned: &[Written<String>]) -> Option<Self> {
+        let is_it = |span: &&Span| self.code.slice(span).trim() == comment && !self.hides(span);
         let span = self.code.comments.iter().find(is_it)?;
         let (text, span) = (&self.code.text, lines::trimmed(&self.code.text, span.clone()));
         // JSX has its comments in braces.

@@ -61,7 +61,7 @@ impl WorkingCopy {
         Self { locked: covered(&source.code, &grant.locked), only: grant.only.clone(), source, grant: Rc::new(grant) }
     }
 
-    /// Only for `revise`, which checks the result.
+    /// The copy with `code` as its text, not checked against the grant. An edit must go through `revise`.
     pub(super) fn unchecked(&self, code: Code) -> Self {
         let grant = Rc::clone(&self.grant);
         let only = grant.only.as_ref().map(|granted| {
@@ -93,7 +93,7 @@ impl WorkingCopy {
         // Who takes the comment back no longer wants the edit.
         let original = match self.grant.removed_comment.as_deref() {
             None => original,
-            comment => original.without_comment(comment, &self.grant.banned)?,
+            Some(comment) => original.without_comment(comment, &self.grant.banned)?,
         };
         if original.hidden.len() < self.grant.original.hidden.len() {
             return None;

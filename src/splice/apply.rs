@@ -72,7 +72,7 @@ impl Splicer<'_> {
         let holds_it = |fragment: &Fragment| !fragment.versions_of(file, id).is_empty();
         let holds_any = |fragment: &Fragment| fragment.definitions().next().is_some();
         let mut fragment = Fragment::read(block, file, Some(&old.span), holds_it);
-        if !fragment.as_ref().is_ok_and(|fragment| holds_it(fragment) || holds_any(fragment)) {
+        if !fragment.as_ref().is_ok_and(holds_any) {
             fragment = Fragment::read(block, file, Some(&old.span), holds_any);
         }
         let fragment = fragment?;

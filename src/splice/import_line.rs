@@ -32,7 +32,7 @@ impl ImportLine {
     /// The first import in `text`, read in the language of `file`.
     pub fn parse(file: &Code, text: &str) -> Option<Self> {
         let rules = file.rules();
-        let statement = rules.import_form.as_deref().unwrap_or("{}").replace("{}", text);
+        let statement = rules.import_statement(text);
         let code =
             Code::parse(file.language, format!("{}\n{statement}", rules.opening.as_deref().unwrap_or(""))).ok()?;
         code.imports.first().map(|import| Self::of(&code, import))

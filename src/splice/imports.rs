@@ -100,7 +100,7 @@ fn has_a_line_for_each_name(file: &Code, module: &str) -> bool {
 }
 
 fn new_line(file: &Code, import: &str, last: Option<&Span>, line_end: &str) -> (usize, String) {
-    let statement = file.rules().import_form.as_deref().unwrap_or("{}").replace("{}", import);
+    let statement = file.rules().import_statement(import);
     if let Some(last) = last {
         // Go lists its imports in brackets, without the keyword.
         let line = if lines::begins_line(&file.text, last.start) { import } else { &statement };

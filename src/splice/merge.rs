@@ -14,12 +14,12 @@ use crate::words::{self, tokens};
 pub struct Asked<'a> {
     /// The parts of the file in here need no permission to change.
     pub region: Span,
-    /// The reply's definition that is in the file already.
+    /// The reply's definition that the caller has already swapped into the file.
     pub taken: Option<DefinitionId>,
     pub addition: Option<&'a Addition>,
     /// Top-level code, so none of the reply's is an example.
     pub is_statements: bool,
-    /// Nothing: the block follows the one that answered.
+    /// The block is not the answer: it follows the one that was, or lacks the definition that was asked for.
     pub is_aside: bool,
 }
 
@@ -99,7 +99,7 @@ impl Splicer<'_> {
     fn class_asked_for(&self, asked: &Asked) -> Option<DefinitionId> {
         let file = self.file();
         match asked.addition {
-            Some(addition) => addition.container.as_ref().filter(|_| addition.is_member)?.id_in(file),
+            Some(addition) => addition.owner_in(file),
             None => file.definitions.iter().find(|it| it.span == asked.region)?.parent.filter(|&id| file.is_class(id)),
         }
     }

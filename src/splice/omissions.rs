@@ -85,7 +85,7 @@ impl Splicer<'_> {
                 _ => {}
             }
         }
-        let (total, mut gone) = (olds.len(), was.clone());
+        let (total, mut remaining) = (olds.len(), was.clone());
         omitted.retain(|(rows, _)| {
             !rows.is_empty() && (rows.start == 0 || rows.end == total || rows.len() > MOST_LINES_EDITED_AWAY)
         });
@@ -94,7 +94,7 @@ impl Splicer<'_> {
             let in_file = |at: usize| old.span.start + at.saturating_sub(old.base().len());
             let part = Part::Statement(lines::trimmed(&old.code.text, in_file(own.start)..in_file(own.end)));
             if self.permits(Effect::Removed { part, among_many: rows.len() * 2 > total }) {
-                gone.replace_range(own, "");
+                remaining.replace_range(own, "");
             } else if let Some((new_row, next)) = new_rows.get(before).zip(old_rows.get(rows.end)) {
                 is.insert_str(new_row.start, &was[own.start..next.start]);
             } else {
@@ -102,7 +102,7 @@ impl Splicer<'_> {
                 is.insert_str(new_rows.last().map_or(0, |last| last.end), &was[start..own.end]);
             }
         }
-        if has_shrunk(&gone, &is) && !self.permits(Effect::Reformed(Form::MostLinesGone)) {
+        if has_shrunk(&remaining, &is) && !self.permits(Effect::Reformed(Form::MostLinesGone)) {
             return Err(Refusal::Incomplete);
         }
         // Asked to add to a text, a model may write the new lines alone.

@@ -48,7 +48,7 @@ pub fn revise(copy: &WorkingCopy, code: Code) -> Result<WorkingCopy, Refusal> {
     new_fault(copy.code(), &code).map_or_else(|| copy.revise(code).map_err(Refusal::Breach), Err)
 }
 
-/// The first syntax error that `new` has and `old` had not. Grammars flag some valid code, so none is too much to ask.
+/// The first syntax error that `new` has and `old` had not. Old ones may stay, since grammars flag some valid code.
 pub fn new_fault(old: &Code, new: &Code) -> Option<Refusal> {
     let same_start = old.text.bytes().zip(new.text.bytes()).take_while(|(a, b)| a == b).count();
     let same_end = old.text.as_bytes()[same_start..]

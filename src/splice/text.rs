@@ -125,8 +125,10 @@ fn is_notebook_json(file: &Code, block: &str) -> bool {
 fn with_tabs(block: &str, old: &str) -> String {
     let (mut is_in_recipe, mut is_continued, mut text) = (false, false, String::new());
     for line in block.split_inclusive('\n') {
+        let first_word = line.trim_start().split(|c: char| c.is_whitespace() || c == '(').next().unwrap_or("");
+        // The shell's `else` stands in a continued line, or before a `;`.
         let is_condition =
-            ["if", "else", "endif"].iter().any(|word| line.trim_start().starts_with(word)) && !line.contains(';');
+            ["ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"].contains(&first_word) && !line.contains(';');
         if !is_continued && !is_condition && !line.starts_with([' ', '\t', '#', '\n']) {
             is_in_recipe =
                 line.split_once(':').is_some_and(|(name, rest)| !name.contains('=') && !rest.starts_with(['=', ':']));

@@ -85,6 +85,11 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// `import` as a statement of its own. Go's `"fmt"` becomes `import "fmt"`.
+    pub fn import_statement(&self, import: &str) -> String {
+        self.import_form.as_deref().unwrap_or("{}").replace("{}", import)
+    }
+
     pub(super) fn over(mut self, base: Self) -> Self {
         macro_rules! inherit {
             (or: $($value:ident)*; any: $($flag:ident)*; all: $($list:ident)*) => {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use similar::{Algorithm, DiffOp};
+use similar::Algorithm;
 
 use super::{Code, Definition, DefinitionId, DefinitionKind, Span, contains, lines};
 
@@ -73,10 +73,9 @@ pub fn follow(old: &Code, text: &str) -> Vec<Definition> {
     let mut now: Vec<std::ops::Range<usize>> = Vec::new();
     for operation in similar::capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines) {
         let (from, to) = (operation.old_range(), operation.new_range());
-        let is_kept = matches!(operation, DiffOp::Equal { .. });
         now.extend((0..from.len()).map(|step| {
             let start = (to.start + step).min(to.end);
-            start..if is_kept || step + 1 < from.len() { (start + 1).min(to.end) } else { to.end }
+            start..if step + 1 < from.len() { (start + 1).min(to.end) } else { to.end }
         }));
     }
     let row = |at: usize| was.partition_point(|row| row.start <= at) - 1;

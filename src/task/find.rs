@@ -49,6 +49,5 @@ pub fn looks_like_task(text: &str) -> bool {
         words::occurrences(text, key)
             .any(|at| text[at + key.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':'))
     };
-    let marks = [has_key("access"), has_key("write"), ["prompt", "instructions", "task"].into_iter().any(has_key)];
-    marks[2] && (marks[0] || marks[1])
+    ["prompt", "instructions", "task"].into_iter().any(has_key) && (has_key("access") || has_key("write"))
 }

@@ -59,4 +59,10 @@ fn a_listener_outside_is_reached_only_when_the_network_is_allowed() {
     assert_eq!(project.read("oven.py"), OVEN);
     project.write("inlane.yaml", "sandbox: {network: true}");
     project.run("run task.yaml").exits(0);
+    for (narrower, exit) in [("true", 0), ("{network: false}", 3), ("{write: []}", 3)] {
+        let Some(project) = confined("sandbox: {network: true}", &format!("sandbox: {narrower}\n{connect}")) else {
+            return;
+        };
+        project.run("run task.yaml").exits(exit);
+    }
 }
