@@ -110,6 +110,9 @@ impl Planner<'_, '_> {
                 Pick::EveryFile | Pick::Nothing => {}
             }
         }
+        if self.asker.fit().is_guided() {
+            steps = without_nameless_renames(steps);
+        }
         steps = self.without_unconfirmed(steps)?;
         for path in further {
             self.asker.environment.cancel.check()?;
@@ -204,6 +207,15 @@ impl Planner<'_, '_> {
     fn confirmed(&mut self, actions: &[Released]) -> Result<Vec<bool>> {
         confirmed(self.asker, self.files, self.earlier_files, actions, self.attempt)
     }
+}
+
+/// A small model picks `rename` for whatever the prompt names, and then finds no new name. So the place is only edited.
+/// Beside an addition it is left alone, since the prompt likely names it as something that the new code uses.
+fn without_nameless_renames(mut steps: Vec<Step>) -> Vec<Step> {
+    let adds = steps.iter().any(|step| matches!(step.place, Place::New(_)));
+    steps.retain(|step| !(adds && step.action == Action::Rename(None)));
+    steps.iter_mut().filter(|step| step.action == Action::Rename(None)).for_each(|step| step.action = Action::Write);
+    steps
 }
 
 /// For each action, whether the model says that the task asks for it. Nothing after a "none" counts.
