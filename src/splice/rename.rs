@@ -8,8 +8,9 @@ use crate::syntax::{Definition, DefinitionId};
 pub fn rename(scope: &Scope, files: &mut Workspace, home: FileId, id: DefinitionId, to: &str) -> Result<(), Refusal> {
     let copy = files[home].clone();
     let (code, old) = (copy.code(), &copy.code().definitions[id]);
+    // Java and Kotlin also let a method have the name of a field.
     let may_overload =
-        |other: &Definition| code.rules().has_overloads && old.kind.is_callable() && other.kind.is_callable();
+        |other: &Definition| code.rules().has_overloads && (old.kind.is_callable() || other.kind.is_callable());
     let is_rival = |other: &Definition| other.name() == to && other.owner() == old.owner() && !may_overload(other);
     if code.definitions.iter().any(is_rival) || (old.owner().is_none() && code.imports_name(to)) {
         return Err(Refusal::NameTaken { name: to.to_owned() });
