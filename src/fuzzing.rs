@@ -55,7 +55,7 @@ fn replies() {
         proptest!(seeded(6), |(reply in mangled(seeds), takes_changes: bool, place: Index)| {
             FenceWatch::default().advance(&reply);
             reply::may_be_draft(&reply, false);
-            reply::with_tail(code, 0, 0, &reply);
+            reply::quoted_lines(&places[0].shown(&copy), &reply).ok();
             let reading = Reading { copy: &copy, place: place.get(&places), permits: &|_, _| true, takes_changes };
             if let Ok(spliced) = reading.read(None, &reply) {
                 prop_assert!(spliced.copy.admit().is_ok());

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use crate::request::fill;
-use crate::scope::{Released, Right, WorkingCopy};
-use crate::syntax::{Code, DefinitionId, DefinitionKind, lines};
+use crate::scope::{Place, Released, Right, WorkingCopy};
+use crate::syntax::{Code, DefinitionId, DefinitionKind, Span, lines};
 use crate::words::{self, likeness, tokens};
 
 /// Unless the model says that the task asks for it, it earns one more request, and after that a warning.
@@ -33,6 +33,25 @@ pub fn doubt(copy: &WorkingCopy, new: &Code, prompt: &str) -> Option<Doubt> {
         .into_iter()
         .find_map(|(id, new_id)| about_definition(copy, id, new, new_id, prompt))
         .or_else(|| about_receiver(old, new))
+}
+
+/// Whether a change to one run of lines in `place` is only a part of what the `prompt` asks: it changes the parameters,
+/// brings a name that the file has not had, or takes a name of the prompt from some lines and leaves it in others.
+pub fn needs_more_lines(old: &Code, new: &Code, place: &Place, prompt: &str) -> bool {
+    let (Some(before), Some(after)) = (place.span_in(old), place.span_in(new)) else { return false };
+    let parameters = |code: &Code| place.definition_in(code).map(|id| code.definitions[id].params.clone());
+    let is_new = |name: &str| {
+        !words::mentions(&old.text, name)
+            && new.rules().is_builtin(name) != Some(true)
+            && new.free_uses_of(name).next().is_some()
+    };
+    let lines_with = |code: &Code, within: &Span, name: &str| {
+        let uses = code.uses_of(name).filter(|span| within.contains(&span.start));
+        uses.map(|span| lines::start(&code.text, span.start)).collect::<HashSet<_>>().len()
+    };
+    let is_partly_gone = |name: &str| (1..lines_with(old, &before, name)).contains(&lines_with(new, &after, name));
+    let mut names = new.identifiers.iter().filter(|span| after.contains(&span.start)).map(|span| new.slice(span));
+    parameters(old) != parameters(new) || names.any(is_new) || words::identifiers(prompt).any(is_partly_gone)
 }
 
 /// A new function that uses `self` without taking it was meant to be a method.

@@ -20,7 +20,7 @@ mod unknown;
 mod weigh;
 
 pub use self::agenda::{Agenda, Turn};
-pub use self::doubts::doubt;
+pub use self::doubts::{doubt, needs_more_lines};
 pub use self::menu::{Menu, Offer, Pick};
 pub use self::overview::{Detail, overview};
 pub use self::rank::Ranking;

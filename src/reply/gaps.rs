@@ -6,14 +6,10 @@
 
 use super::patch::places;
 use crate::syntax::lines::leading_space;
-use crate::words::{likeness, tokens};
+use crate::words::likeness;
 
 const ALIKE: f32 = 0.5;
 const MOST_LINES_COMPARED: usize = 6;
-/// How many lines a reply must copy before the rest is taken to be a copy too.
-const LINES_IN_STEP: usize = 2;
-/// With more bytes than this after its last line break, no line of a reply has just ended.
-const LONGEST_TOKEN: usize = 24;
 
 /// The row of `old` that the line nearest to the gap repeats, and how many new lines lie between. `near` starts with
 /// the line beside the gap, and runs in the same direction as `old`, so both are reversed for what precedes it.
@@ -55,30 +51,4 @@ pub fn fill(old: &str, reply: &str, elided: &str) -> Option<String> {
     let filling = hidden.iter().map(moved).collect::<Vec<_>>().join("\n");
     new[at] = filling.trim_matches('\n');
     Some(new.join("\n"))
-}
-
-/// A reply that goes on from the first `head` bytes of `old`, with the rest of `old` after it and its fence closed.
-/// `None` until it has changed something, has passed the row `last`, and copies the old lines again.
-pub fn with_tail(old: &str, head: usize, last: usize, reply: &str) -> Option<String> {
-    let written = &reply[..=reply.rfind('\n')?];
-    // A reply that has a fence has either ended, or begun afresh.
-    if written.contains("```") || reply.len() - written.len() > LONGEST_TOKEN {
-        return None;
-    }
-    let so_far = format!("{}{written}", &old[..head]);
-    let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), so_far.lines().collect());
-    let mut worded = (0..new.len()).rev().filter(|&row| new[row].contains(char::is_alphanumeric));
-    let start = worded.nth(LINES_IN_STEP - 1).filter(|_| !new[new.len() - 1].trim().is_empty())?;
-    let [copied] = &places(&old, &new[start..])[..] else { return None };
-    let is_in_step = leading_space(old[copied.start]) == leading_space(new[start]);
-    let has_changed = tokens(&old[..copied.end].join("\n")) != tokens(&so_far);
-    (is_in_step && has_changed && copied.end > last)
-        .then(|| format!("{written}{}\n```\n", old[copied.end..].join("\n")))
-}
-
-/// Whether a reply that was begun in the middle of `old` closes its fence with many lines still to come.
-pub fn stops_short(old: &str, head: usize, reply: &str) -> bool {
-    let written = reply.split("```").next().unwrap_or("");
-    let is_afresh = written.trim().is_empty() && reply.matches("```").count() > 1;
-    !is_afresh && written.lines().count() + 2 < old[head..].lines().count()
 }

@@ -5,6 +5,7 @@ mod gaps;
 mod hunks;
 mod marks;
 mod patch;
+mod quote;
 mod reading;
 #[cfg(test)]
 mod round_trip;
@@ -13,7 +14,7 @@ mod tests;
 mod thinking;
 
 pub use self::fences::{FenceWatch, ends_in_a_block, may_go_on};
-pub use self::gaps::{stops_short, with_tail};
 pub use self::hunks::has_marks;
+pub use self::quote::{first_block, is_copying, quoted_lines};
 pub use self::reading::{Reading, may_hold_fences};
 pub use self::thinking::{after_thinking, has_thought, may_be_draft, prose};

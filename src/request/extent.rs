@@ -11,9 +11,6 @@ use crate::words;
 const LONGEST_RETYPED_LINES: usize = 16;
 const LONGEST_RETYPED_TOKENS: usize = 160;
 const CHANGES_TOKENS: usize = 400;
-/// Shares of the best line's score. To start too early costs tokens, and to start too late costs the change.
-const WORTH_STARTING_AT: f32 = 0.4;
-const WORTH_WAITING_FOR: f32 = 0.6;
 const LINES_AROUND: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,12 +20,9 @@ pub enum Extent {
     Changes,
     /// The same, but it sees only this many tokens of it, since no more fit the window.
     Excerpt(usize),
-    /// For a model too small to quote lines. Its reply is begun with the first `head` bytes of the place, and ended
-    /// once it has changed something and copies the old lines again, past the row `last`.
-    Middle {
-        head: usize,
-        last: usize,
-    },
+    /// For a model too small to keep to the marks. It quotes the line that must change, and is then asked for its new
+    /// version.
+    Line,
 }
 
 /// How many tokens it is likely to take to write a place in full.
@@ -50,35 +44,8 @@ impl Extent {
         }
     }
 
-    /// From just before the first line that shares much with `words` to the last such line.
-    pub fn middle(copy: &WorkingCopy, place: &Place, words: &str) -> Self {
-        let (shown, code) = (place.shown(copy), copy.code());
-        let lines: Vec<&str> = shown.as_str().lines().collect();
-        let prose: String = code.comments.iter().chain(&code.multiline_strings).map(|span| code.slice(span)).collect();
-        // A docstring repeats the words of the code that it describes.
-        let is_code = |row: &usize| !code.is_program() || lines[*row].len() < 8 || !prose.contains(lines[*row].trim());
-        let code_lines: Vec<&str> =
-            (0..lines.len()).map(|row| if row > 0 && is_code(&row) { lines[row] } else { "" }).collect();
-        let scores = scores(&code_lines, words);
-        let best = scores.iter().copied().fold(0.0, f32::max);
-        let scoring = |share: f32| {
-            (0..lines.len()).filter(|&row| scores[row] > 0.0 && scores[row] >= best * share).collect::<Vec<_>>()
-        };
-        let (Some(&first), Some(&last)) = (scoring(WORTH_STARTING_AT).first(), scoring(WORTH_WAITING_FOR).last())
-        else {
-            return Self::Whole;
-        };
-        // A model goes astray when begun inside a token, and a line's end and the next indentation are one.
-        let head = |row: usize| {
-            let line = lines[row].trim_start();
-            let start = line.as_ptr() as usize - shown.as_str().as_ptr() as usize;
-            line.find(' ').map(|space| start + space)
-        };
-        (0..first).rev().find_map(head).map_or(Self::Whole, |head| Self::Middle { head, last })
-    }
-
     pub fn is_changes(self) -> bool {
-        matches!(self, Self::Changes | Self::Excerpt(_))
+        self != Self::Whole
     }
 
     pub fn likely_reply(self, copy: &WorkingCopy, place: &Place) -> usize {

@@ -8,5 +8,5 @@ mod wording;
 
 pub use self::extent::{Extent, likely_reply};
 pub use self::remarks::remark_on;
-pub use self::start::Start;
+pub use self::start::{Start, after_quote};
 pub use self::wording::{Requests, fenced, fill};

@@ -35,7 +35,8 @@ impl Start {
 
     /// The start of a further reply, which goes on from a diagnosis in `reply` to its code.
     pub fn resumed(self, reply: &Reply, copy: &WorkingCopy, place: &Place, extent: Extent) -> Option<Released> {
-        let cause = Released::quoted_from(reply, reply.text().trim_end()).filter(|_| self == Self::Diagnosis)?;
+        let cause = reply.text().split("```").next()?.trim_end();
+        let cause = Released::quoted_from(reply, cause).filter(|_| self == Self::Diagnosis)?;
         let fence = Self::Fence.text(copy, place, extent)?;
         Some(Released::fill("{}{}\n\n{}", &[&Released::fixed(DIAGNOSIS), &cause, &fence]))
     }
@@ -47,9 +48,9 @@ impl Start {
         let header = match place {
             _ if self == Self::Nothing => return None,
             _ if self == Self::Diagnosis => return Some(Released::fixed(DIAGNOSIS)),
-            _ if let Extent::Middle { head, .. } = extent => {
-                let shown = place.shown(copy);
-                shown.part(&shown.as_str()[..head])
+            _ if extent == Extent::Line => {
+                let tag = Released::fixed(copy.source().fence_tag());
+                return Some(Released::fill("The line that must change:\n```{}\n", &[&tag]));
             }
             _ if extent.is_changes() => Some(Released::fixed("<<<<<<< OLD\n")),
             _ if copy.code().language.is_none() || copy.code().rules().holds_fences => return None,
@@ -60,6 +61,13 @@ impl Start {
         };
         Some(Released::fill("```{}\n{}", &[&Released::fixed(copy.source().fence_tag()), &header.unwrap_or_default()]))
     }
+}
+
+/// Goes on from `begun`, which asked for the `lines` that must change, to their new version.
+/// Unless the task stands between the two, a small model copies the lines.
+pub fn after_quote(begun: &Released, lines: &Released, task: &Released, copy: &WorkingCopy) -> Released {
+    let tag = Released::fixed(copy.source().fence_tag());
+    Released::fill("{}{}```\nThe task is: {}\nSo the line becomes:\n```{}\n", &[begun, lines, task, &tag])
 }
 
 fn header(copy: &WorkingCopy, place: &Place) -> Option<Released> {

@@ -11,6 +11,7 @@ const BOTH: &str = "You are a careful programmer. Reply with only what is asked 
 
 const CHANGES: &str = "Write only what changes, each change in this form:\n<<<<<<< OLD\nthe few lines to replace, copied \
                        exactly\n=======\nthe new lines\n>>>>>>> NEW";
+const ONE_LINE: &str = "Show the line that must change, and then its new version.";
 
 /// What a run's requests are made from.
 #[derive(Clone, Copy)]
@@ -99,7 +100,8 @@ impl Requests<'_> {
             copy.names_to_add().filter(|_| matches!(place, Place::Definition(_))).cloned().collect();
         let may_add = fill("You may also add: {}.", &[&Released::join(&may_add, ", ")]);
         let (form, order) = match extent {
-            Extent::Whole | Extent::Middle { .. } => (Released::default(), order),
+            Extent::Whole => (Released::default(), order),
+            Extent::Line => (Released::default(), Released::fixed(ONE_LINE)),
             _ => (Released::fixed(CHANGES), Released::join([&order, &Released::fixed("Give only the changes.")], " ")),
         };
         let ending = Released::join([&form, &self.task(remark), &may_add, remark, &order], "\n");

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::intent::{self, Action, Detail, Menu, Offer, Ranking, Step, questions};
 use crate::model::{Model, Prompt, Setting, window};
 use crate::project::Planning;
+use crate::reply;
 use crate::request::{Extent, Requests, Start, likely_reply};
 use crate::scope::{Context, FileId, Released, Workspace};
 
@@ -16,6 +17,8 @@ pub const THINKING_TOKENS: usize = 4096;
 pub const ANSWER_TOKENS: usize = 100;
 /// A model with fewer parameters plans no better than the ranking does.
 const SMALL_MODEL: u64 = 2_500_000_000;
+/// One with fewer does not keep to the marks around old and new lines.
+const MODEL_FOR_MARKS: u64 = 3_500_000_000;
 
 /// `free` or `guided`, and what decided it.
 pub fn planning_for(model: &Model, setting: Planning) -> Setting<&'static str> {
@@ -31,6 +34,7 @@ pub fn planning_for(model: &Model, setting: Planning) -> Setting<&'static str> {
 
 pub struct Fit {
     pub planning: Setting<&'static str>,
+    goes_by_line: bool,
     /// How much of the code a question shows.
     pub detail: Detail,
     /// What every request shows of the writable code. Empty where the model does not plan, or is guided.
@@ -53,9 +57,14 @@ impl Fit {
             _ if sees_code => Detail::full(largest.saturating_sub(scope.listed_tokens())),
             _ => Detail::NAMES_ONLY,
         };
+        let goes_by_line = match prepared.planning {
+            Planning::Auto => model.parameters.is_some_and(|parameters| parameters < MODEL_FOR_MARKS),
+            chosen => chosen == Planning::Guided,
+        };
         let (overview, steps) = Default::default();
         let mut fit = Self {
             planning,
+            goes_by_line,
             detail,
             overview,
             steps,
@@ -155,9 +164,7 @@ impl Fit {
             Extent::Changes if !self.has_room_for(prepared, files, step, Extent::Changes) => Extent::Excerpt(
                 self.largest_window.saturating_sub(prepared.scope.listed_tokens()).min(LARGEST_EXCERPT * 2) / 2,
             ),
-            Extent::Changes if self.is_guided() && self.has_room_for(prepared, files, step, Extent::Whole) => {
-                Extent::middle(&files[step.file], &step.place, &prepared.words())
-            }
+            Extent::Changes if self.goes_by_line && !reply::may_hold_fences(files[step.file].code()) => Extent::Line,
             extent => extent,
         }
     }

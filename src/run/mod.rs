@@ -15,6 +15,7 @@ mod planner;
 mod positions;
 mod prepared;
 pub mod preview;
+mod receiving;
 mod report;
 mod retry;
 mod review;

@@ -1,13 +1,14 @@
 //! The requests for one step's code: each refused reply earns another, told what was wrong.
 
-use super::asker::{Asker, Sampling};
+use super::asker::Asker;
 use super::planner::confirmed;
+use super::receiving::Try;
 use super::retry::{Attempts, Stop};
-use super::second_opinion::{self, Complaint};
+use super::second_opinion;
 use crate::error::{Error, Kind, Result};
 use crate::intent::{self, Action, Agenda, OpenEffect, Step, Weigher};
-use crate::model::{End, Habits, Prompt, Thinking};
-use crate::reply::{self, FenceWatch, Reading};
+use crate::model::{Habits, Prompt, Thinking};
+use crate::reply::{self, Reading};
 use crate::request::{self, Extent, Start, remark_on};
 use crate::scope::{Addition, Place, Released, WorkingCopy, Workspace};
 use crate::splice::{self, Effect, Refusal, Spliced};
@@ -30,31 +31,10 @@ pub struct AfterStep {
     pub further_steps: Vec<Step>,
 }
 
-/// How one request for the step differs from the others.
-#[derive(Clone)]
-struct Try {
-    attempt: u32,
-    is_last: bool,
-    remark: Released,
-    start: Start,
-    extent: Extent,
-    thinks: bool,
-    /// The line that the grammar complained of in the reply before.
-    doubted_line: Option<String>,
-    /// The model's diagnosis and an open fence, to go on from in place of `start`.
-    resumed: Option<Released>,
-}
-
-impl Try {
-    fn complaint<'l>(&self, line: &'l str) -> Complaint<'l> {
-        Complaint { line, is_repeated: self.doubted_line.as_deref() == Some(line), is_last_try: self.is_last }
-    }
-}
-
 /// One reply, and what came of it.
 struct Answer {
     reply: Reply,
-    was_begun: bool,
+    begun: Option<Released>,
     outcome: Result<AfterStep, Refusal>,
     further_steps: Vec<Step>,
 }
@@ -75,9 +55,12 @@ impl Writer<'_, '_> {
         let (attempt, model) = (attempts.current(), self.asker.model());
         let wants_thought = prepared.thinks.unwrap_or(attempts.is_stuck());
         let thinks = wants_thought && model.thinking != Thinking::Never;
-        // The middle of a place is always the same, so it is not worth a second attempt. It also needs a begun reply.
-        let has_middle = attempt == 1 && !thinks && model.habits == Habits::default();
-        let is_narrow = if narrowest.is_changes() { attempt == 1 || !attempts.is_last(attempt) } else { has_middle };
+        let can_be_begun = !thinks && model.habits == Habits::default();
+        let extent = match narrowest {
+            _ if attempt > 1 && attempts.is_last(attempt) => widest,
+            Extent::Line if !can_be_begun => Extent::Changes,
+            extent => extent,
+        };
         if prepared.thinks == Some(true) && !thinks {
             self.asker.note(format!("`think` has no effect, since the server says that {} cannot", model.name));
         }
@@ -86,39 +69,19 @@ impl Writer<'_, '_> {
             is_last: attempts.is_last(attempt),
             remark: first_remark.clone(),
             start: if attempts.wants_diagnosis() && !thinks { Start::Diagnosis } else { Start::Fence },
-            extent: if is_narrow { narrowest } else { widest },
+            extent,
             thinks,
             doubted_line: None,
             resumed: None,
+            quoted: None,
         };
         let mut further_steps = Vec::new();
         loop {
-            let mut answer = self.request(&next)?;
-            if answer.was_begun && answer.reply.text().trim().is_empty() {
-                self.asker.refuse("the begun reply was not continued, so the model is asked without one".to_owned());
-                (next.start, next.extent) =
-                    (Start::Nothing, if next.extent.is_changes() { next.extent } else { widest });
-                answer = self.request(&next)?;
-                let ends_begun_replies = !answer.reply.text().trim().is_empty();
-                self.asker.learn(Habits { ends_begun_replies, ..self.asker.model().habits });
-            }
-            // A model often stops after its diagnosis. Asked anew, it would lose that and copy the faulty code.
-            if answer.was_begun
-                && matches!(answer.outcome, Err(Refusal::NoCode))
-                && let Some(resumed) = next.start.resumed(&answer.reply, self.copy(), &self.step.place, next.extent)
-            {
-                self.asker.refuse("the diagnosis came without code, so the model is asked to go on".to_owned());
-                answer = self.request(&Try { resumed: Some(resumed), ..next.clone() })?;
-            }
+            let answer = self.converse(&mut next)?;
             further_steps.extend(answer.further_steps);
             let refusal = match answer.outcome {
                 Ok(written) => {
-                    let again = Try {
-                        remark: first_remark.clone(),
-                        start: Start::Fence,
-                        extent: if next.extent.is_changes() { next.extent } else { widest },
-                        ..next
-                    };
+                    let again = Try { remark: first_remark.clone(), start: Start::Fence, ..next };
                     let written = self.settle_doubt(written, again, attempts.allows_second_thoughts())?;
                     return Ok(AfterStep { further_steps, ..written });
                 }
@@ -137,9 +100,11 @@ impl Writer<'_, '_> {
                 attempt => attempt?,
             };
             let is_last = attempts.is_last(attempt);
-            let may_stay_narrow = !is_last && next.attempt <= attempts.current() && next.extent.is_changes();
+            let outgrows_line = next.extent == Extent::Line && matches!(refusal, Refusal::Incomplete);
+            let may_stay_narrow = !is_last && next.attempt <= attempts.current() && !outgrows_line;
             let extent = if may_stay_narrow { next.extent } else { widest };
-            let is_moot = extent != next.extent && matches!(refusal, Refusal::Anchor { .. } | Refusal::CutOff);
+            let is_moot =
+                extent != next.extent && (outgrows_line || matches!(refusal, Refusal::Anchor { .. } | Refusal::CutOff));
             let remark = remark_on(&refusal, &answer.reply, &self.step.place.shown(self.copy()));
             next = Try {
                 attempt,
@@ -150,8 +115,48 @@ impl Writer<'_, '_> {
                 thinks,
                 doubted_line: if let Refusal::Syntax { line } = refusal { Some(line) } else { None },
                 resumed: None,
+                quoted: None,
             };
         }
+    }
+
+    /// One try, which takes several requests where the model must be led from its diagnosis or quote to the code.
+    fn converse(&mut self, this: &mut Try) -> Result<Answer> {
+        let (file, place) = (self.step.file, &self.step.place);
+        let copy = &self.files[file];
+        let is_edit =
+            |answer: &Answer| answer.outcome.as_ref().is_ok_and(|it| it.files[file].code().text != copy.code().text);
+        let mut answer = self.request(this)?;
+        if answer.begun.is_some() && answer.reply.text().trim().is_empty() {
+            self.asker.refuse("the begun reply was not continued, so the model is asked without one".to_owned());
+            (this.start, this.extent) =
+                (Start::Nothing, if this.extent == Extent::Line { Extent::Changes } else { this.extent });
+            answer = self.request(this)?;
+            let ends_begun_replies = !answer.reply.text().trim().is_empty();
+            self.asker.learn(Habits { ends_begun_replies, ..self.asker.model().habits });
+        }
+        // A model often stops after its diagnosis. Asked anew, it would lose that and copy the faulty code.
+        if answer.begun.is_some()
+            && (matches!(answer.outcome, Err(Refusal::NoCode)) || (this.asks_for_quote() && !is_edit(&answer)))
+            && let Some(resumed) = this.start.resumed(&answer.reply, copy, place, this.extent)
+        {
+            self.asker.refuse("the diagnosis came without code, so the model is asked to go on".to_owned());
+            answer = self.request(&Try { resumed: Some(resumed), ..this.clone() })?;
+        }
+        let Some(begun) = answer.begun.clone().filter(|_| this.asks_for_quote() && !is_edit(&answer)) else {
+            return Ok(answer);
+        };
+        let lines = match reply::quoted_lines(&place.shown(copy), answer.reply.text()) {
+            Ok(lines) => lines,
+            Err(refusal) => return Ok(Answer { outcome: Err(refusal), ..answer }),
+        };
+        let resumed = request::after_quote(&begun, &lines, &self.asker.prepared.scope.prompt, copy);
+        let answer = self.request(&Try { resumed: Some(resumed), quoted: Some(lines), ..this.clone() })?;
+        let is_whole = |written: &AfterStep| {
+            !intent::needs_more_lines(copy.code(), written.files[file].code(), place, &self.asker.prepared.words())
+        };
+        let outcome = answer.outcome.and_then(|it| if is_whole(&it) { Ok(it) } else { Err(Refusal::Incomplete) });
+        Ok(Answer { outcome, ..answer })
     }
 
     /// A name under `new` may be added. It need not be, if neither the prompt nor the code nor the model wants it.
@@ -180,7 +185,7 @@ impl Writer<'_, '_> {
         if may_retry {
             self.asker.refuse(format!("asking once more, because {}", doubt.warning));
             let remark = Released::join([remark, &doubt.remark], "\n");
-            match self.request(&Try { remark, ..again.clone() }).map(|answer| answer.outcome) {
+            match self.converse(&mut Try { remark, ..again.clone() }).map(|answer| answer.outcome) {
                 Ok(Ok(second)) if second.files[file].code().text != self.copy().code().text => kept = second,
                 Err(error) if error.kind != Kind::Server => return Err(error),
                 _ => {}
@@ -203,7 +208,10 @@ impl Writer<'_, '_> {
             start => start,
         };
         let begun = this.resumed.clone().or_else(|| start.text(copy, place, this.extent));
-        let was_begun = begun.is_some();
+        let read_after = match &this.quoted {
+            Some(lines) => Some(Released::fill("<<<<<<< OLD\n{}=======\n", &[lines])),
+            None => begun.clone().filter(|_| !this.asks_for_quote()),
+        };
         let requests = self.asker.requests(files, self.earlier_files);
         let prompt = Prompt {
             begun: begun.clone(),
@@ -213,7 +221,7 @@ impl Writer<'_, '_> {
         let mut weigher = Weigher::new(step, files, self.agenda, &words, shown.as_str(), self.asker.fit().is_guided());
         let read = |weigher: &Weigher, copy: &WorkingCopy, text: &str| {
             let permits = &|copy: &WorkingCopy, effect: &Effect| weigher.permits(copy, effect);
-            Reading { copy, place, permits, takes_changes: this.extent.is_changes() }.read(begun.as_ref(), text)
+            Reading { copy, place, permits, takes_changes: this.extent.is_changes() }.read(read_after.as_ref(), text)
         };
         let is_change = |outcome: &Result<Spliced, Refusal>| {
             outcome.as_ref().is_ok_and(|it| it.copy.code().text != copy.code().text)
@@ -223,7 +231,7 @@ impl Writer<'_, '_> {
         let text = match &usable {
             Ok(text) => text.as_str(),
             Err(refusal) => {
-                return Ok(Answer { reply, was_begun, outcome: Err(refusal.clone()), further_steps: Vec::new() });
+                return Ok(Answer { reply, begun, outcome: Err(refusal.clone()), further_steps: Vec::new() });
             }
         };
         let (mut outcome, mut after, mut notes) = (read(&weigher, copy, text), files.clone(), Vec::new());
@@ -249,7 +257,7 @@ impl Writer<'_, '_> {
             if let Some(Err(refusal)) =
                 renamed.map(|(id, to)| splice::rename(&self.asker.prepared.scope, &mut after, step.file, id, to))
             {
-                return Ok(Answer { reply, was_begun, outcome: Err(refusal), further_steps: Vec::new() });
+                return Ok(Answer { reply, begun, outcome: Err(refusal), further_steps: Vec::new() });
             }
         }
         if !permitted.is_empty() {
@@ -263,78 +271,7 @@ impl Writer<'_, '_> {
             after[step.file] = if is_lenient { spliced.copy.strict() } else { spliced.copy };
             AfterStep { files: after, notes: [notes, spliced.notes].concat(), further_steps: Vec::new() }
         });
-        Ok(Answer { reply, was_begun, outcome, further_steps })
-    }
-
-    /// The reply, and the text that counts. It is ended early once it `is_usable`.
-    fn receive(
-        &mut self,
-        prompt: Prompt,
-        this: &Try,
-        is_usable: &dyn Fn(&str) -> bool,
-    ) -> Result<(Reply, Result<String, Refusal>)> {
-        let (copy, place) = (&self.files[self.step.file], &self.step.place);
-        let about = place.describe(copy);
-        // Reading on after a usable block costs time, so it is done only where a further block could be taken.
-        let takes_asides = !self.asker.fit().is_guided() && copy.is_whole() && !copy.is_new_file();
-        let reads_on = takes_asides || this.extent.is_changes();
-        let reads_all = reply::may_hold_fences(copy.code());
-        let (mut watch, mut usable) = (FenceWatch::default(), None::<usize>);
-        self.asker.note_place(&about, place.shown(copy).tokens());
-        if let Extent::Excerpt(_) = this.extent {
-            self.asker.note(format!(
-                "{about} does not fit the window, so the model saw only the lines around the task's words"
-            ));
-        }
-        let likely_reply = this.extent.likely_reply(copy, place);
-        let sampling = Sampling {
-            attempt: this.attempt,
-            temperature: self.temperature,
-            likely_reply,
-            longest_reply: request::likely_reply(copy, place),
-            thinks: this.thinks,
-        };
-        let (can_think, will_think) =
-            (self.asker.model().thinking != Thinking::Never, self.asker.model().will_think(this.thinks));
-        // A diagnosis is no reasoning, though it comes before the code.
-        let is_draft = |text: &str, is_a_thinker: bool| {
-            reply::may_be_draft(text, is_a_thinker) && (is_a_thinker || this.start != Start::Diagnosis)
-        };
-        let (shown, mut completed, mut may_change_its_mind) = (place.shown(copy), None, false);
-        let completion = self.asker.ask(&about, prompt, sampling, &mut |text| {
-            if let Extent::Middle { head, last } = this.extent {
-                completed = reply::with_tail(shown.as_str(), head, last, text).filter(|whole| is_usable(whole));
-            }
-            // A bare fence after a usable block opens the next one.
-            let is_closed = |so_far: &&str| usable.is_none_or(|end| !reply::ends_in_a_block(&so_far[end..]));
-            if let Some(closed) = watch.advance(text).filter(|_| !reads_all).filter(is_closed) {
-                let was_draft = std::mem::replace(&mut may_change_its_mind, is_draft(closed, can_think || will_think));
-                usable =
-                    is_usable(closed).then_some(closed.len()).or(usable.filter(|_| was_draft == may_change_its_mind));
-            }
-            let is_over = |end: usize| !(may_change_its_mind || (reads_on && reply::may_go_on(&text[end..])));
-            completed.is_some() || usable.is_some_and(is_over)
-        })?;
-        let text = match (usable, completion.end) {
-            _ if let Some(completed) = completed => Ok(completed),
-            _ if let Extent::Middle { head, .. } = this.extent
-                && reply::stops_short(shown.as_str(), head, completion.reply.text()) =>
-            {
-                Err(Refusal::Incomplete)
-            }
-            (_, End::Finished) => Ok(completion.reply.text().to_owned()),
-            // Cut off, it may have been about to end its reasoning, or have ended it since that block.
-            (Some(_), End::Length) if is_draft(completion.reply.text(), false) => Err(Refusal::CutOff),
-            (Some(end), _)
-                if end + reply::after_thinking(completion.reply.text()).len() <= completion.reply.text().len() =>
-            {
-                Err(Refusal::CutOff)
-            }
-            (Some(end), _) => Ok(completion.reply.text()[..end].to_owned()),
-            (None, End::Loop) => Err(Refusal::Loop),
-            (None, _) => Err(Refusal::CutOff),
-        };
-        Ok((completion.reply, text))
+        Ok(Answer { reply, begun, outcome, further_steps })
     }
 
     /// Those of the effects that the model says the task asks for.
