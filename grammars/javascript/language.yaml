@@ -9,6 +9,7 @@ wrappers: [export_statement, lexical_declaration, variable_declaration, expressi
 lists: [object, lexical_declaration, variable_declaration]
 attributes: [decorator]
 prefixes: [export, default]
+only_once: [export default, module.exports =]
 required:
   - {node: try_statement, if: handler|finalizer}
 imports:
@@ -34,7 +35,6 @@ exports:
 modules:
   separator: /
   index: [index]
-  roots: ["@", "~"]
   relative: {here: ./, up: ../, always: true}
   circles_fail: true
   styles:

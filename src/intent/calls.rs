@@ -6,7 +6,8 @@ use crate::syntax::{Code, Definition, Span};
 
 /// How many arguments a call may pass, the receiver aside.
 pub fn arity(code: &Code, definition: &Definition) -> Option<RangeInclusive<usize>> {
-    let params = definition.params.as_ref().filter(|_| definition.kind.is_callable())?;
+    let params =
+        definition.params.as_ref().filter(|_| definition.kind.is_callable() || definition.kind.is_secondary())?;
     let has_receiver = params.first().is_some_and(|first| code.rules().receivers.contains(&first.name));
     let own = &params[usize::from(has_receiver)..];
     let count = |is_counted: fn(bool) -> bool| -> usize {

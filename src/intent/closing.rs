@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::unknown::unknown_names;
-use super::{Origin, Step, calls};
+use super::{Origin, Step, calls, members};
 use crate::error::Problem;
 use crate::project::RelPath;
 use crate::request::fill;
 use crate::scope::{Addition, FileId, Place, Released, Scope, WorkingCopy, Workspace};
 use crate::splice::Symbol;
-use crate::syntax::{DefinitionId, Span};
+use crate::syntax::{Code, Definition, DefinitionId, DefinitionKind, Span};
 use crate::words;
 
 #[derive(Clone, Debug)]
@@ -68,6 +68,9 @@ pub fn inspect(scope: &Scope, files: &mut Workspace) -> Inspection {
                 }
                 Some(changed) if old.definitions[id].params != new.definitions[changed].params => {
                     inspection.check_calls(scope, files, &copy, id, changed);
+                }
+                Some(changed) if old.text_of(id) != new.text_of(changed) => {
+                    inspection.check_members(scope, files, &copy, id, changed);
                 }
                 _ => {}
             }
@@ -165,6 +168,32 @@ impl Inspection {
         self.gone.extend((!copy.code().imports_name(name)).then_some(symbol));
     }
 
+    fn check_members(
+        &mut self,
+        scope: &Scope,
+        files: &mut Workspace,
+        copy: &WorkingCopy,
+        id: DefinitionId,
+        changed: DefinitionId,
+    ) {
+        let (old, family) = (copy.original(), |code: &Code| code.language.map(|language| language.family));
+        for name in members::lost(old, id, copy.code(), changed) {
+            files.open_holding(scope, &[name]);
+            for file in files.ids().filter(|&file| family(files[file].code()) == family(old)) {
+                for span in members::uses(files[file].code(), old.definitions[id].name(), name) {
+                    let reason = fill(
+                        "`{}` no longer has `{}`. Change each use of it here, and leave other things of that name alone.",
+                        &[
+                            &copy.source().name(changed),
+                            &files[file].show_briefly(span, usize::MAX).unwrap_or_default(),
+                        ],
+                    );
+                    self.note(files, file, span, &format!("may still use `{name}`"), &reason, Severity::Unsure);
+                }
+            }
+        }
+    }
+
     fn check_calls(
         &mut self,
         scope: &Scope,
@@ -206,6 +235,16 @@ impl Inspection {
         let mut callers = Vec::new();
         for file in files.ids() {
             let (uses, code) = (symbol.uses_in(files[file].path(), files[file].code()), files[file].code());
+            let is_outdated = |it: &&Definition| {
+                it.kind == DefinitionKind::Prototype
+                    && uses.definitions.contains(&it.name_span)
+                    && calls::arity(code, it).as_ref() == Some(&was)
+            };
+            for prototype in code.definitions.iter().filter(is_outdated) {
+                let reason = fill("Its definition is now `{}`. Make it fit.", &[&copy.source().signature(changed)]);
+                let problem = "still declares the old parameters";
+                self.note(files, file, &prototype.name_span, problem, &reason, Severity::Suspect);
+            }
             let sure = if new.rules().arguments_are_optional { Severity::Suspect } else { Severity::Broken };
             for (span, severity) in
                 uses.sure.iter().map(|span| (span, sure)).chain(uses.unsure.iter().map(|span| (span, Severity::Unsure)))

@@ -18,6 +18,10 @@ pub fn has_marks(text: &str) -> bool {
     text.lines().any(|line| is_mark(line, '<') || is_mark(line, '>') || line.trim() == "=======")
 }
 
+pub fn starts_inside(reply: &str) -> bool {
+    reply.lines().take_while(|line| !is_mark(line, '<')).any(|line| line.trim() == "=======")
+}
+
 /// Whether a block holds nothing but the marks.
 pub fn is_empty(block: &str) -> bool {
     block.lines().all(|line| line.trim().is_empty() || has_marks(line))

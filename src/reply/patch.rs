@@ -7,7 +7,7 @@ use crate::splice::Refusal;
 use crate::syntax::lines::leading_space;
 use crate::words;
 
-fn filled<'t>(lines: &[&'t str]) -> Vec<&'t str> {
+pub fn filled<'t>(lines: &[&'t str]) -> Vec<&'t str> {
     lines.iter().copied().filter(|line| !line.trim().is_empty()).collect()
 }
 

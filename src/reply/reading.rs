@@ -29,9 +29,10 @@ impl Reading<'_> {
         let starts_afresh = answer.len() < reply.len() || opens_a_block(reply);
         let Some(begun) = begun.filter(|_| !starts_afresh) else { return self.read_text(answer) };
         let continued = self.read_text(&format!("{}{reply}", begun.as_str()));
-        // A lone closing fence shows that it was continued.
+        // A lone closing fence shows that it was continued, and so does a change without its first mark.
         let found = fences::split(reply);
-        if continued.is_ok() || (found.blocks.is_empty() && found.is_open) { continued } else { self.read_text(reply) }
+        let goes_on = (found.blocks.is_empty() && found.is_open) || (self.takes_changes && hunks::starts_inside(reply));
+        if continued.is_ok() || goes_on { continued } else { self.read_text(reply) }
     }
 
     fn is_change(&self, spliced: &Spliced) -> bool {

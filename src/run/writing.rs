@@ -151,9 +151,16 @@ impl Writer<'_, '_> {
             Err(refusal) => return Ok(Answer { outcome: Err(refusal), ..answer }),
         };
         let resumed = request::after_quote(&begun, &lines, &self.asker.prepared.scope.prompt, copy);
-        let answer = self.request(&Try { resumed: Some(resumed), quoted: Some(lines), ..this.clone() })?;
+        let answer = self.request(&Try { resumed: Some(resumed), quoted: Some(lines.clone()), ..this.clone() })?;
+        let is_version = reply::is_version_of(lines.as_str(), place.shown(copy).as_str(), answer.reply.text());
         let is_whole = |written: &AfterStep| {
-            !intent::needs_more_lines(copy.code(), written.files[file].code(), place, &self.asker.prepared.words())
+            is_version
+                && !intent::needs_more_lines(
+                    copy.code(),
+                    written.files[file].code(),
+                    place,
+                    &self.asker.prepared.words(),
+                )
         };
         let outcome = answer.outcome.and_then(|it| if is_whole(&it) { Ok(it) } else { Err(Refusal::Incomplete) });
         Ok(Answer { outcome, ..answer })
@@ -250,15 +257,18 @@ impl Writer<'_, '_> {
             permitted = self.ask_about(weigher.to_ask(!is_change(&outcome)), &reply, attempt)?;
         }
         for open in &permitted {
-            let action = open.action(&reply).filter(|_| !is_rename);
-            notes.extend(action.map(|it| format!("the model takes the task to ask for this too: {}", it.as_str())));
             let renamed =
                 open.rename().and_then(|(place, to)| Some((place.definition_in(after[step.file].code())?, to)));
-            if let Some(Err(refusal)) =
-                renamed.map(|(id, to)| splice::rename(&self.asker.prepared.scope, &mut after, step.file, id, to))
-            {
-                return Ok(Answer { reply, begun, outcome: Err(refusal), further_steps: Vec::new() });
+            match renamed.map(|(id, to)| splice::rename(&self.asker.prepared.scope, &mut after, step.file, id, to)) {
+                Some(Err(refusal)) if is_rename => {
+                    return Ok(Answer { reply, begun, outcome: Err(refusal), further_steps: Vec::new() });
+                }
+                // It only looked like a rename, and counts as a removal and an addition.
+                Some(Err(_)) => continue,
+                _ => {}
             }
+            let action = open.action(&reply).filter(|_| !is_rename);
+            notes.extend(action.map(|it| format!("the model takes the task to ask for this too: {}", it.as_str())));
         }
         if !permitted.is_empty() {
             weigher.confirm(permitted);

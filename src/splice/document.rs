@@ -184,7 +184,8 @@ impl<'m, 'a> Merger<'m, 'a> {
                 after_name,
             )?;
         }
-        self.splicer.with_omitted_lines(&old, &indent::refit(&old, &new, Steps::OfTheFile))
+        let text = indent::refit(&old, &new, Steps::OfTheFile);
+        if is_one_tag(old.text()) { Ok(text) } else { self.splicer.with_omitted_lines(&old, &text) }
     }
 
     fn dropped(&mut self, id: Option<DefinitionId>, was: &Span, is: &Span) -> String {
@@ -212,6 +213,11 @@ impl<'m, 'a> Merger<'m, 'a> {
         let margin = Piece::definition(self.old, sibling).base();
         Some(indent::fit(self.old, margin, &Piece::new(self.new, new.span.clone())))
     }
+}
+
+/// However many lines a tag takes, it cannot be written in part.
+fn is_one_tag(text: &str) -> bool {
+    text.strip_prefix('<').is_some_and(|rest| rest.ends_with('>') && !rest.contains('<') && !rest.starts_with('!'))
 }
 
 /// Whether `new` says nothing that `old` does not, as when a wrapping tag lacks its attributes.

@@ -44,6 +44,7 @@ const EARLIER: &[&str] = &["existing", "previous", "original", "remaining", "oth
 /// These say that code is missing even where none was before.
 const ADMISSIONS: &[&str] =
     &["rest of the", "goes here", "code here", "logic here", "implementation here", "for brevity", "existing code"];
+const LONGEST_ADMISSION: usize = 60;
 
 pub fn is_bare_ellipsis(line: &str) -> bool {
     matches!(line.trim().trim_end_matches([';', ',']), "..." | "…")
@@ -57,7 +58,9 @@ fn aside(piece: &Piece, at: usize, line: &str) -> Option<String> {
         None if piece.code.is_program() => return None,
         None => line.trim_start(),
     };
-    let inside = MARKS.iter().find_map(|mark| text.strip_prefix(mark)).or(text.starts_with("...").then_some(text))?;
+    // A sentence of prose may start with dots too.
+    let is_dotted = text.starts_with("...") && (text.len() < LONGEST_ADMISSION || text.trim_end().ends_with("..."));
+    let inside = MARKS.iter().find_map(|mark| text.strip_prefix(mark)).or(is_dotted.then_some(text))?;
     Some(inside.trim_matches(|c: char| c.is_whitespace() || "/*#->])}".contains(c)).replace('…', "...").to_lowercase())
 }
 
@@ -91,7 +94,7 @@ impl<'a> Loss<'a> {
         let words: Vec<&str> = words::identifiers(said).collect();
         let stands_in = has(STAND_INS) || (words.len() <= 5 && words.iter().take(2).any(|word| EARLIER.contains(word)));
         let is_reworded = |line: &&str| self.added.iter().any(|other| likeness(line, other) >= 0.45);
-        if said.starts_with("...") || (has(ADMISSIONS) && said.len() < 60) {
+        if said.starts_with("...") || (has(ADMISSIONS) && said.len() < LONGEST_ADMISSION) {
             self.is_from_nothing || !self.lost.is_empty()
         } else if stands_in && said.ends_with("...") {
             self.is_from_nothing || !self.lost.iter().all(is_reworded)

@@ -21,7 +21,7 @@ mod omissions;
 mod pairing;
 mod protect;
 mod rebase;
-mod receiver;
+pub mod receiver;
 mod references;
 mod refusal;
 mod region;

@@ -9,7 +9,7 @@ use super::merge::Asked;
 use super::splicer::Splicer;
 use super::{Effect, Part, Refusal, imports, insert, statements};
 use crate::scope::Right;
-use crate::syntax::{Code, DefinitionId, DefinitionKind, Import, Span, contains};
+use crate::syntax::{Code, DefinitionId, DefinitionKind, Import, Span, contains, lines};
 use crate::words::{self, likeness};
 
 const SAME_THING: f32 = 0.6;
@@ -141,8 +141,16 @@ impl Splicer<'_> {
         let parts = (gone.into_iter().map(|id| (Part::Definition(id), among_many)))
             .chain(statements.into_iter().map(|span| (Part::Statement(span), lost_most_statements && among_many)))
             .chain(imports.into_iter().map(|span| (Part::Import(span), lost_most_imports)));
+        let is_superseded = |part: &Part| {
+            let old = match part {
+                Part::Definition(id) => lines::around(&file.text, file.definitions[*id].core_start()),
+                Part::Statement(span) | Part::Import(span) => file.slice(span),
+            };
+            let mut starts = file.rules().only_once.iter().filter(|start| old.starts_with(*start));
+            starts.any(|start| outright.text.lines().any(|line| line.starts_with(start)))
+        };
         let (going, staying): (Vec<_>, Vec<_>) = parts.partition(|(part, among_many)| {
-            self.permits(Effect::Removed { part: part.clone(), among_many: *among_many })
+            is_superseded(part) || self.permits(Effect::Removed { part: part.clone(), among_many: *among_many })
         });
         (going.into_iter().map(|(part, _)| part).collect(), !(staying.is_empty() && needed.is_empty()))
     }

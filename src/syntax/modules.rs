@@ -78,7 +78,11 @@ impl Modules {
                 (_, rest) = (path.pop(), further);
             }
         }
-        let names = rest.split(&self.separator).filter(|name| !self.roots.iter().any(|root| root == name));
+        // An alias such as `@/`, `~/` or `$lib/` stands for a folder of the project.
+        let names = rest
+            .trim_start_matches(|c: char| c.is_ascii_punctuation() && c != '_')
+            .split(&self.separator)
+            .filter(|name| !self.roots.iter().any(|root| root == name));
         path.extend(names.filter_map(|name| name.split('.').next()).filter(|name| !name.is_empty()));
         path.truncate(path.len() - usize::from(path.last().is_some_and(|last| self.index.iter().any(|i| i == last))));
         path

@@ -39,6 +39,7 @@ pub struct Rules {
     pub section_labels: Vec<String>,
     pub spelled_breaks: Vec<String>,
     pub export_object: Option<String>,
+    pub only_once: Vec<String>,
     pub global_keyword: Option<String>,
     pub implicit_receiver: bool,
     pub has_overloads: bool,
@@ -105,8 +106,8 @@ impl Rules {
                 has_overloads folder_shares_names unused_imports_fail arguments_are_optional same_quotes
                 breaks_need_brackets;
             all: receivers own_object constructors test_marks section_labels strings heredocs assignments errors
-                indented_blocks wrappers lists attributes prefixes values required imports bindings exports preamble
-                header identifiers definitions blanks
+                indented_blocks wrappers lists attributes prefixes only_once values required imports bindings exports
+                preamble header identifiers definitions blanks
         }
         self
     }

@@ -167,6 +167,11 @@ impl Scanner<'_> {
         {
             let may_repeat = !rules.unique_keys || !matches!(found.kind, DefinitionKind::Key | DefinitionKind::Section);
             let written = || self.text[found.name_span.clone()].to_owned();
+            // Each `[[servers]]` may have a `[servers.limits]` of its own.
+            if rules.unique_keys && found.kind == DefinitionKind::Element {
+                let inner = format!("{}.", written());
+                self.keys.retain(|(_, key)| !key.starts_with(&inner));
+            }
             if !may_repeat && !self.keys.insert((ancestors.last().map_or(0, Node::id), written())) {
                 self.refuse(found.name_span.clone());
             }
