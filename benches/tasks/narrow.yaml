@@ -94,7 +94,7 @@ tasks:
       prompt: The node engine must be ">= 18".
       access: {write: [statuses/package.json]}
     check: |
-      node -e 'const { engines, scripts, version, devDependencies } = require("./statuses/package.json");
-      require("assert").deepEqual([engines, Object.keys(scripts).length, version, devDependencies.nyc],
-        [{ node: ">= 18" }, 8, "2.0.1", "15.1.0"])'
+      node -e 'const { engines, ...rest } = require("./statuses/package.json");
+      const digest = require("crypto").createHash("md5").update(JSON.stringify(rest)).digest("hex");
+      require("assert").deepEqual([engines, digest], [{ node: ">= 18" }, "8cee6fcdc339606f9864167cc37d263c"])'
     solution: [[statuses/package.json, ">= 0.8", ">= 18"]]

@@ -20,6 +20,7 @@ const UNOPENED_FILE_TOKENS: usize = 400;
 const SUPPORTED: f32 = 0.6;
 /// The question names the places that score at least this share.
 const LIKELY: f32 = 0.5;
+const LIKELY_IN_DATA: f32 = 0.8;
 const MOST_LIKELY: usize = 5;
 
 #[derive(Clone, Debug)]
@@ -76,8 +77,10 @@ impl Menu {
             let is_close = |share: f32| it.score >= ranking.best_score() * share && (it.is_leaf || it.is_named);
             menu.push(label.clone(), edit(it.file, &it.place), is_close(SUPPORTED));
             menu.alias(alias.clone());
+            // Functions that share words often change together. Keys do not, and a small model picks all that is named.
+            let share = if files[it.file].code().is_program() { LIKELY } else { LIKELY_IN_DATA };
             likeliest
-                .extend((it.score > 0.0 && is_close(LIKELY) && likeliest.len() < MOST_LIKELY).then_some(label.clone()));
+                .extend((it.score > 0.0 && is_close(share) && likeliest.len() < MOST_LIKELY).then_some(label.clone()));
         }
         let has_new_name = has_new_name(scope, files);
         let whole: Vec<FileId> = by_rank(among, ranking).into_iter().filter(|&file| files[file].is_whole()).collect();
