@@ -11,6 +11,7 @@ use crate::words::{self, likeness};
 /// A model that quotes more is copying the whole place.
 const MOST_QUOTED_LINES: usize = 8;
 const ALIKE: f32 = 0.7;
+const MISQUOTED: f32 = 0.8;
 
 /// The block that `reply` goes on with or opens, once it is closed.
 pub fn first_block(reply: &str) -> Option<&str> {
@@ -40,7 +41,7 @@ pub fn quoted_lines(shown: &Released, reply: &str) -> Result<Released, Refusal> 
             Some((0..lines.len()).filter(|&row| fits(lines[row])).map(|row| row..row + 1).collect::<Vec<_>>())
         };
         let holding = rows_that(&|it| it.contains(line)).filter(|rows| !rows.is_empty());
-        found = holding.or_else(|| rows_that(&|it| likeness(it, line) >= ALIKE)).unwrap_or_default();
+        found = holding.or_else(|| rows_that(&|it| likeness(it, line) >= MISQUOTED)).unwrap_or_default();
     }
     let [rows] = &found[..] else {
         return Err(Refusal::Anchor { line: words::headline(quote.first().unwrap_or(&""), 80), count: found.len() });
@@ -73,7 +74,8 @@ pub fn is_version_of(quoted: &str, shown: &str, reply: &str) -> bool {
         && !margin.is_empty()
         && !lines[0].starts_with(margin)
         && lines[1..].iter().all(|line| line.starts_with(margin));
-    is_related && !is_depth_unclear && !(has_grown && lines.iter().any(is_of_another))
+    let only_copies = || lines.iter().all(|line| closeness(shown, line) >= 1.0);
+    is_related && !is_depth_unclear && !(has_grown && (lines.iter().any(is_of_another) || only_copies()))
 }
 
 fn margin_of<'s>(quoted: &str, shown: &'s str) -> &'s str {

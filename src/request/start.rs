@@ -3,7 +3,7 @@
 use super::Extent;
 use crate::scope::{Addition, Place, Released, WorkingCopy};
 use crate::splice::Refusal;
-use crate::syntax::{Code, Definition};
+use crate::syntax::{Code, Definition, DefinitionKind};
 use crate::wire::Reply;
 use crate::words;
 
@@ -22,6 +22,10 @@ pub enum Start {
 }
 
 impl Start {
+    pub fn first(copy: &WorkingCopy, place: &Place, is_small_model: bool) -> Self {
+        if is_small_model && key(copy, place).is_some() { Self::Name } else { Self::Fence }
+    }
+
     /// So that the next reply cannot go wrong in the same way.
     pub fn after(self, refusal: &Refusal) -> Self {
         match refusal {
@@ -55,7 +59,8 @@ impl Start {
             _ if extent.is_changes() => Some(Released::fixed("<<<<<<< OLD\n")),
             _ if copy.code().language.is_none() || copy.code().rules().holds_fences => return None,
             Place::File | Place::Statements(_) => return None,
-            _ if self == Self::Fence || is_text => None,
+            _ if self == Self::Fence => None,
+            _ if is_text => key(copy, place),
             Place::New(addition) => method_header(copy, addition),
             _ => header(copy, place),
         };
@@ -78,6 +83,14 @@ fn header(copy: &WorkingCopy, place: &Place) -> Option<Released> {
     let more = if has_parameters { 1 + leading_parameter(code, definition).map_or(0, str::len) } else { 0 };
     let header = code.text.get(definition.core_start()..definition.name_span.end + more)?;
     copy.show_definition(id)?.part(header).filter(|_| !header.ends_with('_'))
+}
+
+/// `"port":` or `port:`. Without it, a small model retypes the file around the key.
+fn key(copy: &WorkingCopy, place: &Place) -> Option<Released> {
+    let (code, shown) = (copy.code(), place.shown(copy));
+    let id = place.definition_in(code).filter(|&id| code.definitions[id].kind == DefinitionKind::Key)?;
+    let word = code.text_of(id).split_whitespace().next()?;
+    shown.part(word).filter(|_| word.trim_end_matches([':', '"']).ends_with(code.definitions[id].name()))
 }
 
 fn method_header(copy: &WorkingCopy, addition: &Addition) -> Option<Released> {

@@ -34,7 +34,8 @@ pub fn planning_for(model: &Model, setting: Planning) -> Setting<&'static str> {
 
 pub struct Fit {
     pub planning: Setting<&'static str>,
-    goes_by_line: bool,
+    /// Whether the model is led from line to line, and from a key to its value.
+    pub goes_by_line: bool,
     /// How much of the code a question shows.
     pub detail: Detail,
     /// What every request shows of the writable code. Empty where the model does not plan, or is guided.

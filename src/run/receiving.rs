@@ -73,10 +73,10 @@ impl Writer<'_, '_> {
         let is_draft = |text: &str, is_a_thinker: bool| {
             reply::may_be_draft(text, is_a_thinker) && (is_a_thinker || this.start != Start::Diagnosis)
         };
-        let (mut has_quoted, mut may_change_its_mind) = (false, false);
+        let (mut has_its_lines, mut may_change_its_mind) = (false, false);
         let completion = self.asker.ask(&about, prompt, sampling, &mut |text| {
-            has_quoted = this.asks_for_quote()
-                && (reply::first_block(text).is_some() || reply::is_copying(text))
+            has_its_lines = this.extent == Extent::Line
+                && (reply::first_block(text).is_some() || (this.asks_for_quote() && reply::is_copying(text)))
                 && !reply::has_thought(text);
             // A bare fence after a usable block opens the next one.
             let is_closed = |so_far: &&str| usable.is_none_or(|end| !reply::ends_in_a_block(&so_far[end..]));
@@ -86,11 +86,11 @@ impl Writer<'_, '_> {
                     is_usable(closed).then_some(closed.len()).or(usable.filter(|_| was_draft == may_change_its_mind));
             }
             let is_over = |end: usize| !(may_change_its_mind || (reads_on && reply::may_go_on(&text[end..])));
-            has_quoted || usable.is_some_and(is_over)
+            has_its_lines || usable.is_some_and(is_over)
         })?;
         let text = match (usable, completion.end) {
-            _ if has_quoted && reply::is_copying(completion.reply.text()) => Err(Refusal::Incomplete),
-            _ if has_quoted => Ok(completion.reply.text().to_owned()),
+            _ if has_its_lines && reply::is_copying(completion.reply.text()) => Err(Refusal::Incomplete),
+            _ if has_its_lines => Ok(completion.reply.text().to_owned()),
             (_, End::Finished) => Ok(completion.reply.text().to_owned()),
             // Cut off, it may have been about to end its reasoning, or have ended it since that block.
             (Some(_), End::Length) if is_draft(completion.reply.text(), false) => Err(Refusal::CutOff),

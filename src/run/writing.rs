@@ -68,7 +68,11 @@ impl Writer<'_, '_> {
             attempt,
             is_last: attempts.is_last(attempt),
             remark: first_remark.clone(),
-            start: if attempts.wants_diagnosis() && !thinks { Start::Diagnosis } else { Start::Fence },
+            start: if attempts.wants_diagnosis() && !thinks {
+                Start::Diagnosis
+            } else {
+                Start::first(self.copy(), &self.step.place, self.asker.fit().goes_by_line)
+            },
             extent,
             thinks,
             doubted_line: None,
