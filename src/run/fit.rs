@@ -17,8 +17,8 @@ pub const THINKING_TOKENS: usize = 4096;
 pub const ANSWER_TOKENS: usize = 100;
 /// A model with fewer parameters plans no better than the ranking does.
 const SMALL_MODEL: u64 = 2_500_000_000;
-/// One with fewer does not keep to the marks around old and new lines.
-const MODEL_FOR_MARKS: u64 = 3_500_000_000;
+/// One with fewer pads its plans, and does not keep to the marks around old and new lines.
+const LED_MODEL: u64 = 3_500_000_000;
 
 /// `free` or `guided`, and what decided it.
 pub fn planning_for(model: &Model, setting: Planning) -> Setting<&'static str> {
@@ -34,8 +34,8 @@ pub fn planning_for(model: &Model, setting: Planning) -> Setting<&'static str> {
 
 pub struct Fit {
     pub planning: Setting<&'static str>,
-    /// Whether the model is led from line to line, and from a key to its value.
-    pub goes_by_line: bool,
+    /// Whether the model is led in small questions: about each place that it picks, and from a line to its new version.
+    pub is_led: bool,
     /// How much of the code a question shows.
     pub detail: Detail,
     /// What every request shows of the writable code. Empty where the model does not plan, or is guided.
@@ -58,14 +58,14 @@ impl Fit {
             _ if sees_code => Detail::full(largest.saturating_sub(scope.listed_tokens())),
             _ => Detail::NAMES_ONLY,
         };
-        let goes_by_line = match prepared.planning {
-            Planning::Auto => model.parameters.is_some_and(|parameters| parameters < MODEL_FOR_MARKS),
+        let is_led = match prepared.planning {
+            Planning::Auto => model.parameters.is_some_and(|parameters| parameters < LED_MODEL),
             chosen => chosen == Planning::Guided,
         };
         let (overview, steps) = Default::default();
         let mut fit = Self {
             planning,
-            goes_by_line,
+            is_led,
             detail,
             overview,
             steps,
@@ -165,7 +165,7 @@ impl Fit {
             Extent::Changes if !self.has_room_for(prepared, files, step, Extent::Changes) => Extent::Excerpt(
                 self.largest_window.saturating_sub(prepared.scope.listed_tokens()).min(LARGEST_EXCERPT * 2) / 2,
             ),
-            Extent::Changes if self.goes_by_line && !reply::may_hold_fences(files[step.file].code()) => Extent::Line,
+            Extent::Changes if self.is_led && !reply::may_hold_fences(files[step.file].code()) => Extent::Line,
             extent => extent,
         }
     }

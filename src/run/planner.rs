@@ -112,6 +112,8 @@ impl Planner<'_, '_> {
         }
         if self.asker.fit().is_guided() {
             steps = without_nameless_renames(steps);
+        } else if self.asker.fit().is_led {
+            steps = self.without_padding(steps)?;
         }
         steps = self.without_unconfirmed(steps)?;
         for path in further {
@@ -173,6 +175,19 @@ impl Planner<'_, '_> {
             }
         };
         Ok(self.files.open(scope, &paths[chosen].0))
+    }
+
+    /// A small model picks every place that the question names. Asked about one alone, it knows better.
+    fn without_padding(&mut self, steps: Vec<Step>) -> Result<Vec<Step>> {
+        let mut kept = Vec::new();
+        for step in &steps {
+            let is_edit = step.action == Action::Write && matches!(step.place, Place::Definition(_) | Place::Imports);
+            let action = step.text(self.files);
+            if steps.len() == 1 || !is_edit || self.confirmed(&[action])? != [false] {
+                kept.push(step.clone());
+            }
+        }
+        Ok(if kept.is_empty() { steps.into_iter().take(1).collect() } else { kept })
     }
 
     /// A step that takes code away, or costs minutes, is put to the model once more by itself. If it is not confirmed,

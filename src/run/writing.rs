@@ -71,7 +71,7 @@ impl Writer<'_, '_> {
             start: if attempts.wants_diagnosis() && !thinks {
                 Start::Diagnosis
             } else {
-                Start::first(self.copy(), &self.step.place, self.asker.fit().goes_by_line)
+                Start::first(self.copy(), &self.step.place, self.asker.fit().is_led)
             },
             extent,
             thinks,
