@@ -182,7 +182,7 @@ impl Planner<'_, '_> {
         let mut kept = Vec::new();
         for step in &steps {
             let is_edit = step.action == Action::Write && matches!(step.place, Place::Definition(_) | Place::Imports);
-            let action = step.text(self.files);
+            let action = fill("edit {}", &[&step.place.label(&self.files[step.file])]);
             if steps.len() == 1 || !is_edit || self.confirmed(&[action])? != [false] {
                 kept.push(step.clone());
             }

@@ -129,7 +129,21 @@ impl Splicer<'_> {
         }
         let (needed, imports): (Vec<Span>, Vec<Span>) =
             imports::lacking_in(outright, file, region).into_iter().partition(|span| self.is_needed_by(outright, span));
-        let statements = statements::lacking_in(outright, file, region);
+        let is_superseded = |part: &Part| {
+            let old = match part {
+                Part::Definition(id) => lines::around(&file.text, file.definitions[*id].core_start()),
+                Part::Statement(span) | Part::Import(span) => file.slice(span),
+            };
+            let mut starts = file.rules().only_once.iter().filter(|start| old.starts_with(*start));
+            starts.any(|start| outright.text.lines().any(|line| line.starts_with(start)))
+        };
+        let mut statements = statements::lacking_in(outright, file, region);
+        let is_replaced = |span: &&Span| {
+            contains(region, span)
+                && !outright.text.contains(file.slice(span))
+                && is_superseded(&Part::Statement((*span).clone()))
+        };
+        statements.extend(file.statements.iter().filter(is_replaced).cloned());
         let lost_most_statements =
             statements.len() * 2 > file.statements.iter().filter(|span| contains(region, span)).count();
         let is_repeated = |old: &&Import| {
@@ -141,14 +155,6 @@ impl Splicer<'_> {
         let parts = (gone.into_iter().map(|id| (Part::Definition(id), among_many)))
             .chain(statements.into_iter().map(|span| (Part::Statement(span), lost_most_statements && among_many)))
             .chain(imports.into_iter().map(|span| (Part::Import(span), lost_most_imports)));
-        let is_superseded = |part: &Part| {
-            let old = match part {
-                Part::Definition(id) => lines::around(&file.text, file.definitions[*id].core_start()),
-                Part::Statement(span) | Part::Import(span) => file.slice(span),
-            };
-            let mut starts = file.rules().only_once.iter().filter(|start| old.starts_with(*start));
-            starts.any(|start| outright.text.lines().any(|line| line.starts_with(start)))
-        };
         let (going, staying): (Vec<_>, Vec<_>) = parts.partition(|(part, among_many)| {
             is_superseded(part) || self.permits(Effect::Removed { part: part.clone(), among_many: *among_many })
         });
