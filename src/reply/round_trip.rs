@@ -9,7 +9,7 @@ use super::Reading;
 use crate::project::{Project, RelPath, is_raw_byte};
 use crate::scope::{Place, WorkingCopy};
 use crate::syntax::indent::Piece;
-use crate::syntax::{DefinitionId, Language, Name, lines};
+use crate::syntax::{DefinitionId, Language, Name};
 use crate::{testing, words};
 
 /// Splicing parses the whole file again, so only some definitions are also changed.
@@ -33,7 +33,7 @@ fn splice(copy: &WorkingCopy, id: DefinitionId, code: &str) -> Result<String, St
 /// With its own margin, and with that margin taken from every line, strings included.
 fn replies(copy: &WorkingCopy, id: DefinitionId, text: &str) -> [String; 2] {
     let (code, margin) = (copy.code(), Piece::definition(copy.code(), id).base());
-    let first_indent = lines::indent_at(&code.text, code.definitions[id].span.start);
+    let first_indent = Piece::new(code, code.definitions[id].span.clone()).base();
     let indented = format!("{first_indent}{text}").replace("\r\n", "\n");
     let flush: Vec<&str> = indented.split('\n').map(|line| line.strip_prefix(margin).unwrap_or(line)).collect();
     [flush.join("\n"), indented]

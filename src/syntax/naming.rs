@@ -48,7 +48,12 @@ pub(super) fn own_path(name: &str, rules: &Rules) -> Vec<String> {
         let part = part.trim().trim_matches(['"', '\'', '`']);
         phrase(part.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(part))
     };
-    let path: Vec<String> = parts.map(unquoted).filter(|part| !part.is_empty()).collect();
+    let (mut parts, mut path) = (parts.peekable(), Vec::new());
+    while let Some(part) = parts.next() {
+        // The key `.`, as in a package's `exports`, leaves two empty parts.
+        let is_a_dot = part.is_empty() && parts.next_if_eq(&"").is_some();
+        path.extend(Some(if is_a_dot { ".".to_owned() } else { unquoted(part) }).filter(|part| !part.is_empty()));
+    }
     if path.is_empty() { vec![phrase(name)] } else { path }
 }
 
