@@ -2,7 +2,7 @@
 
 use super::asker::Asker;
 use super::planner::confirmed;
-use super::receiving::Try;
+use super::receiving::{Try, receive};
 use super::retry::{Attempts, Stop};
 use super::second_opinion;
 use crate::error::{Error, Kind, Result};
@@ -75,6 +75,7 @@ impl Writer<'_, '_> {
             },
             extent,
             thinks,
+            temperature: self.temperature,
             doubted_line: None,
             resumed: None,
             quoted: None,
@@ -117,6 +118,7 @@ impl Writer<'_, '_> {
                 start: next.start.after(&refusal),
                 extent,
                 thinks,
+                temperature: self.temperature,
                 doubted_line: if let Refusal::Syntax { line } = refusal { Some(line) } else { None },
                 resumed: None,
                 quoted: None,
@@ -237,7 +239,8 @@ impl Writer<'_, '_> {
         let is_change = |outcome: &Result<Spliced, Refusal>| {
             outcome.as_ref().is_ok_and(|it| it.copy.code().text != copy.code().text)
         };
-        let (reply, usable) = self.receive(prompt, this, &|text| is_change(&read(&weigher, copy, text)))?;
+        let (reply, usable) =
+            receive(self.asker, copy, place, prompt, this, &|text| is_change(&read(&weigher, copy, text)))?;
         weigher.forget();
         let text = match &usable {
             Ok(text) => text.as_str(),

@@ -86,9 +86,12 @@ pub fn slots(file: &Code, fragment: &Fragment, new: DefinitionId, hints: Hints) 
         .slice(&(definition.span.start..definition.body.as_ref().map_or(definition.span.end, |body| body.start)));
     let is_qualified = definition.short_path.len() > 1 && fragment.parent(new).is_none() && !fragment.is_hosted;
     let is_reached_by_dot = words::mentions(fragment.code.slice(&fragment.span), &format!(".{}", definition.name()));
+    let is_beside_a_value = near.is_some_and(|near| file.definitions[near.id].kind.is_value());
     let is_member = if is_qualified {
         false
-    } else if definition.kind.is_value() && (hints.is_member || (around.is_some() && is_reached_by_dot)) {
+    } else if definition.kind.is_value()
+        && (hints.is_member || (around.is_some() && (is_reached_by_dot || is_beside_a_value)))
+    {
         // A constant that the new methods use by its bare name is no field.
         rules.implicit_receiver || fragment.code.free_uses_of(definition.name()).all(|it| *it == definition.name_span)
     } else if rules.members_only || (hints.is_member && !file.is_offside()) {
