@@ -37,11 +37,9 @@ pub fn quoted_lines(shown: &Released, reply: &str) -> Result<Released, Refusal> 
     let (lines, quote): (Vec<&str>, Vec<&str>) = (shown.as_str().lines().collect(), block.trim().lines().collect());
     let mut found = patch::places(&lines, &quote.iter().map(|line| line.trim()).collect::<Vec<_>>());
     if let ([], [line]) = (&found[..], &quote[..]) {
-        let rows_that = |fits: &dyn Fn(&str) -> bool| {
-            Some((0..lines.len()).filter(|&row| fits(lines[row])).map(|row| row..row + 1).collect::<Vec<_>>())
-        };
-        let holding = rows_that(&|it| it.contains(line)).filter(|rows| !rows.is_empty());
-        found = holding.or_else(|| rows_that(&|it| likeness(it, line) >= MISQUOTED)).unwrap_or_default();
+        let is_a_part = lines.iter().any(|it| it.contains(line));
+        let fits = |it: &str| if is_a_part { it.contains(line) } else { likeness(it, line) >= MISQUOTED };
+        found = (0..lines.len()).filter(|&row| fits(lines[row])).map(|row| row..row + 1).collect();
     }
     let [rows] = &found[..] else {
         return Err(Refusal::Anchor { line: words::headline(quote.first().unwrap_or(&""), 80), count: found.len() });
