@@ -18,7 +18,11 @@ fn idle_steps(record: &Record) -> impl Iterator<Item = &StepRecord> {
     let round = record.steps.chunk_by(|a, b| a.attempt == b.attempt).next_back().unwrap_or_default();
     let is_last_word = |at: usize| round[at + 1..].iter().all(|later| later.subject() != round[at].subject());
     let last_words = (0..round.len()).filter(move |&at| is_last_word(at)).map(|at| &round[at]);
-    last_words.filter(|step| step.outcome == StepOutcome::Unchanged && step.planned_by != "check")
+    let was_changed = |step: &StepRecord| {
+        record.steps.iter().any(|other| other.subject() == step.subject() && other.outcome == StepOutcome::Changed)
+    };
+    last_words
+        .filter(move |step| step.outcome == StepOutcome::Unchanged && step.planned_by != "check" && !was_changed(step))
 }
 
 /// The diff and one summary line.

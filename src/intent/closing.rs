@@ -9,7 +9,7 @@ use crate::project::RelPath;
 use crate::request::fill;
 use crate::scope::{Addition, FileId, Place, Released, Scope, WorkingCopy, Workspace};
 use crate::splice::Symbol;
-use crate::syntax::{Code, Definition, DefinitionId, DefinitionKind, Span};
+use crate::syntax::{Code, Definition, DefinitionId, DefinitionKind, Span, lines};
 use crate::words;
 
 #[derive(Clone, Debug)]
@@ -136,7 +136,8 @@ impl Inspection {
             (other.path() == copy.path() || shares_names)
                 && other.code().definitions.iter().any(|it| it.short_path == definition.short_path)
         };
-        if files.iter().any(is_still_there) || (definition.kind.is_value() && words::assigns(&copy.code().text, name)) {
+        let assigns = |span: &Span| words::assigns(lines::around(&copy.code().text, span.start), name);
+        if files.iter().any(is_still_there) || (definition.kind.is_value() && copy.code().uses_of(name).any(assigns)) {
             return;
         }
         files.open_holding(scope, &[name]);

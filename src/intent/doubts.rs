@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::request::fill;
 use crate::scope::{Place, Released, Right, WorkingCopy};
-use crate::syntax::{Code, DefinitionId, DefinitionKind, Span, lines};
+use crate::syntax::{Code, Definition, DefinitionId, DefinitionKind, Span, lines};
 use crate::words::{self, likeness, tokens};
 
 /// Unless the model says that the task asks for it, it earns one more request, and after that a warning.
@@ -81,18 +81,24 @@ fn about_definition(
     let old = copy.code();
     let (name, shown) = (old.name_of(id), copy.show_definition(id)?);
     let body = |code: &Code, id: DefinitionId| {
-        code.without_comments(code.definitions[id].body.as_ref().unwrap_or(&code.definitions[id].span))
+        let Definition { body, span, docstring, .. } = &code.definitions[id];
+        let body = body.as_ref().unwrap_or(span);
+        code.without_comments(
+            &(docstring.as_ref().map_or(body.start, |it| it.end.clamp(body.start, body.end))..body.end),
+        )
     };
     let (before, after) = (body(old, id), body(new, new_id));
     let has_moved =
         |line: &str| !after.contains(line) && new.text.matches(line).count() >= old.text.matches(line).count();
+    // What an earlier attempt wrote is the model's to take back.
+    let is_lost = |line: &&str| !has_moved(line) && copy.original().text.contains(line);
     let about_line = |what: &str, line: &str| {
         let wording = "It must still have the line `{}`, unless the task says to remove that.";
         let remark = Released::fill(wording, &[&shown.part(line)?]);
         let action = fill("take the line `{}` out of {}", &[&shown.part(line)?, &copy.source().name(id)]);
         Some(Doubt { warning: format!("`{name}` {what}: {line}"), remark, action: Some(action) })
     };
-    if let Some(line) = lost_return(&before, &after).filter(|line| !has_moved(line)) {
+    if let Some(line) = lost_return(&before, &after).filter(is_lost) {
         return about_line("no longer ends by returning", line);
     }
     let (was, is) = (header(old, id), header(new, new_id));
@@ -107,10 +113,7 @@ fn about_definition(
             action,
         });
     }
-    about_line(
-        "lost a line that the prompt did not mention",
-        dropped_line(&before, &after, prompt).filter(|line| !has_moved(line))?,
-    )
+    about_line("lost a line that the prompt did not mention", dropped_line(&before, &after, prompt).filter(is_lost)?)
 }
 
 /// Unlike the signature, it has the default values.

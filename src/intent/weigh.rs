@@ -31,6 +31,8 @@ pub struct Weigher<'a> {
     shown: &'a str,
     is_guided: bool,
     confirmed: Vec<OpenEffect>,
+    /// Those that the model has been asked about, whatever it said.
+    asked: Vec<OpenEffect>,
     open: RefCell<Vec<OpenEffect>>,
 }
 
@@ -115,7 +117,8 @@ impl<'a> Weigher<'a> {
         shown: &'a str,
         is_guided: bool,
     ) -> Self {
-        Self { step, files, agenda, words, shown, is_guided, confirmed: Vec::new(), open: RefCell::default() }
+        let (confirmed, asked, open) = Default::default();
+        Self { step, files, agenda, words, shown, is_guided, confirmed, asked, open }
     }
 
     pub fn permits(&self, copy: &WorkingCopy, effect: &Effect) -> bool {
@@ -211,7 +214,7 @@ impl<'a> Weigher<'a> {
     ///
     /// A reply that leaves out most of a file is only partial, and a small model says yes too easily. In both cases the
     /// question is put only about what the prompt names.
-    pub fn to_ask(&self, is_all: bool) -> Vec<OpenEffect> {
+    pub fn next_to_ask(&mut self, is_all: bool) -> Vec<OpenEffect> {
         let is_worth_it = |open: &&OpenEffect| {
             let code = open.copy.code();
             let names = |text: &str| {
@@ -247,7 +250,27 @@ impl<'a> Weigher<'a> {
             };
             is_named || (is_likely && (is_all || !self.is_guided))
         };
-        self.open.borrow().iter().filter(is_worth_it).take(MOST_ASKED).cloned().collect()
+        let next: Vec<OpenEffect> = self.unasked().iter().filter(is_worth_it).take(MOST_ASKED).cloned().collect();
+        self.asked.extend(next.iter().cloned());
+        next
+    }
+
+    fn unasked(&self) -> Vec<OpenEffect> {
+        let is_unasked = |open: &&OpenEffect| !self.asked.iter().any(|asked| asked.is(&open.copy, &open.effect));
+        self.open.borrow().iter().filter(is_unasked).cloned().collect()
+    }
+
+    /// For the user, where a reply that was taken to be partial may have been meant to replace what it leaves out.
+    pub fn note_on_what_stays(&self) -> Option<String> {
+        let name = |open: &OpenEffect| match &open.effect {
+            Effect::Removed { part: Part::Definition(id), .. } => Some(open.copy.source().name(*id)),
+            Effect::Removed { part: Part::Statement(span), .. } => open.copy.show_briefly(span, LONGEST_QUOTATION),
+            _ => None,
+        };
+        let names: Vec<String> =
+            self.unasked().iter().filter_map(name).map(|it| format!("`{}`", it.as_str())).collect();
+        let path = self.files[self.step.file].path();
+        (!names.is_empty()).then(|| format!("what the reply left out of {path} stays: {}", words::listing(names, 4)))
     }
 
     /// Steps for the places that the reply changed without having seen them.

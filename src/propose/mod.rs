@@ -6,3 +6,4 @@ pub mod draft;
 pub mod fix;
 mod namesakes;
 pub mod places;
+mod reach;

@@ -1,5 +1,7 @@
 //! From a reply to a spliced file, or to the reason why not.
 
+use std::cell::Cell;
+
 use super::fences::{self, Block};
 use super::hunks::{self, Hunk};
 use super::{gaps, marks, patch, thinking};
@@ -155,16 +157,24 @@ impl Reading<'_> {
 
     /// Further blocks may change more of the file. One that cannot be used is passed over, since it was not asked for.
     fn with_asides(&self, mut spliced: Spliced, blocks: &[Block]) -> Spliced {
+        let has_variant = Cell::new(false);
         for block in blocks.iter().filter(|_| self.copy.code().is_program() && !matches!(self.place, Place::File)) {
             // The place itself is settled: a second version of it is a variant or a quotation.
             let permits = |copy: &WorkingCopy, effect: &Effect| match effect {
-                Effect::Changed(Part::Definition(id)) if self.place.definition_in(copy.code()) == Some(*id) => false,
+                Effect::Changed(Part::Definition(id)) if self.place.definition_in(copy.code()) == Some(*id) => {
+                    has_variant.set(true);
+                    false
+                }
                 _ => (self.permits)(copy, effect),
             };
             if let Ok(further) = splice::apply_aside(&spliced.copy, block.code, &permits) {
                 spliced = Spliced { copy: further.copy, notes: [spliced.notes, further.notes].concat() };
             }
         }
+        let about = self.place.describe(self.copy);
+        spliced
+            .notes
+            .extend(has_variant.get().then(|| format!("the reply has two versions of {about}; the first was taken")));
         spliced
     }
 

@@ -9,11 +9,12 @@ use crate::syntax::lines;
 
 /// A tag about thinking in any brackets, or the start of a channel as gpt-oss and Gemma write it.
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^\s*(?i-u:[<\[][\w:|]*think(?:ing)?\|?[>\]]|(?:<\|start\|>assistant)?<\|channel\|?>)")
+    Regex::new(r"^\s*(?i-u:(?u:[<\[◁])[\w:|]*think(?:ing)?\|?(?u:[>\]▷])|(?:<\|start\|>assistant)?<\|channel\|?>)")
         .expect("the pattern is fixed")
 });
+/// A server that drops the special tokens of gpt-oss leaves only the two words.
 static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u:[<\[]\|?/[\w:]*think(?:ing)?\|?[>\]])|<\|channel\|>final(?:[^\n]*?<\|message\|>)|<channel\|>")
+    Regex::new(r"[<\[◁](?i-u:\|?/[\w:]*think(?:ing)?\|?)[>\]▷]|assistantfinal|<\|channel\|>final(?:[^\n]*?<\|message\|>)|<channel\|>")
         .expect("the pattern is fixed")
 });
 
@@ -72,6 +73,8 @@ mod tests {
             ("", "</think>"),
             ("[THINK]", "[/THINK]"),
             ("<seed:think>", "</seed:think>"),
+            ("◁think▷", "◁/think▷"),
+            ("", "assistantfinal"),
             ("<|channel>thought\n", "<channel|>"),
             ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
         ] {

@@ -1,11 +1,9 @@
 //! How much of a place the model is shown, and how much of it the model writes.
 
-use std::collections::{HashMap, HashSet};
-
+use super::relevance::scores;
 use crate::reply::has_marks;
 use crate::scope::{Place, Released, WorkingCopy};
 use crate::tokens::{self, Budget};
-use crate::words;
 
 /// Up to this, naming the lines that change costs about as much as writing them all.
 const LONGEST_RETYPED_LINES: usize = 16;
@@ -59,22 +57,6 @@ impl Extent {
             _ => shown,
         }
     }
-}
-
-/// How much each line shares with `words`. A word counts for less the more lines have it.
-fn scores(lines: &[&str], words: &str) -> Vec<f32> {
-    let terms = |text| -> HashSet<String> {
-        let is_no_word = |it: &&str| !it.is_ascii() || words::looks_like_code(it);
-        words::stems(text)
-            .into_iter()
-            .chain(words::tokens(text).into_iter().filter(is_no_word).map(str::to_owned))
-            .collect()
-    };
-    let wanted = terms(words);
-    let shared: Vec<HashSet<String>> = lines.iter().map(|line| &terms(line) & &wanted).collect();
-    let mut holders: HashMap<&String, f32> = HashMap::new();
-    shared.iter().flatten().for_each(|term| *holders.entry(term).or_default() += 1.0);
-    shared.iter().map(|terms| terms.iter().map(|term| holders[term].recip()).sum()).collect()
 }
 
 /// The first lines of `text`, and those around the lines that share most with `words`. `None` if none shares any.

@@ -11,6 +11,7 @@ use crate::words;
 const NEAR: usize = 1;
 const MOST_SIGNATURES: usize = 8;
 const MOST_RELATED_TOKENS: usize = 400;
+const MOST_SUSPECT_TOKENS: usize = 1000;
 const MOST_EARLIER_TOKENS: usize = 1200;
 
 /// An outline of what lies near the place, and in full what is locked or related. `seen` is not repeated.
@@ -47,6 +48,19 @@ pub fn around(copy: &WorkingCopy, place: &Place, task: &str, seen: &Released) ->
         _ => copy.outline(signatures.into_iter().take(MOST_SIGNATURES).chain(class)),
     };
     (outline, Released::join(&texts, "\n\n"))
+}
+
+/// The definitions under `fallback` of each file, other than `current`, as far as there is room.
+pub fn suspects(files: &Workspace, current: (FileId, &Place)) -> Vec<(FileId, Released)> {
+    let mut budget = Budget(MOST_SUSPECT_TOKENS);
+    let mut of_file = |file: FileId| {
+        let copy = &files[file];
+        let own = current.1.definition_in(copy.code()).filter(|_| file == current.0);
+        let ids = copy.granted().into_iter().filter(|&id| copy.is_fallback(id) && Some(id) != own);
+        let texts = ids.filter_map(|id| copy.show_definition(id)).filter(|text| budget.spend(text.tokens()));
+        (file, Released::join(&texts.collect::<Vec<_>>(), "\n\n"))
+    };
+    files.ids().map(&mut of_file).collect()
 }
 
 /// What has changed in each file since `earlier`, other than `current`. The latest files have first claim on the room.

@@ -27,6 +27,8 @@ pub struct Requests<'a> {
     pub files: &'a Workspace,
     /// The edits made since these are shown.
     pub earlier_files: &'a Workspace,
+    /// Whether the code under `fallback` is shown, so that the model can mend a fault where it lies.
+    pub shows_suspects: bool,
 }
 
 /// Nothing at all when a part is empty.
@@ -63,6 +65,15 @@ impl Requests<'_> {
         };
         let edits = surroundings::edits_since(self.earlier_files, self.files, current);
         Released::join(&edits.into_iter().map(section).collect::<Vec<_>>(), "\n\n")
+    }
+
+    fn suspects(&self, current: (FileId, &Place)) -> Released {
+        let section = |(file, code): (FileId, Released)| {
+            let wording = "If the fault lies in this code of {} instead, write the part that has it:\n{}";
+            fill(wording, &[&self.files[file].source().label(), &fenced(&self.files[file], &code)])
+        };
+        let suspects = if self.shows_suspects { surroundings::suspects(self.files, current) } else { Vec::new() };
+        Released::join(&suspects.into_iter().map(section).collect::<Vec<_>>(), "\n\n")
     }
 
     /// Asks for the code of one place. `remark` says why, or what was wrong with the last attempt.
@@ -105,7 +116,7 @@ impl Requests<'_> {
             _ => (Released::fixed(CHANGES), Released::join([&order, &Released::fixed("Give only the changes.")], " ")),
         };
         let ending = Released::join([&form, &self.task(remark), &may_add, remark, &order], "\n");
-        self.prompt(WRITER, &[plan, &edits, &outline, &related, &present, &ending])
+        self.prompt(WRITER, &[plan, &self.suspects((file, place)), &edits, &outline, &related, &present, &ending])
     }
 
     /// A question that is answered by picking from `choices`. `shown` comes before the task, and `remark` after it.

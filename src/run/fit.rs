@@ -131,6 +131,7 @@ impl Fit {
             last_change: &prepared.last_change,
             files,
             earlier_files,
+            shows_suspects: !self.is_led,
         }
     }
 
@@ -147,7 +148,7 @@ impl Fit {
         if prompt.tokens() + extent.likely_reply(&requests.files[step.file], &step.place) <= self.largest_window {
             return prompt;
         }
-        Requests { overview: &Released::default(), earlier_files: requests.files, ..*requests }
+        Requests { overview: &Released::default(), earlier_files: requests.files, shows_suspects: false, ..*requests }
             .code(step.file, &step.place, extent, plan, remark)
     }
 

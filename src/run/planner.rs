@@ -3,7 +3,7 @@
 use super::asker::Asker;
 use super::prepared::Prepared;
 use super::{Environment, Observer, Options};
-use crate::error::Result;
+use crate::error::{Kind, Result};
 use crate::intent::{Action, Menu, Offer, Pick, Ranking, Step, is_one_piece, questions};
 use crate::journal::record::Record;
 use crate::project::RelPath;
@@ -245,7 +245,13 @@ pub fn confirmed(
         return Ok(Vec::new());
     }
     let prompt = questions::confirm(&asker.requests(files, earlier_files), actions);
-    let mut chosen = asker.choose("what the task asks for", prompt, attempt)?;
+    let mut chosen = match asker.choose("what the task asks for", prompt, attempt) {
+        Err(error) if error.kind == Kind::Failed => {
+            asker.note("the model's answer on what the task asks for could not be read, and counts as no".to_owned());
+            Vec::new()
+        }
+        chosen => chosen?,
+    };
     chosen.truncate(chosen.iter().position(|&index| index == 0).unwrap_or(chosen.len()));
     Ok(actions.iter().map(|action| chosen.iter().any(|&index| actions[index - 1] == *action)).collect())
 }

@@ -103,7 +103,9 @@ fn run_one(run: &mut RunContext, command: &str, confinement: Option<&Confinement
     };
     let error = Error::new(Kind::Verify, format!("`{command}` {how}"))
         .cure("No edit was kept. `inlane show` has the last diff; `again` goes on from it, and `apply` writes it.");
-    Ok(Some(Failure { error, shown: released.fenced(""), output, failures: Failures::of(&ending.output), timed_out }))
+    let shown =
+        if timed_out && released.as_str().trim().is_empty() { Released::default() } else { released.fenced("") };
+    Ok(Some(Failure { error, shown, output, failures: Failures::of(&ending.output), timed_out }))
 }
 
 /// The shell says so with 126 or 127, and cmd with 9009 or by quoting the name. The edited code can too, but then names another program.

@@ -27,6 +27,8 @@ pub struct Worker<'a> {
     unwritten: Workspace,
     /// What a fresh start goes back to, and the attempt that left the files so.
     best: (Workspace, u32),
+    /// The files as this attempt found them.
+    inherited: Workspace,
     agenda: Agenda,
     manner: Manner,
     closing: Closing,
@@ -72,6 +74,7 @@ impl<'a> Worker<'a> {
             asker,
             unwritten: files.clone(),
             best: (files.clone(), 0),
+            inherited: files.clone(),
             files,
             agenda: Agenda::default(),
             manner,
@@ -161,6 +164,7 @@ impl<'a> Worker<'a> {
                 if steps.is_empty() { self.other_places(attempts)? } else { steps }
             }
         };
+        self.inherited = self.files.clone();
         self.agenda.begin_round(attempts.current());
         self.closing = Closing { planned_files: std::mem::take(&mut self.closing.planned_files), ..Closing::default() };
         self.add(steps);
@@ -362,15 +366,12 @@ impl<'a> Worker<'a> {
 
     fn drop_orphaned_imports(&mut self) {
         for file in self.files.ids().filter(|&file| self.files[file].is_changed()).collect::<Vec<_>>() {
-            if let Some((copy, names)) = splice::drop_orphaned_imports(self.files[file].original(), &self.files[file])
-                .ok()
-                .filter(|(_, names)| !names.is_empty())
-            {
-                self.asker.note(format!(
-                    "{} no longer uses {}, so that import is gone",
-                    copy.path(),
-                    words::listing(&names, 8)
-                ));
+            let inherited = self.files.as_in(&self.inherited, file).code().clone();
+            for before in [self.files[file].original().clone(), inherited] {
+                let dropped = splice::drop_orphaned_imports(&before, &self.files[file]).ok();
+                let Some((copy, names)) = dropped.filter(|(_, names)| !names.is_empty()) else { continue };
+                let names = words::listing(&names, 8);
+                self.asker.note(format!("{} no longer uses {names}, so that import is gone", copy.path()));
                 self.files[file] = copy;
             }
         }

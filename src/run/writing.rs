@@ -15,6 +15,8 @@ use crate::splice::{self, Effect, Refusal, Spliced};
 use crate::wire::Reply;
 use crate::words;
 
+const MOST_QUESTIONS_ON_EFFECTS: usize = 2;
+
 pub struct Writer<'w, 'a> {
     pub asker: &'w mut Asker<'a>,
     pub files: &'w Workspace,
@@ -90,6 +92,13 @@ impl Writer<'_, '_> {
                     let written = self.settle_doubt(written, again, attempts.allows_second_thoughts())?;
                     return Ok(AfterStep { further_steps, ..written });
                 }
+                Err(Refusal::Missing | Refusal::Anchor { count: 0, .. })
+                    if let Some(suspect) = self.suspect_in(&answer.reply) =>
+                {
+                    self.asker.refuse("the reply is about code under `fallback`, which is asked for next".to_owned());
+                    further_steps.push(suspect);
+                    return Ok(AfterStep { files: self.files.clone(), notes: Vec::new(), further_steps });
+                }
                 Err(refusal) => refusal,
             };
             self.asker.refuse(refusal.reason());
@@ -126,12 +135,24 @@ impl Writer<'_, '_> {
         }
     }
 
+    /// The definition under `fallback` that the reply has a version of, in place of the one that was asked for.
+    fn suspect_in(&self, reply: &Reply) -> Option<Step> {
+        let is_meant = |step: &&Step| {
+            !self.agenda.has_visited(step.file, &step.place, self.files)
+                && reply::is_about(&self.files[step.file], &step.place, reply.text())
+        };
+        self.asker.prepared.stated.suspects.iter().filter(|_| !self.asker.fit().is_led).find(is_meant).cloned()
+    }
+
     /// One try, which takes several requests where the model must be led from its diagnosis or quote to the code.
     fn converse(&mut self, this: &mut Try) -> Result<Answer> {
         let (file, place) = (self.step.file, &self.step.place);
         let copy = &self.files[file];
         let is_edit =
             |answer: &Answer| answer.outcome.as_ref().is_ok_and(|it| it.files[file].code().text != copy.code().text);
+        if let Some((begun, line)) = this.start.text(copy, place, this.extent).zip(self.obvious_line(this)) {
+            return self.rewrite(this, &begun, line);
+        }
         let mut answer = self.request(this)?;
         if answer.begun.is_some() && answer.reply.text().trim().is_empty() {
             self.asker.refuse("the begun reply was not continued, so the model is asked without one".to_owned());
@@ -152,11 +173,25 @@ impl Writer<'_, '_> {
         let Some(begun) = answer.begun.clone().filter(|_| this.asks_for_quote() && !is_edit(&answer)) else {
             return Ok(answer);
         };
-        let lines = match reply::quoted_lines(&place.shown(copy), answer.reply.text()) {
-            Ok(lines) => lines,
-            Err(refusal) => return Ok(Answer { outcome: Err(refusal), ..answer }),
-        };
-        let resumed = request::after_quote(&begun, &lines, &self.asker.prepared.scope.prompt, copy);
+        match reply::quoted_lines(&place.shown(copy), answer.reply.text()) {
+            Ok(lines) => self.rewrite(this, &begun, lines),
+            Err(refusal) => Ok(Answer { outcome: Err(refusal), ..answer }),
+        }
+    }
+
+    /// A guided model finds the line less often than the task's words do. It gets its turn when that has failed.
+    fn obvious_line(&self, this: &Try) -> Option<Released> {
+        let is_first = this.attempt == 1 && this.remark.is_empty() && self.step.reason.is_empty();
+        let is_wanted = is_first && this.asks_for_quote() && self.asker.fit().is_guided();
+        request::likeliest_line(self.copy(), &self.step.place, self.asker.prepared.scope.prompt.as_str())
+            .filter(|_| is_wanted)
+    }
+
+    /// Asks for the new version of `lines`, going on from the reply that was `begun` to quote them.
+    fn rewrite(&mut self, this: &Try, begun: &Released, lines: Released) -> Result<Answer> {
+        let (file, place) = (self.step.file, &self.step.place);
+        let copy = &self.files[file];
+        let resumed = request::after_quote(begun, &lines, &self.asker.prepared.scope.prompt, copy);
         let answer = self.request(&Try { resumed: Some(resumed), quoted: Some(lines.clone()), ..this.clone() })?;
         let is_version = reply::is_version_of(lines.as_str(), place.shown(copy).as_str(), answer.reply.text());
         let is_whole = |written: &AfterStep| {
@@ -259,28 +294,23 @@ impl Writer<'_, '_> {
             (after[step.file], outcome, is_lenient) = (copy.lenient(), Ok(lenient), true);
             notes.push(note);
         }
-        let mut permitted = Vec::from_iter(weigher.planned_rename());
-        if permitted.is_empty() {
-            permitted = self.ask_about(weigher.to_ask(!is_change(&outcome)), &reply, attempt)?;
-        }
-        for open in &permitted {
-            let renamed =
-                open.rename().and_then(|(place, to)| Some((place.definition_in(after[step.file].code())?, to)));
-            match renamed.map(|(id, to)| splice::rename(&self.asker.prepared.scope, &mut after, step.file, id, to)) {
-                Some(Err(refusal)) if is_rename => {
-                    return Ok(Answer { reply, begun, outcome: Err(refusal), further_steps: Vec::new() });
-                }
-                // It only looked like a rename, and counts as a removal and an addition.
-                Some(Err(_)) => continue,
-                _ => {}
+        // What one answer permits may bring further effects to light.
+        for _ in 0..MOST_QUESTIONS_ON_EFFECTS {
+            let mut permitted = Vec::from_iter(weigher.planned_rename());
+            if permitted.is_empty() {
+                permitted = self.ask_about(weigher.next_to_ask(!is_change(&outcome)), &reply, attempt)?;
             }
-            let action = open.action(&reply).filter(|_| !is_rename);
-            notes.extend(action.map(|it| format!("the model takes the task to ask for this too: {}", it.as_str())));
-        }
-        if !permitted.is_empty() {
+            if permitted.is_empty() {
+                break;
+            }
+            match self.make_renames(&permitted, &mut after, &reply) {
+                Ok(said) => notes.extend(said),
+                Err(refusal) => return Ok(Answer { reply, begun, outcome: Err(refusal), further_steps: Vec::new() }),
+            }
             weigher.confirm(permitted);
             outcome = read(&weigher, &after[step.file], text);
         }
+        notes.extend(weigher.note_on_what_stays().filter(|_| is_change(&outcome)));
         // A small model's stray version of another function is mostly noise, unless it came in place of the one asked for.
         let further_steps =
             if self.asker.fit().is_guided() && outcome.is_ok() { Vec::new() } else { weigher.further_steps() };
@@ -289,6 +319,29 @@ impl Writer<'_, '_> {
             AfterStep { files: after, notes: [notes, spliced.notes].concat(), further_steps: Vec::new() }
         });
         Ok(Answer { reply, begun, outcome, further_steps })
+    }
+
+    /// Makes the renames among the `permitted` effects, and gives a note for each effect that the step did not plan.
+    fn make_renames(
+        &self,
+        permitted: &[OpenEffect],
+        files: &mut Workspace,
+        reply: &Reply,
+    ) -> Result<Vec<String>, Refusal> {
+        let (file, is_planned) = (self.step.file, matches!(self.step.action, Action::Rename(_)));
+        let mut notes = Vec::new();
+        for open in permitted {
+            let renamed = open.rename().and_then(|(place, to)| Some((place.definition_in(files[file].code())?, to)));
+            match renamed.map(|(id, to)| splice::rename(&self.asker.prepared.scope, files, file, id, to)) {
+                Some(Err(refusal)) if is_planned => return Err(refusal),
+                // It only looked like a rename, and counts as a removal and an addition.
+                Some(Err(_)) => continue,
+                _ => {}
+            }
+            let action = open.action(reply).filter(|_| !is_planned);
+            notes.extend(action.map(|it| format!("the model takes the task to ask for this too: {}", it.as_str())));
+        }
+        Ok(notes)
     }
 
     /// Those of the effects that the model says the task asks for.

@@ -38,6 +38,17 @@ pub struct Uses {
 
 impl Symbol {
     pub fn new(files: &Workspace, home: &RelPath, code: &Code, id: DefinitionId) -> Self {
+        Self::among(files.iter().map(|copy| (copy.path(), copy.code())), home, code, id)
+    }
+
+    /// Its heirs and namesakes are looked for in `files`.
+    pub fn among<'f>(
+        files: impl Iterator<Item = (&'f RelPath, &'f Code)>,
+        home: &RelPath,
+        code: &Code,
+        id: DefinitionId,
+    ) -> Self {
+        let files: Vec<(&RelPath, &Code)> = files.collect();
         let definition = &code.definitions[id];
         let export_object = code.rules().export_object.as_deref();
         let is_local = !code.stands_alone(id);
@@ -47,7 +58,7 @@ impl Symbol {
         let all = || {
             files
                 .iter()
-                .flat_map(|copy| copy.code().definitions.iter().map(move |d| (copy.path(), d)))
+                .flat_map(|&(path, code)| code.definitions.iter().map(move |d| (path, d)))
                 .filter(|(_, d)| !d.is_text)
         };
         while let Some((_, heir)) = all().find(|(_, other)| {

@@ -59,7 +59,7 @@ pub fn drop_orphaned_imports(before: &Code, copy: &WorkingCopy) -> Result<(Worki
     let now = copy.code();
     let is_orphan = |name: &str| {
         let was_used = match before.imports_name(name) {
-            true => copy.is_whole() && is_used(before, name),
+            true => (copy.is_whole() || !copy.original().imports_name(name)) && is_used(before, name),
             false => now.rules().unused_imports_fail && !name.contains(|c: char| c.is_ascii_digit()),
         };
         was_used && !is_used(now, name) && !now.rules().may_act_unnamed(name)

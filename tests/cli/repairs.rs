@@ -48,6 +48,81 @@ fn a_failed_assertion_blames_the_namesake_that_the_test_can_reach() {
 }
 
 #[test]
+fn a_test_leads_through_its_imports_to_one_of_many_namesakes() {
+    let code = "def half(x):\n    return x\n";
+    for (import, call) in [
+        ("from z.sums import half", "half"),
+        ("from z import sums", "sums.half"),
+        ("from z import half", "half"),
+        ("from z.sums import half as part", "part"),
+    ] {
+        let test = format!("{import}\n\ndef test_it():\n    assert {call}(2) == 1\n");
+        let files = [("a/sums.py", code), ("b/sums.py", code), ("z/sums.py", code), ("tests/test_it.py", &test)];
+        let task = proposed(&files, ".", "tests/test_it.py:4: AssertionError");
+        assert!(task.contains("z/sums.py") && task.matches("half]").count() == 1, "{import}\n{task}");
+    }
+}
+
+#[test]
+fn a_test_leads_to_what_it_tests_and_falls_back_on_what_else_it_runs() {
+    let cart = "VAT = 2\n\nclass Other:\n    def net(self):\n        return 0\n\nclass Cart:\n    def __init__(self):\n        \
+                self.items = []\n\n    def add(self, x):\n        self.items.append(x)\n\n    def net(self):\n        \
+                return VAT\n\n    @property\n    def total(self):\n        return self.net()\n";
+    let fixture = "from cart import Cart\n\ndef filled():\n    return Cart().add(1)\n";
+    for (parameter, body, granted) in [
+        (
+            "",
+            "c = Cart(); c.add(2)\n    assert c.total == 2",
+            "[Cart.total]\n        fallback: [Cart.net, Cart.__init__, Cart.add, VAT]",
+        ),
+        ("", "pass\n    assert Cart() + Cart() == 2", "[Cart]\n        fallback: [VAT]"),
+        ("", "pass\n    assert VAT == 1", "[VAT]"),
+        ("filled", "pass\n    assert filled == 1", "[Cart.add]"),
+    ] {
+        let test = format!("from cart import Cart, VAT\n\ndef test_it({parameter}):\n    {body}\n");
+        let files = [("cart.py", cart), ("conftest.py", fixture), ("test_it.py", &test)];
+        let task = proposed(&files, ".", "test_it.py:5: AssertionError");
+        assert!(task.contains(&format!("- cart.py:\n        func: {granted}")), "{body}\n{task}");
+    }
+}
+
+#[test]
+fn an_assertion_of_the_program_that_is_run_is_not_granted() {
+    let main = "int add(int, int);\nint main(void) {\n  assert(add(2, 1) == 3);\n}\n";
+    let files = [("m.c", "int add(int a, int b) {\n  return a - b;\n}\n"), ("t.c", main)];
+    let task = proposed(&files, ".", "t: t.c:3: main: Assertion `add(2, 1) == 3' failed.");
+    let (write, read) = task.split_once("read:").unwrap();
+    assert!(write.contains("[add]") && !write.contains("t.c") && read.contains("[main]"), "{task}");
+}
+
+#[test]
+fn a_model_sees_the_suspects_and_may_mend_one_in_the_first_attempt() {
+    let (price, rate) = ("def price(n):\n    return n * VAT\n", Reply::code("VAT = 3"));
+    for (home, grant) in [
+        ("shop.py", "{shop.py: {func: price, fallback: VAT}}"),
+        ("rates.py", "{shop.py: {func: price}}, {rates.py: {fallback: VAT}}"),
+    ] {
+        let task = format!("prompt: Fix it\nverify: grep -q 3 {home}\nattempts: 1\naccess: {{write: [{grant}]}}");
+        let project = Project::new(&[("shop.py", price), ("task.yaml", &task)], vec![rate.clone(), rate.clone()]);
+        let before = format!("VAT = 2\n\n\n{price}");
+        project.write(home, &before);
+        project.run("run task.yaml").exits(0);
+        assert_eq!(project.read(home), before.replace('2', "3"));
+        assert!(project.asked(0).contains("VAT = 2"));
+    }
+}
+
+#[test]
+fn what_a_failed_attempt_added_goes_without_a_question() {
+    let task = "prompt: Fix it\nverify: grep -q 210 oven.py\naccess: {write: [{oven.py: {func: heat, imports: true}}]}";
+    let slow = Reply::code("import time\n\ndef heat():\n    time.sleep(pause)\n    return 190");
+    let project = Project::new(&[("oven.py", OVEN), ("task.yaml", task)], vec![slow, heat(210)]);
+    let ran = project.run("run task.yaml").exits(0);
+    assert_eq!(project.read("oven.py").trim_start(), OVEN.replace("180", "210"));
+    assert!(!ran.all.contains("lost a line"), "{}", ran.all);
+}
+
+#[test]
 fn a_stack_is_one_fault_and_its_callees_and_callers_are_suspects() {
     let code = "function tax(x) {\n  return x;\n}\nfunction total(x) {\n  return tax(x).y.z;\n}\nfunction pay() {\n  total(1);\n}\n";
     let task = proposed(&[("cart.js", code)], ".", "TypeError: no z\n ❯ total cart.js:5:3\n ❯ pay cart.js:8:3\n");
