@@ -51,8 +51,10 @@ pub fn context(app: &App, task: String, models: Vec<String>) -> Result<()> {
             print::BOLD,
             &format!("=== Request {} for {}, about {} tokens", index + 1, request.about, request.tokens),
         );
-        print::styled(print::DIM, "--- system");
-        print::plain(&request.system);
+        if !request.system.is_empty() {
+            print::styled(print::DIM, "--- system");
+            print::plain(&request.system);
+        }
         print::styled(print::DIM, "--- user");
         match index {
             _ if preview.shared.is_empty() => print::plain(&request.question),

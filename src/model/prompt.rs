@@ -10,6 +10,7 @@ const TEMPLATE_TOKENS: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Prompt {
+    /// Empty leaves the model its own.
     pub system: Released,
     /// The same in every request of a run, and first, so that the server's cache serves it.
     pub shared: Released,
@@ -41,6 +42,13 @@ impl Request<'_> {
 }
 
 impl Prompt {
+    /// A begun reply skips the reasoning. A system message replaces the model's own, without which SmolLM3, Magistral
+    /// and Granite do not reason.
+    pub fn for_reasoning(self) -> Self {
+        let question = Released::join([&self.system, &self.question], "\n\n");
+        Self { system: Released::default(), question, begun: None, ..self }
+    }
+
     pub fn user_text(&self) -> Released {
         Released::join([&self.shared, &self.question], "\n\n")
     }
@@ -52,7 +60,7 @@ impl Prompt {
 
     pub(super) fn messages(&self) -> Value {
         let turns = [
-            ("system", Some(self.system.clone())),
+            ("system", Some(self.system.clone()).filter(|system| !system.is_empty())),
             ("user", Some(self.user_text())),
             ("assistant", self.begun.clone()),
         ];

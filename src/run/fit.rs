@@ -3,7 +3,7 @@
 use super::prepared::Prepared;
 use crate::error::{Error, Result};
 use crate::intent::{self, Action, Detail, Menu, Offer, Ranking, Step, questions};
-use crate::model::{Model, Prompt, Setting, window};
+use crate::model::{Model, Prompt, Setting, Thinking, window};
 use crate::project::Planning;
 use crate::reply;
 use crate::request::{Extent, Requests, Start, likely_reply};
@@ -36,6 +36,8 @@ pub struct Fit {
     pub planning: Setting<&'static str>,
     /// Whether the model is led in small questions: about each place that it picks, and from a line to its new version.
     pub is_led: bool,
+    /// Whether the task has the model think about all its code.
+    thinks: bool,
     /// How much of the code a question shows.
     pub detail: Detail,
     /// What every request shows of the writable code. Empty where the model does not plan, or is guided.
@@ -66,6 +68,7 @@ impl Fit {
         let mut fit = Self {
             planning,
             is_led,
+            thinks: prepared.thinks == Some(true) && model.thinking != Thinking::Never,
             detail,
             overview,
             steps,
@@ -92,7 +95,7 @@ impl Fit {
         let likeliest = ranking.iter().flat_map(|ranking| &ranking.places).filter(|it| it.is_leaf).take(3);
         let for_steps = likeliest.map(|it| 2 * likely_reply(&files[it.file], &it.place)).max().unwrap_or(0);
         let for_checks = if prepared.checks.commands.is_empty() { 0 } else { CHECK_OUTPUT_TOKENS };
-        let for_thinking = fit.thinking_room(model.will_think(prepared.thinks == Some(true)));
+        let for_thinking = fit.thinking_room(model.will_think(fit.thinks));
         let essential =
             scope.listed_tokens() + fit.largest_request + for_steps + LATER_TOKENS + for_checks + for_thinking;
         let sweep_window = match cap {
@@ -166,7 +169,9 @@ impl Fit {
             Extent::Changes if !self.has_room_for(prepared, files, step, Extent::Changes) => Extent::Excerpt(
                 self.largest_window.saturating_sub(prepared.scope.listed_tokens()).min(LARGEST_EXCERPT * 2) / 2,
             ),
-            Extent::Changes if self.is_led && !reply::may_hold_fences(files[step.file].code()) => Extent::Line,
+            Extent::Changes if self.is_led && !self.thinks && !reply::may_hold_fences(files[step.file].code()) => {
+                Extent::Line
+            }
             extent => extent,
         }
     }
@@ -227,7 +232,7 @@ impl Fit {
                 let prompt = self.code_request(requests, &step, extent, &nothing, &nothing);
                 let (begun, reply) =
                     (Start::Fence.text(copy, &step.place, extent), extent.likely_reply(copy, &step.place));
-                (Some(step), Prompt { begun, ..prompt }, reply)
+                (Some(step), if self.thinks { prompt.for_reasoning() } else { Prompt { begun, ..prompt } }, reply)
             });
         plan.map(|prompt| (None, prompt, ANSWER_TOKENS)).into_iter().chain(written).collect()
     }

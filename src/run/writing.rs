@@ -261,10 +261,8 @@ impl Writer<'_, '_> {
             None => begun.clone().filter(|_| !this.asks_for_quote()),
         };
         let requests = self.asker.requests(files, self.earlier_files);
-        let prompt = Prompt {
-            begun: begun.clone(),
-            ..self.asker.fit().code_request(&requests, step, this.extent, &self.agenda.text(), &remark)
-        };
+        let prompt = self.asker.fit().code_request(&requests, step, this.extent, &self.agenda.text(), &remark);
+        let prompt = if this.thinks { prompt.for_reasoning() } else { Prompt { begun: begun.clone(), ..prompt } };
         let (words, shown) = (format!("{}\n{}", self.asker.prepared.words(), remark.as_str()), prompt.user_text());
         let mut weigher = Weigher::new(step, files, self.agenda, &words, shown.as_str(), self.asker.fit().is_guided());
         let read = |weigher: &Weigher, copy: &WorkingCopy, text: &str| {

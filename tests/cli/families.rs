@@ -47,8 +47,21 @@ fn think_asks_for_reasoning_on_both_protocols() {
     let chats = project.server.chats();
     assert!(chats[0]["think"] == true && chats[1]["chat_template_kwargs"]["enable_thinking"] == true);
     assert!(chats[0]["options"]["num_ctx"] == 8192 && chats[1]["max_tokens"].as_u64() > Some(4096));
-    assert!(chats.iter().all(|chat| chat["messages"][2].is_null()), "a begun reply would skip the reasoning");
     project.run("doctor").says("is asked to think only for hard steps");
+}
+
+#[test]
+fn a_request_for_reasoning_has_no_system_message_and_no_begun_reply() {
+    let project =
+        Project::oven("think: true", vec![heat(200)]).behaving(Behaviour { can_think: true, ..Behaviour::default() });
+    let shown = project.run("context task.yaml --json").json();
+    project.run("run task.yaml --dry-run").exits(0);
+    project.run(&format!("run task.yaml --api openai --host {}", project.server.address)).exits(0);
+    let request = &shown["requests"][0];
+    assert!(request["system"] == "" && request["begun"].is_null(), "{request}");
+    assert!(request["question"].as_str().unwrap().contains("in one code block"));
+    let sent: Vec<_> = project.server.chats().iter().map(|chat| chat["messages"].clone()).collect();
+    assert_eq!(sent, vec![json!([{"role": "user", "content": request["question"]}]); 2]);
 }
 
 #[test]
