@@ -39,6 +39,9 @@ static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("{python}|{others}")).expect("the pattern is fixed")
 });
 
+static FAILED_DOCTEST: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^test (.+?) - .*\(line ([0-9]+)\).* FAILED$").expect("the pattern is fixed"));
+
 const LIBRARY_FOLDERS: &[&str] =
     &["site-packages/", "node_modules/", "/lib/python", "/rustc/", "/.cargo/", "/usr/include/"];
 
@@ -60,13 +63,13 @@ impl Location {
         let before = text[..path.start()].rmatch_indices([' ', '\t', '(', '"', '\'', ':']).map(|(at, _)| at + 1);
         let starts = before.chain([0]).take(if found.get(1).is_some() { 0 } else { MOST_BREAKS });
         let mut spellings: Vec<String> =
-            [path.start()].into_iter().chain(starts).map(|start| text[start..path.end()].replace('\\', "/")).collect();
+            [path.start()].into_iter().chain(starts).map(|start| plain_path(&text[start..path.end()])).collect();
         spellings.dedup();
         Some(Self { spellings, line: line.as_str().parse().ok()?, role, end: line.end(), row: 0, message_row: 0 })
     }
 
     pub fn of(path: &str, line: usize, end: usize) -> Self {
-        Self { spellings: vec![path.replace('\\', "/")], line, role: Role::Diagnostic, end, row: 0, message_row: 0 }
+        Self { spellings: vec![plain_path(path)], line, role: Role::Diagnostic, end, row: 0, message_row: 0 }
     }
 
     /// In its shortest spelling.
@@ -86,13 +89,26 @@ impl Location {
             |long: &str, short: &str| long.strip_suffix(short).is_some_and(|r| r.is_empty() || r.ends_with('/'));
         let is_library = |folder: &&str| self.path().contains(folder) && !file.as_str().contains(folder);
         let fit = |spelling: &String| {
-            let (path, file) = (spelling.trim_start_matches("../").trim_start_matches("./"), file.as_str());
+            let (path, file) = (spelling.as_str(), file.as_str());
             let is_absolute = path.starts_with('/') || path.get(1..3) == Some(":/");
             (ends_with(file, path) || (is_absolute && ends_with(path, file)))
                 .then_some((path.len().min(file.len()), path.len() >= file.len()))
         };
         self.spellings.iter().filter_map(fit).max().filter(|_| !LIBRARY_FOLDERS.iter().any(is_library))
     }
+}
+
+/// With `/`, and without `.` or `..`. Those at its start are dropped, since the folder it starts from is not known.
+fn plain_path(written: &str) -> String {
+    let mut names = Vec::new();
+    for name in written.split(['/', '\\']) {
+        match name {
+            "." => {}
+            ".." => _ = names.pop(),
+            name => names.push(name),
+        }
+    }
+    names.join("/")
 }
 
 /// By its first word, as in `DeprecationWarning: …`, `[WARNING]` or `note: …`.
@@ -109,6 +125,12 @@ fn under_heading(heading: &str, line: &str) -> Option<Location> {
     Some(Location { role, ..Location::of(heading, number.parse().ok()?, line.len() - rest.len()) })
 }
 
+fn of_failed_doctest(line: &str) -> Option<Location> {
+    let found = FAILED_DOCTEST.captures(line)?;
+    let location = Location::of(&found[1], found[2].parse().ok()?, found.get(2)?.end());
+    Some(Location { role: Role::FrameInnermostFirst, ..location })
+}
+
 fn is_pytest_frame(line: &str) -> bool {
     line.trim_end().ends_with(':') || line.contains(": in ")
 }
@@ -117,8 +139,13 @@ fn is_pytest_frame(line: &str) -> bool {
 pub fn find(output: &str) -> Vec<Location> {
     let mut found: Vec<Location> = Vec::new();
     let (mut previous, mut heading) = ("", "");
+    let doctests: Vec<Location> = output.lines().filter_map(of_failed_doctest).collect();
     for (row, line) in output.lines().enumerate() {
-        if let Some(mut location) = under_heading(heading, line).or_else(|| Location::in_line(line)) {
+        // A doctest that panics gives its file, but a line of the program that rustdoc made of it.
+        let is_true =
+            |at: &Location| !(line.contains("panicked at") && doctests.iter().any(|it| it.path() == at.path()));
+        let location = of_failed_doctest(line).or_else(|| under_heading(heading, line));
+        if let Some(mut location) = location.or_else(|| Location::in_line(line).filter(is_true)) {
             (location.row, location.message_row) = (row, row);
             // rustc and ruff name the place on the line after the message.
             if line.trim_start().starts_with("-->") {
@@ -156,6 +183,9 @@ mod tests {
             ("/srv/my app/src/cart.js\n  3:7  error  'x' is never used  no-unused-vars", "src/cart.js", 3),
             ("app/[id]/page (old).tsx(2,3): error TS2322: no", "app/[id]/page (old).tsx", 2),
             ("text.c:5:10: error: expected ';'", "text.c", 5),
+            ("test/./unit/../../lib.h:2:12: error: no y", "lib.h", 2),
+            ("./../src/lib.h:2:12: error: no y", "src/lib.h", 2),
+            ("thread 'main' panicked at a.rs:5:1:\ntest a.rs - half (line 34) ... FAILED", "a.rs", 34),
         ] {
             let found = find(output);
             assert!(found[0].is_in(&RelPath::parse(file).unwrap()), "{output}: {found:?}");

@@ -101,11 +101,22 @@ pub fn assigns(code: &str, name: &str) -> bool {
         let count = |bracket: &str| tokens[..index].iter().filter(|token| **token == bracket).count();
         ["(", ","].contains(&at(index.wrapping_sub(1))) && count("(") > count(")")
     };
+    let is_type = |index: usize| opens_type(&code[..tokens[index].as_ptr().addr() - code.as_ptr().addr()]);
     (0..tokens.len()).filter(|&index| tokens[index] == name && at(index.wrapping_sub(1)) != ".").any(|index| {
-        (at(index + 1) == "=" && !["=", ">"].contains(&at(index + 2)) && !is_argument(index))
+        (at(index + 1) == "=" && !["=", ">"].contains(&at(index + 2)) && !is_argument(index) && !is_type(index))
             || (at(index + 1), at(index + 2)) == (":", "=")
-            || ["for", "as", "let", "var", "val", "const", "mut"].contains(&at(index.wrapping_sub(1)))
+            || (["for", "as", "let", "var", "val", "const", "mut"].contains(&at(index.wrapping_sub(1)))
+                && !matches!((at(index.wrapping_sub(2)), at(index.wrapping_sub(1))), ("&" | "*", "mut" | "const")))
     })
+}
+
+/// Whether a type comes next, as after `let total: &` and not after `if empty:`.
+fn opens_type(before: &str) -> bool {
+    let statement = before.rsplit(['\n', ';', '{']).next().unwrap_or("");
+    let blocks = ["if", "elif", "else", "for", "while", "with", "try", "except", "finally", "case", "default"];
+    let is_block = identifiers(statement).next().is_some_and(|first| blocks.contains(&first));
+    !is_block
+        && statement.rsplit_once(':').is_some_and(|(name, kind)| !name.ends_with(':') && !kind.contains(['=', ',']))
 }
 
 /// The candidate most like `word`, if any is near enough to be a slip.
@@ -175,6 +186,17 @@ mod tests {
     fn forms_of_a_word_share_a_stem() {
         assert_eq!(stems("removeItems"), stems("the item is removed"));
         assert_eq!(parts("parseHTTP_body").collect::<Vec<_>>(), ["parse", "HTTP", "body"]);
+    }
+
+    #[test]
+    fn a_type_before_an_equals_sign_is_not_assigned() {
+        for code in ["let i: Bill = x", "let i: &mut Bill = x", "def f(a, b: None | Bill = 1):", "else:\n  i: Bill = x"]
+        {
+            assert!(!assigns(code, "Bill"), "{code}");
+        }
+        for code in ["if a: n = 1", "def f():\n  n = 1", "a: int = 1; n = 2", "int Cart::n = 1", "case 1: n = 2"] {
+            assert!(assigns(code, "n"), "{code}");
+        }
     }
 
     #[test]

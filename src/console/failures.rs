@@ -39,8 +39,7 @@ impl Failures {
     pub fn of(output: &str) -> Self {
         let output = anstream::adapter::strip_str(output).to_string();
         let steady = |text: &str| CHANCE.replace_all(text, "").trim().to_owned();
-        let verdicts = output.lines().map(str::trim).filter(|line| VERDICT.is_match(line) && !TALLY.is_match(line));
-        let mut names: BTreeSet<String> = verdicts.map(|line| steady(test_name(line))).collect();
+        let mut names: BTreeSet<String> = failed_test_names(&output).map(steady).collect();
         if names.is_empty() {
             let lines: Vec<&str> = output.lines().collect();
             let faults = locations::find(&output).into_iter().filter(|location| location.role == Role::Diagnostic);
@@ -63,6 +62,11 @@ impl Failures {
     pub fn were_all_in(&self, earlier: &Self) -> bool {
         self.gist == earlier.gist || (!self.names.is_empty() && self.names.is_subset(&earlier.names))
     }
+}
+
+/// Each with the runner's words around it.
+pub fn failed_test_names(output: &str) -> impl Iterator<Item = &str> {
+    output.lines().map(str::trim).filter(|line| VERDICT.is_match(line) && !TALLY.is_match(line)).map(test_name)
 }
 
 /// pytest gives the reason after a dash, and TAP the name.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::condense::condense;
 pub use self::confine::Confinement;
-pub use self::failures::{Failures, Progress};
+pub use self::failures::{Failures, Progress, failed_test_names};
 pub use self::process::{Ending, run_attached, run_detached, shell};
 
 /// What `inlane console` keeps for `err: console.msg`.

@@ -58,9 +58,8 @@ pub fn inspect(scope: &Scope, files: &mut Workspace) -> Inspection {
         let copy = files[file].clone();
         let (old, new) = (copy.original(), copy.code());
         let now = old.counterparts_in(new);
-        let is_own = |id: DefinitionId| {
-            old.stands_alone(id) && !old.definitions[id].kind.is_secondary() && old.is_used_by_name(id)
-        };
+        let is_own =
+            |id: DefinitionId| !old.is_local(id) && !old.definitions[id].kind.is_secondary() && old.is_used_by_name(id);
         for id in old.ids().filter(|&id| is_own(id)) {
             match now[id] {
                 None if old.definitions[id].parent.is_none_or(|parent| now[parent].is_some()) => {

@@ -2,92 +2,20 @@
 
 use std::rc::Rc;
 
-use super::namesakes;
 use super::reach::{Reach, Site};
+use super::traces::{MOST_TARGETS, Spot, Traces};
 use crate::error::{Findings, Result};
-use crate::locations::{self, Location, Role};
 use crate::project::{Project, RelPath};
 use crate::scope::{Gate, Source};
-use crate::syntax::{DefinitionId, Language, Span, lines};
+use crate::syntax::{Language, Span};
 use crate::task::{Proposal, ProposedEntry};
-use crate::words;
 
-const MOST_TARGETS: usize = 4;
 const MOST_TESTS_READ: usize = 2;
 const MOST_TESTS_FOLLOWED: usize = 10;
 const MOST_HELPERS: usize = 4;
 const MOST_SUSPECTS: usize = 6;
-const MOST_LINES_BACK: usize = 10;
-const MOST_LOCATIONS: usize = 200;
 /// A check judges each try, so more of them pay.
 const ATTEMPTS: u32 = 6;
-
-/// A line that the output points at.
-struct Spot {
-    source: Rc<Source>,
-    /// `None` in top-level code.
-    id: Option<DefinitionId>,
-    line: Span,
-}
-
-impl Spot {
-    fn of(source: Rc<Source>, line: usize) -> Option<Self> {
-        let id = source.code().definition_at_line(line);
-        let line = lines::span_of_line(&source.code().text, line)?;
-        (!id.is_some_and(|id| source.is_hidden(id))).then_some(Self { source, id, line })
-    }
-
-    fn site(&self) -> Option<Site> {
-        Some(Site { source: Rc::clone(&self.source), id: self.id? })
-    }
-
-    /// An assertion in the program that the `command` runs is a test too, whatever its file is called.
-    fn is_test(&self, command: &str) -> bool {
-        let Some(site) = self.site() else { return self.source.path.is_of_tests() };
-        let first_word = words::identifiers(self.source.code().slice(&self.line)).next().unwrap_or("");
-        let is_run = words::mentions(command, self.source.path.file_name()) || site.definition().name() == "main";
-        site.is_test() || (is_run && first_word.to_lowercase().starts_with("assert"))
-    }
-
-    /// The code that may have led to a failure here, the likeliest first.
-    fn clues(&self) -> Vec<Span> {
-        let code = self.source.code();
-        let Some(id) = self.id else {
-            let earlier = |line: &Span| Some(lines::start(&code.text, line.start.checked_sub(1)?)..line.start);
-            return std::iter::successors(Some(self.line.clone()), earlier).take(MOST_LINES_BACK).collect();
-        };
-        let test = &code.definitions[id].span;
-        vec![self.line.clone(), test.start..self.line.start.max(test.start), test.clone()]
-    }
-}
-
-/// What an output points at.
-#[derive(Default)]
-struct Traces {
-    faults: Vec<Spot>,
-    /// The callers of the innermost frame.
-    callers: Vec<Site>,
-    tests: Vec<Spot>,
-    /// Top-level code on a stack, which may check what the lines before it have done.
-    scripts: Vec<Spot>,
-}
-
-impl Traces {
-    fn add(&mut self, location: &Location, spot: Spot, command: &str) {
-        let is_same = |other: &Spot| other.source.path == spot.source.path && other.id == spot.id;
-        match location.role {
-            _ if self.faults.iter().chain(&self.tests).any(is_same) => {}
-            // Warnings come last, and count only where nothing else failed.
-            Role::Warning if !self.tests.is_empty() => {}
-            _ if spot.is_test(command) => self.tests.push(spot),
-            // A compiler lists separate faults, and a stack one fault's callers.
-            Role::Diagnostic | Role::Warning => self.faults.extend((self.faults.len() < MOST_TARGETS).then_some(spot)),
-            _ if spot.id.is_none() => self.scripts.push(spot),
-            _ if self.faults.is_empty() => self.faults.push(spot),
-            _ => self.callers.extend(spot.site()),
-        }
-    }
-}
 
 /// A failed assertion points only at the test. This gives what it tests, and what else it uses on the way there.
 fn under_test(check: &Spot, reach: &mut Reach) -> (Vec<Site>, Vec<Site>) {
@@ -112,20 +40,35 @@ fn under_test(check: &Spot, reach: &mut Reach) -> (Vec<Site>, Vec<Site>) {
     (kinds.into_iter().find_map(of_kind).unwrap_or_default(), groups.concat())
 }
 
-/// What the `faults` use, then the `others`, then what those use in turn.
-fn suspects(faults: &[Site], others: Vec<Site>, is_taken: impl Fn(&Site) -> bool, reach: &mut Reach) -> Vec<Site> {
-    let (mut found, mut users, mut others) = (Vec::<Site>::new(), faults.to_vec(), others);
-    while !users.is_empty() && found.len() < MOST_SUSPECTS {
-        let used = users.iter().flat_map(|user| reach.used_in(&user.source, &user.definition().span));
-        let known = found.len();
-        for site in used.collect::<Vec<_>>().iter().chain(&std::mem::take(&mut others)).flat_map(Site::entrances) {
-            let is_new = !faults.iter().chain(&found).any(|other| other.overlaps(&site));
-            found.extend((is_new && !site.is_test() && !is_taken(&site)).then_some(site));
+struct Suspects<'s> {
+    faults: &'s [Site],
+    is_taken: &'s dyn Fn(&Site) -> bool,
+    found: Vec<Site>,
+}
+
+impl Suspects<'_> {
+    fn extend(&mut self, sites: impl IntoIterator<Item = Site>) {
+        for site in sites {
+            let is_new = !self.faults.iter().chain(&self.found).any(|other| other.overlaps(&site));
+            let has_room = self.found.len() < MOST_SUSPECTS;
+            self.found.extend((has_room && is_new && !site.is_test() && !(self.is_taken)(&site)).then_some(site));
         }
-        found.truncate(MOST_SUSPECTS);
-        users = found[known..].to_vec();
     }
-    found
+
+    /// What the faults use, then the `others`, then what those use in turn, then what their classes run unasked.
+    fn follow(&mut self, mut others: Vec<Site>, reach: &mut Reach) {
+        let (mut users, mut classes) = (self.faults.to_vec(), self.faults.to_vec());
+        while !users.is_empty() && self.found.len() < MOST_SUSPECTS {
+            let used = users.iter().flat_map(|user| reach.used_in(&user.source, &user.definition().span));
+            let (used, known): (Vec<Site>, _) = (used.chain(others.drain(..)).collect(), self.found.len());
+            self.extend(used.iter().flat_map(Site::entrances));
+            classes.extend(used.into_iter().filter(Site::is_class));
+            users = self.found[known..].to_vec();
+        }
+        if self.found.len() < MOST_SUSPECTS {
+            self.extend(reach.never_called(classes.iter().flat_map(Site::methods).collect()));
+        }
+    }
 }
 
 /// `write` is empty when the output points at nothing that may be written.
@@ -135,21 +78,10 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     findings.check()?;
     let files = gate.sweep(&RelPath::default(), Language::is_program, &mut Vec::new())?;
     let mut reach = Reach::new(project, &gate, &files);
-    let (rows, mut traces) = (output.lines().collect::<Vec<_>>(), Traces::default());
-    let mut has_fault = false;
-    for location in locations::find(output).into_iter().take(MOST_LOCATIONS) {
-        let source = namesakes::meant(project, &rows, &location, &files).and_then(|path| reach.open(path));
-        let spot = source.and_then(|source| Spot::of(source, location.line));
-        if let Some(spot) = spot.filter(|_| location.role != Role::Warning || !has_fault) {
-            traces.add(&location, spot, verify);
-        }
-        has_fault |= location.role != Role::Warning && !traces.faults.is_empty();
-    }
-    let Traces { faults: spots, callers, tests, scripts } = traces;
+    let Traces { faults: spots, callers, tests, scripts, has_run, named } =
+        Traces::read(project, output, verify, &files, &mut reach);
     let whole: Vec<&RelPath> = spots.iter().filter(|it| it.id.is_none()).map(|it| &it.source.path).collect();
     let (mut faults, mut others) = (spots.iter().filter_map(Spot::site).collect::<Vec<_>>(), callers);
-    // What a compiler or linter points at is itself at fault.
-    let has_suspects = !(tests.is_empty() && others.is_empty() && scripts.is_empty());
     let mut on_the_way = Vec::new();
     for check in tests.iter().chain(&scripts).take(MOST_TESTS_FOLLOWED) {
         let (tested, used) = under_test(check, &mut reach);
@@ -175,10 +107,14 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     for fault in faults.iter().filter(|fault| !is_taken(fault)) {
         ProposedEntry::add(&mut proposal.write, fault.source.path.as_str(), Some(fault.name()));
     }
-    if has_suspects {
-        for suspect in suspects(&faults, [others, on_the_way].concat(), is_taken, &mut reach) {
-            ProposedEntry::of(&mut proposal.write, suspect.source.path.as_str()).fallback.push(suspect.name());
-        }
+    let mut suspects = Suspects { faults: &faults, is_taken: &is_taken, found: Vec::new() };
+    if has_run {
+        suspects.follow([others, on_the_way].concat(), &mut reach);
+    } else {
+        suspects.extend(named);
+    }
+    for suspect in suspects.found {
+        ProposedEntry::of(&mut proposal.write, suspect.source.path.as_str()).fallback.push(suspect.name());
     }
     for test in tests.iter().take(MOST_TESTS_READ) {
         let list = if allow_tests { &mut proposal.write } else { &mut proposal.read };

@@ -7,3 +7,5 @@ pub mod fix;
 mod namesakes;
 pub mod places;
 mod reach;
+mod traces;
+mod verdicts;

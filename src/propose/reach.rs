@@ -12,6 +12,7 @@ use crate::words;
 const SEARCHED_BYTES: usize = 1 << 20;
 /// A name that more files hold is too common to be followed into all of them.
 const MOST_FILES_OF_A_NAME: usize = 40;
+const MOST_RENAMINGS: usize = 2;
 
 /// A definition in a file.
 #[derive(Clone)]
@@ -61,6 +62,14 @@ impl Site {
         if self.is_class() { visible.map(|id| Self { id, ..self.clone() }).collect() } else { vec![self.clone()] }
     }
 
+    /// The methods that its file gives this class, or the class of this method.
+    pub fn methods(&self) -> Vec<Self> {
+        let class = if self.is_class() { Some(self.definition().name()) } else { self.definition().owner() };
+        let all =
+            self.source.code().ids().filter(|&id| !self.source.is_hidden(id)).map(|id| Self { id, ..self.clone() });
+        all.filter(|site| site.is_run() && class.is_some() && site.definition().owner() == class).collect()
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
         let holds = |outer: &Self, inner: &Self| contains(&outer.definition().span, &inner.definition().span);
         self.source.path == other.source.path && (holds(self, other) || holds(other, self))
@@ -91,10 +100,32 @@ impl<'a> Reach<'a> {
         self.opened.entry(path.clone()).or_insert_with(|| self.gate.open_swept(path).ok().map(Rc::new)).clone()
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = (&'a RelPath, String)> + use<'a> {
+        let project = self.project;
+        self.files.iter().map(move |path| (path, project.skim(path, SEARCHED_BYTES).unwrap_or_default()))
+    }
+
+    /// Those of the `methods` that no code calls by name. The language may, for an operator or a conversion.
+    pub fn never_called(&self, mut methods: Vec<Site>) -> Vec<Site> {
+        let mut texts = self.texts();
+        while !methods.is_empty()
+            && let Some((_, text)) = texts.next()
+        {
+            methods.retain(|method| {
+                let name = method.definition().name();
+                !(words::mentions(&text, &format!(".{name}")) || text.contains(&format!("::{name}(")))
+            });
+        }
+        methods
+    }
+
     /// What the code in `span` uses, the surest first. Of namesakes, the surest and then the nearest count.
     pub fn used_in(&mut self, user: &Rc<Source>, span: &Span) -> Vec<Site> {
+        self.meant_by(user, user.code().identifiers.iter().filter(|it| contains(span, it)).collect(), MOST_RENAMINGS)
+    }
+
+    fn meant_by(&mut self, user: &Rc<Source>, mentions: Vec<&Span>, renamings: usize) -> Vec<Site> {
         let code = user.code();
-        let mentions: Vec<&Span> = code.identifiers.iter().filter(|it| contains(span, it)).collect();
         let originals: Vec<&Span> = mentions.iter().map(|mention| original(code, mention)).collect();
         let sources = self.holding(user, &originals.iter().map(|it| code.slice(it)).collect());
         let known = || sources.iter().map(|source| (&source.path, source.code()));
@@ -117,6 +148,15 @@ impl<'a> Reach<'a> {
                     continue;
                 };
                 candidates.push(((evidence, nearness(user, &source.path)), site));
+            }
+            if candidates.is_empty() && renamings > 0 && code.imports_name(code.slice(mention)) {
+                // An index file may pass it on under this name.
+                for index in sources.iter().filter(|source| source.path != user.path) {
+                    let Some(earlier) = renamed_to(index.code(), code.slice(original)) else { continue };
+                    let meant = self.meant_by(index, vec![earlier], renamings - 1);
+                    candidates
+                        .extend(meant.into_iter().map(|it| ((Evidence::Possible, nearness(user, &index.path)), it)));
+                }
             }
             let best = candidates.iter().map(|(rank, _)| *rank).max();
             found.extend(candidates.into_iter().filter(|it| Some(it.0) == best).map(|(rank, site)| (rank.0, site)));
@@ -141,8 +181,7 @@ impl<'a> Reach<'a> {
     /// The `user`, and for each of the `names` the nearest files of the program that hold it.
     fn holding(&mut self, user: &Rc<Source>, names: &HashSet<&str>) -> Vec<Rc<Source>> {
         let mut holders: HashMap<&str, Vec<&RelPath>> = HashMap::new();
-        for path in self.files.iter().filter(|path| !path.is_of_tests() && **path != user.path) {
-            let text = self.project.skim(path, SEARCHED_BYTES).unwrap_or_default();
+        for (path, text) in self.texts().filter(|(path, _)| !path.is_of_tests() && **path != user.path) {
             let held = names.iter().filter(|name| words::mentions(&text, name));
             held.for_each(|name| holders.entry(name).or_default().push(path));
         }
@@ -159,10 +198,13 @@ impl<'a> Reach<'a> {
 
 /// Where the file spells what `mention` stands for: in its import, if that gives it another name.
 fn original<'c>(code: &'c Code, mention: &'c Span) -> &'c Span {
-    let mut bindings = code.imports.iter().flat_map(|import| &import.bindings);
-    let binding = bindings.find(|it| code.slice(&it.name) == code.slice(mention));
-    let is_alias = |original: &&Span| code.slice(original) != code.slice(mention);
-    binding.map(|it| &it.original).filter(is_alias).unwrap_or(mention)
+    renamed_to(code, code.slice(mention)).unwrap_or(mention)
+}
+
+/// What an import brings in under the other `name`.
+fn renamed_to<'c>(code: &'c Code, name: &str) -> Option<&'c Span> {
+    let binding = code.imports.iter().flat_map(|import| &import.bindings).find(|it| code.slice(&it.name) == name)?;
+    Some(&binding.original).filter(|original| code.slice(original) != name)
 }
 
 /// The definitions of that name which can be granted, and can hold a fault.
@@ -173,7 +215,8 @@ fn named<'s>(source: &'s Source, name: &'s str) -> impl Iterator<Item = Definiti
         code.definitions[id].name() == name
             && (kind.is_callable() || kind.is_value() || code.is_class(id))
             && !(kind.is_secondary() || kind == DefinitionKind::Field || code.definitions[id].is_text)
-            && code.stands_alone(id)
+            // An include guard makes one statement of a whole header.
+            && (code.stands_alone(id) || (kind == DefinitionKind::Constant && code.definitions[id].parent.is_none()))
             && !source.is_hidden(id)
     })
 }

@@ -138,7 +138,10 @@ impl Writer<'_, '_> {
     /// The definition under `fallback` that the reply has a version of, in place of the one that was asked for.
     fn suspect_in(&self, reply: &Reply) -> Option<Step> {
         let is_meant = |step: &&Step| {
-            !self.agenda.has_visited(step.file, &step.place, self.files)
+            let is_it =
+                |other: &Step| other.file == step.file && other.place.covers(&step.place, self.files[step.file].code());
+            let is_to_come = !is_it(self.step) && self.agenda.pending().into_iter().any(|(_, other)| is_it(other));
+            (is_to_come || !self.agenda.has_visited(step.file, &step.place, self.files))
                 && reply::is_about(&self.files[step.file], &step.place, reply.text())
         };
         self.asker.prepared.stated.suspects.iter().filter(|_| !self.asker.fit().is_led).find(is_meant).cloned()
@@ -293,7 +296,8 @@ impl Writer<'_, '_> {
             notes.push(note);
         }
         // What one answer permits may bring further effects to light.
-        for _ in 0..MOST_QUESTIONS_ON_EFFECTS {
+        let is_about_suspect = matches!(outcome, Err(Refusal::Missing)) && self.suspect_in(&reply).is_some();
+        for _ in (0..MOST_QUESTIONS_ON_EFFECTS).filter(|_| !is_about_suspect) {
             let mut permitted = Vec::from_iter(weigher.planned_rename());
             if permitted.is_empty() {
                 permitted = self.ask_about(weigher.next_to_ask(!is_change(&outcome)), &reply, attempt)?;

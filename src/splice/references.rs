@@ -7,7 +7,7 @@ use super::exports;
 use super::receiver::{self, Verdict};
 use crate::project::RelPath;
 use crate::scope::Workspace;
-use crate::syntax::{Binding, Code, Definition, DefinitionId, Import, Span, contains, lines};
+use crate::syntax::{Binding, Code, Definition, DefinitionId, DefinitionKind, Import, Span, contains, lines};
 use crate::words;
 
 /// A definition as other files see it.
@@ -21,6 +21,8 @@ pub struct Symbol {
     has_namesake: bool,
     /// It stands inside a function, so no other file can mean it.
     is_local: bool,
+    /// No variable hides a type, though `x as Bill` reads as if one did.
+    is_type: bool,
     /// A member of this object, as `exports.f` is, counts as a top-level definition.
     export_object: Option<&'static str>,
 }
@@ -51,7 +53,7 @@ impl Symbol {
         let files: Vec<(&RelPath, &Code)> = files.collect();
         let definition = &code.definitions[id];
         let export_object = code.rules().export_object.as_deref();
-        let is_local = !code.stands_alone(id);
+        let is_local = code.is_local(id);
         let mut owners = Vec::from_iter(
             definition.owner().filter(|owner| !is_local && Some(*owner) != export_object).map(str::to_owned),
         );
@@ -75,6 +77,7 @@ impl Symbol {
             owners,
             has_namesake: false,
             is_local,
+            is_type: code.is_class(id) || definition.kind == DefinitionKind::Type,
             export_object,
         };
         symbol.has_namesake =
@@ -313,7 +316,9 @@ impl Symbol {
             let is_global =
                 code.rules().global_keyword.iter().any(|word| text.contains(&format!("{word} {}", self.name)));
             function.params.iter().flatten().any(|param| param.name == self.name)
-                || (!self.is_local && function.name() != self.name && !is_global && declares(code, &text, &self.name))
+                || (!(self.is_local || self.is_type || is_global)
+                    && function.name() != self.name
+                    && declares(code, &text, &self.name))
         })
     }
 }

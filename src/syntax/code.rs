@@ -111,8 +111,12 @@ impl Code {
             return before.is_empty() || before.ends_with('\n');
         }
         let in_statement = || self.statements.iter().any(|statement| contains(statement, &definition.span));
-        let in_function = self.lineage(id).skip(1).any(|outer| self.definitions[outer].kind.is_callable());
-        !(in_function || (definition.kind.is_value() && in_statement()))
+        !(self.is_local(id) || (definition.kind.is_value() && in_statement()))
+    }
+
+    /// Whether it is inside a function. Other files can mean what is only inside a condition or an include guard.
+    pub fn is_local(&self, id: DefinitionId) -> bool {
+        self.lineage(id).skip(1).any(|outer| self.definitions[outer].kind.is_callable())
     }
 
     /// The smallest definition that stands alone and holds the line, counted from 1.

@@ -96,6 +96,71 @@ fn an_assertion_of_the_program_that_is_run_is_not_granted() {
 }
 
 #[test]
+fn a_check_that_throws_in_main_is_not_granted() {
+    let main = "class Main {\n  static void main() {\n    if (Tax.of(1) != 2) throw new AssertionError();\n  }\n}\n";
+    let files = [("Tax.java", "class Tax {\n  static int of(int n) {\n    return n;\n  }\n}\n"), ("Main.java", main)];
+    let task = proposed(&files, ".", "java.lang.AssertionError\n\tat Main.main(Main.java:3)");
+    let (write, read) = task.split_once("read:").unwrap();
+    assert!(write.contains("[Tax.of]") && !write.contains("Main") && read.contains("[Main.main]"), "{task}");
+}
+
+#[test]
+fn a_test_that_is_only_named_leads_to_the_fault() {
+    let rust = |name: &str| format!("fn {name}() {{}}\n\n#[test]\nfn parses() {{\n    {name}();\n}}\n");
+    let files = [
+        ("m.go", "package m\n\nfunc Twice(x int) int {\n\treturn x\n}\n"),
+        ("m_test.go", "package m\n\nfunc TestTwice(t *T) {\n\tcheck(t, Twice(2), 4)\n}\n"),
+        ("util_test.go", "package m\n\nfunc check(t *T, got, want int) {\n\tt.Error(got)\n}\n"),
+        ("src/cart.rs", &rust("net")),
+        ("src/invoice.rs", &rust("gross")),
+    ];
+    for (output, granted) in [
+        ("--- FAIL: TestTwice (0.00s)\n    util_test.go:4: 2\nFAIL", "Twice"),
+        ("warning: unused\n --> src/cart.rs:1:4\ntest invoice::parses ... FAILED\nError: 1", "gross"),
+    ] {
+        let task = proposed(&files, ".", output);
+        let write = task.split_once("read:").unwrap().0;
+        assert!(write.contains(&format!("func: [{granted}]")) && write.matches("func:").count() == 1, "{task}");
+    }
+}
+
+#[test]
+fn a_suspect_may_be_reached_without_its_name_or_lie_in_a_header() {
+    let cart = "struct Cart;\n\nimpl Cart {\n    fn new() -> Self {\n        Self\n    }\n}\n\n\
+                impl Display for Cart {\n    fn fmt(&self) {}\n}\n";
+    let files = [
+        ("src/cart.rs", cart),
+        ("tests/it.rs", "use shop::cart::Cart;\n\n#[test]\nfn shows() {\n    assert!(Cart::new().to_string());\n}\n"),
+        ("q.h", "#ifndef Q_H\n#define Q_H\n#define CAP 4\n#endif\n"),
+        ("q.c", "#include \"q.h\"\nint room(int n) {\n  return 1 / (CAP - n);\n}\n"),
+        ("ts/user.ts", "interface User {\n  nam: string;\n}\nexport function show(u: User) {\n  return u.name;\n}\n"),
+        ("ts/index.ts", "export { show as label } from './user';\n"),
+        ("a.spec.ts", "import { label } from './ts';\ntest('it', () => {\n  expect(label(1)).toBe(2);\n});\n"),
+    ];
+    for (output, granted) in [
+        ("   at ./tests/it.rs:5:5", "[Cart.new]\n        fallback: [Cart.fmt]"),
+        ("#0  room () at q.c:3", "fallback: [CAP]"),
+        ("ts/user.ts(5,12): error TS2551: 'name' is not on type 'User'.", "[show]\n        fallback: [User]"),
+        ("ts/user.ts(5,12): error TS1005: ';' expected.", "[show]\n        imports"),
+        (" ❯ a.spec.ts:3:20", "func: [show]"),
+    ] {
+        let task = proposed(&files, ".", output);
+        assert!(task.contains(granted), "{output}\n{task}");
+    }
+}
+
+#[test]
+fn a_suspect_that_every_step_points_to_costs_no_attempt_and_no_question() {
+    let code = "fn net() -> u8 {\n    tax()\n}\n\nfn gross() -> u8 {\n    net()\n}\n\nfn tax() -> u8 {\n    2\n}\n";
+    let task = "prompt: Fix it\nverify: grep -q 3 a.rs\nattempts: 1\n\
+                access: {write: [{a.rs: {func: [net, gross], fallback: tax}}]}";
+    let tax = Reply::code("fn tax() -> u8 {\n    3\n}");
+    let project = Project::new(&[("a.rs", code), ("task.yaml", task)], vec![tax; 3]);
+    project.run("run task.yaml").exits(0);
+    assert_eq!(project.read("a.rs"), code.replace('2', "3"));
+}
+
+#[test]
 fn a_model_sees_the_suspects_and_may_mend_one_in_the_first_attempt() {
     let (price, rate) = ("def price(n):\n    return n * VAT\n", Reply::code("VAT = 3"));
     for (home, grant) in [
