@@ -166,6 +166,8 @@ impl Symbol {
                 && exports::entry(code, &self.name).is_some_and(|(whole, item)| contains(&item.unwrap_or(whole), &span))
             {
                 Verdict::Ours
+            } else if !is_code && !is_prose && is_in_macro(code, &span) {
+                Verdict::Unknown
             } else if !is_code {
                 // A string may hold a template, or the name for a lookup.
                 let is_reached = self.is_member() && is_in_template_tag(code, &span);
@@ -304,23 +306,42 @@ impl Symbol {
                     && after.starts_with([',', '}']);
                 if is_shorthand { Verdict::Unknown } else { Verdict::Ours }
             }
+            // Where a variable lasts only from its line to the end of its block, `let sum = sum(x)` calls the function.
+            true if !code.is_offside() && code.text[span.end..].starts_with('(') && !self.is_parameter(code, span) => {
+                Verdict::Unknown
+            }
             _ => Verdict::Other,
         }
     }
 
+    fn is_parameter(&self, code: &Code, span: &Span) -> bool {
+        let mut params = functions_around(code, span).flat_map(|function| function.params.iter().flatten());
+        params.any(|param| param.name == self.name)
+    }
+
     /// Whether a parameter or a local variable has the name there.
     fn is_shadowed(&self, code: &Code, span: &Span) -> bool {
-        let around = code.definitions.iter().filter(|d| d.kind.is_callable() && contains(&d.span, span));
-        around.into_iter().any(|function| {
-            let text = code.without_comments(&function.span);
-            let is_global =
-                code.rules().global_keyword.iter().any(|word| text.contains(&format!("{word} {}", self.name)));
-            function.params.iter().flatten().any(|param| param.name == self.name)
-                || (!(self.is_local || self.is_type || is_global)
+        self.is_parameter(code, span)
+            || functions_around(code, span).any(|function| {
+                let text = code.without_comments(&function.span);
+                let is_global =
+                    code.rules().global_keyword.iter().any(|word| text.contains(&format!("{word} {}", self.name)));
+                !(self.is_local || self.is_type || is_global)
                     && function.name() != self.name
-                    && declares(code, &text, &self.name))
-        })
+                    && declares(code, &text, &self.name)
+            })
     }
+}
+
+fn functions_around<'c>(code: &'c Code, span: &'c Span) -> impl Iterator<Item = &'c Definition> {
+    code.definitions.iter().filter(|it| it.kind.is_callable() && contains(&it.span, span))
+}
+
+/// The grammar does not read the body of a `#define`.
+fn is_in_macro(code: &Code, span: &Span) -> bool {
+    let is_define =
+        |it: &Definition| code.text[lines::start(&code.text, it.name_span.start)..].trim_start().starts_with('#');
+    code.definitions.iter().any(|it| !it.is_text && contains(&it.span, span) && is_define(it))
 }
 
 /// In a language with indented blocks any assignment makes a local variable. Elsewhere a declaration must.
