@@ -19,6 +19,8 @@ pub struct Symbol {
     /// For a member, its type and those that extend it. Empty for anything else.
     owners: Vec<String>,
     has_namesake: bool,
+    /// The files that import it under its own name, and so pass it on to those that import from them.
+    relays: Vec<RelPath>,
     /// It stands inside a function, so no other file can mean it.
     is_local: bool,
     /// No variable hides a type, though `x as Bill` reads as if one did.
@@ -76,13 +78,21 @@ impl Symbol {
             language_family: code.language.map(|language| language.family),
             owners,
             has_namesake: false,
+            relays: Vec::new(),
             is_local,
             is_type: code.is_class(id) || definition.kind == DefinitionKind::Type,
             export_object,
         };
         symbol.has_namesake =
             all().any(|(path, other)| other.name() == symbol.name && !symbol.is_defined_by(path, other));
-        symbol
+        let mut importers: Vec<_> = files.iter().filter(|(_, code)| code.imports_name(&symbol.name)).collect();
+        loop {
+            let next: Vec<_> = importers.extract_if(.., |(path, code)| symbol.reach_in(path, code)).collect();
+            if next.is_empty() {
+                return symbol;
+            }
+            symbol.relays.extend(next.into_iter().map(|&(path, _)| path.clone()));
+        }
     }
 
     pub fn is_member(&self) -> bool {
@@ -111,7 +121,7 @@ impl Symbol {
         }
     }
 
-    /// Whether the binding comes from the symbol's file, or from a package around it that passes the name on.
+    /// Whether the binding comes from the symbol's file, or from a file or package that passes the name on.
     pub fn is_source_of(&self, path: &RelPath, code: &Code, import: &Import, binding: &Binding) -> bool {
         let module = binding.module.as_ref().map_or("", |module| code.slice(module));
         let Some(modules) = &code.rules().modules else {
@@ -121,12 +131,13 @@ impl Symbol {
         let leads_to =
             |path: &[&str]| if modules.is_relative(module) { path == spelled } else { path.ends_with(&spelled) };
         let is_direct = leads_to(&home) && (!spelled.is_empty() || home.is_empty());
-        is_direct || (!self.has_namesake && (0..home.len()).any(|end| leads_to(&home[..end])))
+        let is_relayed = || !spelled.is_empty() && self.relays.iter().any(|relay| leads_to(&modules.path_of(relay)));
+        is_direct || is_relayed() || (!self.has_namesake && (0..home.len()).any(|end| leads_to(&home[..end])))
     }
 
     /// Whether the binding comes from the symbol's file itself.
     pub fn is_direct_source_of(&self, path: &RelPath, code: &Code, import: &Import, binding: &Binding) -> bool {
-        Self { has_namesake: true, ..self.clone() }.is_source_of(path, code, import, binding)
+        Self { has_namesake: true, relays: Vec::new(), ..self.clone() }.is_source_of(path, code, import, binding)
     }
 
     pub fn uses_in(&self, path: &RelPath, code: &Code) -> Uses {
