@@ -15,8 +15,10 @@ const TOKENS_PER_TIMEOUT: u32 = 500;
 /// Ollama ends a reply without a word at the 32nd equal token in a row.
 const ABORTED_AT_REPEATS: usize = 24;
 const LOOP_REPEATS: usize = 12;
+/// Code may repeat a row many times, but no answer repeats a block and the same words around it.
+const LOOP_REPEATS_OF_A_BLOCK: usize = 3;
 const LOOP_BYTES: usize = 600;
-const LONGEST_PERIOD: usize = 400;
+const LONGEST_PERIOD: usize = 4000;
 
 pub struct Protocol {
     pub endpoint: &'static str,
@@ -162,9 +164,7 @@ impl Reader<'_> {
         let elapsed = self.first_token.map_or(Duration::ZERO, |first| first.elapsed());
         if text.len() + self.completion.thought.len() > limits::REPLY_BYTES || tokens > self.request.reply_cap * 4 {
             Some(End::Length)
-        } else if tokens % 16 == 0
-            && repeating_tail(text, LOOP_REPEATS, LOOP_BYTES).is_some_and(|tail| !is_copied(tail))
-        {
+        } else if tokens % 16 == 0 && looping_tail(text).is_some_and(|tail| !is_copied(tail)) {
             Some(End::Loop)
         } else {
             (watch(&Progress { text, tokens, elapsed }) == Flow::Stop).then_some(End::Stopped)
@@ -183,6 +183,12 @@ fn is_too_long(said: &str) -> bool {
     ["length", "size", "window"].iter().any(|measure| said.contains(&format!("context {measure}")))
 }
 
+fn looping_tail(text: &str) -> Option<&str> {
+    let holds_blocks = |tail: &&str| tail.matches("```").count() >= 2 * LOOP_REPEATS_OF_A_BLOCK - 1;
+    repeating_tail(text, LOOP_REPEATS, LOOP_BYTES)
+        .or_else(|| repeating_tail(text, LOOP_REPEATS_OF_A_BLOCK, LOOP_BYTES).filter(holds_blocks))
+}
+
 /// The end of `text`, if it is one piece at least `repeats` times over and `bytes` long.
 fn repeating_tail(text: &str, repeats: usize, bytes: usize) -> Option<&str> {
     let all = text.as_bytes();
@@ -190,4 +196,19 @@ fn repeating_tail(text: &str, repeats: usize, bytes: usize) -> Option<&str> {
         let start = all.len().checked_sub((period * repeats).max(bytes))?;
         (all[start..all.len() - period] == all[start + period..]).then(|| &text[text.ceil_char_boundary(start)..])
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_with_the_same_words_around_it_is_a_loop_sooner_than_a_row_of_code() {
+        let words = (0..90).map(|n| format!("word{n} ")).collect::<String>();
+        let round = format!("{words}\n```python\nreturn 1\n```\n");
+        assert!(looping_tail(&round.repeat(2)).is_none());
+        assert!(looping_tail(&round.repeat(3)).is_some());
+        assert!(looping_tail(&format!("```\n{}", words.repeat(11))).is_none());
+        assert!(looping_tail(&words.repeat(12)).is_some());
+    }
 }
