@@ -42,7 +42,7 @@ fn under_test(check: &Spot, reach: &mut Reach) -> (Vec<Site>, Vec<Site>) {
 
 struct Suspects<'s> {
     faults: &'s [Site],
-    is_taken: &'s dyn Fn(&Site) -> bool,
+    is_barred: &'s dyn Fn(&Site) -> bool,
     found: Vec<Site>,
 }
 
@@ -51,7 +51,7 @@ impl Suspects<'_> {
         for site in sites {
             let is_new = !self.faults.iter().chain(&self.found).any(|other| other.overlaps(&site));
             let has_room = self.found.len() < MOST_SUSPECTS;
-            self.found.extend((has_room && is_new && !site.is_test() && !(self.is_taken)(&site)).then_some(site));
+            self.found.extend((has_room && is_new && !site.is_test() && !(self.is_barred)(&site)).then_some(site));
         }
     }
 
@@ -69,6 +69,14 @@ impl Suspects<'_> {
             self.extend(reach.never_called(classes.iter().flat_map(Site::methods).collect()));
         }
     }
+}
+
+/// In a folder of mostly tests, away from the faults. A model could pass the check by changing what loads their data.
+fn serves_tests(site: &Site, faults: &[Site], files: &[RelPath]) -> bool {
+    let folder = site.source.path.parent();
+    let (tests, others): (Vec<&RelPath>, _) =
+        files.iter().filter(|path| path.parent() == folder).partition(|path| path.is_of_tests());
+    tests.len() > 2 * others.len() && faults.iter().all(|fault| fault.source.path.parent() != folder)
 }
 
 /// `write` is empty when the output points at nothing that may be written.
@@ -107,7 +115,8 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     for fault in faults.iter().filter(|fault| !is_taken(fault)) {
         ProposedEntry::add(&mut proposal.write, fault.source.path.as_str(), Some(fault.name()));
     }
-    let mut suspects = Suspects { faults: &faults, is_taken: &is_taken, found: Vec::new() };
+    let is_barred = |site: &Site| is_taken(site) || serves_tests(site, &faults, &files);
+    let mut suspects = Suspects { faults: &faults, is_barred: &is_barred, found: Vec::new() };
     if has_run {
         suspects.follow([others, on_the_way].concat(), &mut reach);
     } else {

@@ -105,6 +105,18 @@ fn a_check_that_throws_in_main_is_not_granted() {
 }
 
 #[test]
+fn what_loads_the_data_in_a_folder_of_tests_is_no_suspect() {
+    let test = "from load import rows\nfrom sums import half\n\ndef test_it():\n    x = rows()\n    assert half(x)\n";
+    let mut files =
+        vec![("sums.py", "def half(x):\n    return x\n"), ("checks/load.py", "def rows():\n    return 0\n")];
+    for (tests, is_suspect) in [(&["checks/test_a.py"][..], true), (&["checks/test_b.py", "checks/test_c.py"], false)] {
+        files.extend(tests.iter().map(|path| (*path, test)));
+        let task = proposed(&files, ".", "checks/test_a.py:6: AssertionError");
+        assert!(task.contains("func: [half]") && task.contains("fallback: [rows]") == is_suspect, "{task}");
+    }
+}
+
+#[test]
 fn a_test_that_is_only_named_leads_to_the_fault() {
     let rust = |name: &str| format!("fn {name}() {{}}\n\n#[test]\nfn parses() {{\n    {name}();\n}}\n");
     let files = [
