@@ -23,7 +23,7 @@ pub struct Symbol {
     relays: Vec<RelPath>,
     /// It stands inside a function, so no other file can mean it.
     is_local: bool,
-    /// No variable hides a type, though `x as Bill` reads as if one did.
+    /// `x as Bill` reads like a declaration, so a variable with a type's name is taken for the type.
     is_type: bool,
     /// A member of this object, as `exports.f` is, counts as a top-level definition.
     export_object: Option<&'static str>,
