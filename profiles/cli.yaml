@@ -4,7 +4,14 @@ priority: -1
 skip: [dist/, build/]
 caches: [$CACHE/ccache]
 verify:
-  - {run: make test, when: Makefile, containing: "test:", defines_command: true}
-  - {run: make check, when: Makefile, containing: "check:", defines_command: true}
-  - {run: make, when: Makefile, defines_command: true}
-  - {run: cmake --build build, when: build/CMakeCache.txt}
+  # make takes a folder named `test` for the finished target, unless the target is phony or made anew.
+  - run: make -B test
+    when: Makefile
+    matching: &test '(?m)^(?:[\w./-]+ +)*test(?: +[\w./-]+)* *::?(?:[^=:]|$)'
+    unless: '(?m)^\.PHONY *:(?:.*\\\r?\n)*(?:.*\s)?test(?:\s|$)'
+    beside: test/**
+    defines_command: true
+  - {run: make test, when: Makefile, matching: *test, defines_command: true}
+  - {run: make check, when: Makefile, matching: '(?m)^(?:[\w./-]+ +)*check(?: +[\w./-]+)* *::?(?:[^=:]|$)', defines_command: true}
+  - {run: make, when: Makefile, extensions: &c [c, h, cc, cpp, cxx, hh, hpp, hxx], beside: "*.{c,cc,cpp,cxx}", defines_command: true}
+  - {run: cmake --build build, when: build/CMakeCache.txt, extensions: *c}

@@ -2,7 +2,10 @@ about: Go modules
 marks: [go.mod]
 priority: 2
 skip: [vendor/, /bin/, go.sum]
-caches: [$CACHE/go-build, ~/go/pkg, $GOCACHE, $GOMODCACHE]
+extensions: [go]
+# `./...` stops at a module inside another.
+nearest: true
+caches: [$CACHE/go-build, $CACHE/golangci-lint, ~/go/pkg, $GOCACHE, $GOMODCACHE, $GOPATH/pkg]
 verify:
   - {run: go test ./..., when: go.mod}
 example: greet.go

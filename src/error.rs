@@ -18,7 +18,7 @@ pub enum Kind {
 }
 
 /// A line of a task or settings file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FileLine {
     pub file: String,
     pub line: usize,

@@ -34,9 +34,9 @@ pub enum Role {
 
 static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
     let python = r#"File "([^"]+)", line ([0-9]+)"#;
-    let others =
-        r#"((?:[A-Za-z]:)?[^ \t:"'(]+\.[A-Za-z][A-Za-z0-9]*)(?::line |:\[?|\(|: line | on line )([0-9]+)(?:[^0-9.]|$)"#;
-    Regex::new(&format!("{python}|{others}")).expect("the pattern is fixed")
+    let shellcheck = r"^In (.+) line ([0-9]+):$";
+    let others = r#"((?:[A-Za-z]:)?[^ \t:"'(]+\.[A-Za-z][A-Za-z0-9]*)(?::line |:\[?|\(|[:,]? line | on line | at line )([0-9]+)(?:[^0-9.]|\.?$)"#;
+    Regex::new(&format!("{python}|{others}|{shellcheck}")).expect("the pattern is fixed")
 });
 
 static FAILED_DOCTEST: LazyLock<Regex> =
@@ -48,11 +48,14 @@ const LIBRARY_FOLDERS: &[&str] =
 impl Location {
     pub fn in_line(text: &str) -> Option<Self> {
         let found = PATTERN.captures(text)?;
-        let (path, line) = found.get(1).zip(found.get(2)).or(found.get(3).zip(found.get(4)))?;
+        let (path, line) =
+            found.get(1).zip(found.get(2)).or(found.get(3).zip(found.get(4))).or(found.get(5).zip(found.get(6)))?;
         // A fault has its message beside it, and a frame at most the name of its function before it.
         let (start, says_something) = (text.trim_start(), text[line.end()..].contains(char::is_alphabetic));
         let role = if found.get(1).is_some() || (path.as_str().ends_with(".py") && is_pytest_frame(text)) {
             Role::FrameInnermostLast
+        } else if found.get(5).is_some() {
+            Role::Diagnostic
         } else if start.starts_with("at ") || text.starts_with('\t') || !(says_something || start.starts_with("-->")) {
             Role::FrameInnermostFirst
         } else if is_warning(&text[..path.start()]) || is_warning(&text[line.end()..]) {
@@ -182,6 +185,9 @@ mod tests {
             ("[ERROR] /srv/app/src/Cart.java:[3,16] incompatible types", "src/Cart.java", 3),
             ("/srv/my app/src/cart.js\n  3:7  error  'x' is never used  no-unused-vars", "src/cart.js", 3),
             ("app/[id]/page (old).tsx(2,3): error TS2322: no", "app/[id]/page (old).tsx", 2),
+            ("In bin/my list line 3:", "bin/my list", 3),
+            ("Died at lib/Cart.pm line 12.", "lib/Cart.pm", 12),
+            ("Parse error in cart.sql at line 4: no", "cart.sql", 4),
             ("text.c:5:10: error: expected ';'", "text.c", 5),
             ("test/./unit/../../lib.h:2:12: error: no y", "lib.h", 2),
             ("./../src/lib.h:2:12: error: no y", "src/lib.h", 2),

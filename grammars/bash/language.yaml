@@ -14,6 +14,7 @@ preamble:
   - {node: command, matching: '^set\s'}
 identifiers: [word, variable_name]
 checker: bash -n {}
+skip_mark: '^\s*skip\b|# *shellcheck +disable'
 definitions:
   - {node: function_definition, kind: function}
   - {node: variable_assignment, kind: variable, body: value, if: "^/=program,declaration_command"}

@@ -14,6 +14,7 @@ blanks:
   - {matching: '(?s)^[ \t]*(#[ \t]*(?:else|elif).*?)^[ \t]*#[ \t]*endif', if_unbalanced: true}
   - {matching: '^[ \t]*(#[ \t]*(?:if|else|elif|endif)(?:.*\\\r?\n)*.*)'}
 checker: cc -fsyntax-only -w {}
+skip_mark: '\bGTEST_SKIP\b|\bDISABLED_\w+|\bTEST_IGNORE|\bSKIP\(|NOLINT|#pragma \w+ diagnostic ignored'
 definitions:
   - node: function_definition
     kind: function

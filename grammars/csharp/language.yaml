@@ -13,12 +13,13 @@ imports:
 folder_shares_names: true
 implicit_receiver: true
 has_overloads: true
-test_marks: ["[Test]", "[Fact]"]
+test_marks: ["[Test]", "[Fact]", "[Theory]", "[TestMethod]"]
 # A condition may stand anywhere, and each of its arms may open the same block.
 blanks:
   - {matching: '(?s)^[ \t]*(#[ \t]*(?:else|elif).*?)^[ \t]*#[ \t]*endif', if_unbalanced: true}
   - {matching: '^[ \t]*(#[ \t]*(?:if|else|elif|endif)(?:.*\\\r?\n)*.*)'}
 has_directives: true
+skip_mark: '[\[,] *(?:Ignore|Explicit|SuppressMessage)\b|\bSkip *= *"|\bAssert\.(?:Ignore|Inconclusive|Skip\w*|Pass)\(|#pragma warning disable'
 definitions:
   - {node: namespace_declaration, kind: namespace}
   - {node: class_declaration, kind: class}

@@ -11,6 +11,7 @@ preamble:
   - {node: library_name}
   - {node: part_of_directive}
 implicit_receiver: true
+skip_mark: '\bskip: |@Skip\b|// *ignore(?:_for_file)?:'
 definitions:
   - {node: class_declaration, kind: class}
   - {node: mixin_declaration, kind: class}

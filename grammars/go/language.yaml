@@ -19,6 +19,7 @@ builtins: >-
   any append bool byte cap clear close complex copy delete error float32 float64 imag int int16 int32 int64 int8 len
   make max min new panic print println real recover rune string uint uint16 uint32 uint64 uint8 uintptr
 checker: gofmt -e {}
+skip_mark: '\b[tbs]\.Skip(?:f|Now)?\(|//go:build ignore|// ?nolint|//lint:ignore'
 definitions:
   - {node: function_declaration, kind: function}
   - {node: method_declaration, kind: method, owner: receiver/..type_identifier}

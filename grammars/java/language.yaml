@@ -18,6 +18,7 @@ implicit_receiver: true
 has_overloads: true
 test_marks: ["@Test"]
 checker: javac -proc:none -XDshould-stop.ifError=PARSE -XDshould-stop.ifNoError=PARSE {}
+skip_mark: '@(?:\w+\.)*(?:Disabled\w*|Ignore|SuppressWarnings)\b|\bassume(?:True|False|That)\(|enabled *= *false'
 definitions:
   - {node: class_declaration, kind: class}
   - {node: record_declaration, kind: class}

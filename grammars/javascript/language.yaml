@@ -63,6 +63,7 @@ builtins: >-
   requestAnimationFrame require self sessionStorage setImmediate setInterval setTimeout structuredClone test vi window
 same_quotes: true
 checker: node --check {}
+skip_mark: '\b(?:it|test|describe|suite|context)(?:\.\w+)*\.(?:skip|skipIf|only|todo|failing|fails|fixme)\b|\b(?:xit|xtest|xdescribe|fdescribe)\(|^\s*fit\(|\b(?:this|t|ctx)\.(?:skip|todo)\(|\{ *(?:skip|todo): *true|@ts-(?:ignore|nocheck|expect-error)|(?:es|ox)lint-disable|biome-ignore'
 definitions:
   - {node: function_declaration, kind: function}
   - {node: generator_function_declaration, kind: function}

@@ -17,6 +17,7 @@ folder_shares_names: true
 implicit_receiver: true
 has_overloads: true
 test_marks: ["@Test"]
+skip_mark: '@(?:\w+\.)*(?:Disabled\w*|Ignore|Suppress)\b|\bassume(?:True|False|That)\('
 definitions:
   - {node: class_declaration, kind: class, body: class_body|enum_class_body}
   - {node: object_declaration, kind: class, body: class_body}

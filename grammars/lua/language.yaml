@@ -20,6 +20,7 @@ constructors: [new]
 own_object: [self]
 arguments_are_optional: true
 checker: luac -p {}
+skip_mark: '\bpending\(|luacheck: *ignore|@diagnostic +disable'
 definitions:
   - {node: function_declaration, kind: function}
   - node: assignment_statement

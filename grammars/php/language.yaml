@@ -20,6 +20,7 @@ constructors: [__construct]
 own_object: [this, self, static, parent]
 checker: php -l {}
 wrappers: [expression_statement]
+skip_mark: '\bmarkTest(?:Skipped|Incomplete)\(|->skip\(|@phpstan-ignore|@psalm-suppress|phpcs:(?:ignore|disable)'
 definitions:
   - {node: namespace_definition, kind: namespace, if: body}
   - {node: class_declaration, kind: class}

@@ -56,6 +56,7 @@ builtins: >-
 breaks_need_brackets: true
 same_quotes: true
 checker: python3 -I -m ast {}
+skip_mark: '\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail|importorskip)\(|@(?:unittest\.)?(?:skip\w*|expectedFailure)\b|\.skipTest\(|\braise (?:unittest\.)?SkipTest|__test__ = False|\bcollect_ignore|# *(?:(?:ruff|flake8): *)?(?i:noqa)|# *(?:type|pyright|ty): *ignore|# *pylint: *disable|# *mypy: *ignore|doctest: *\+SKIP'
 definitions:
   - {node: function_definition, kind: function}
   - {node: class_definition, kind: class}

@@ -18,6 +18,7 @@ own_object: [self]
 implicit_receiver: true
 section_labels: [public, protected, private]
 checker: ruby -c {}
+skip_mark: '^\s*(?:skip|pending|xit|xdescribe|xcontext)\b|\bskip: |rubocop:disable'
 definitions:
   - {node: class, kind: class}
   - {node: module, kind: class}

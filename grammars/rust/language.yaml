@@ -35,6 +35,7 @@ builtins: >-
   Box Clone Default Err From Into IntoIterator Iterator None Ok Option Result Self Some String ToString TryFrom Vec
   alloc bool cfg char core derive drop f32 f64 i128 i16 i32 i64 i8 isize std str u128 u16 u32 u64 u8 usize
 checker: rustfmt --edition 2024 < {}
+skip_mark: '#!?\[(?:ignore|should_panic|allow\(|expect\(|cfg\((?:any\(\)|false)\))'
 definitions:
   - {node: function_item, kind: function}
   - {node: function_signature_item, kind: prototype}

@@ -9,6 +9,7 @@ folder_shares_names: true
 implicit_receiver: true
 has_overloads: true
 own_object: [self, Self, super]
+skip_mark: '\bXCTSkip\w*\(|\.disabled\("|\bXCTExpectFailure\b|swiftlint:disable'
 definitions:
   - {node: class_declaration, kind: impl, if: declaration_kind/=extension}
   - {node: class_declaration, kind: class}

@@ -77,17 +77,17 @@ pub struct EditArguments {
     /// What to do
     #[arg(short, long, allow_hyphen_values = true)]
     pub prompt: String,
-    /// Send this too; may be repeated, like the next three
-    #[arg(long, value_name = "PLACE")]
+    /// Send these too. Like the next three, it takes every word up to the next flag
+    #[arg(long, value_name = "PLACE", num_args = 1..)]
     pub read: Vec<String>,
-    /// Never send or change this place or pattern
-    #[arg(long, value_name = "PLACE")]
+    /// Never send or change these places or patterns
+    #[arg(long, value_name = "PLACE", num_args = 1..)]
     pub ban: Vec<String>,
-    /// Let the model add this definition
-    #[arg(long, value_name = "PATH:NAME")]
+    /// Let the model add these definitions
+    #[arg(long, value_name = "PATH:NAME", num_args = 1..)]
     pub new: Vec<String>,
-    /// Check the change with this command, instead of the project's
-    #[arg(long, value_name = "CMD")]
+    /// Check the change with these commands, each in quotes, instead of the project's `verify`
+    #[arg(long, value_name = "CMD", num_args = 1..)]
     pub verify: Vec<String>,
     /// Let the model add imports to the files of named parts
     #[arg(long)]
@@ -192,7 +192,7 @@ pub enum Command {
     /// Run a failing command, propose a task that mends it, and run that
     #[command(after_help = "Example:\n  inlane fix --review pytest -q")]
     Fix {
-        /// Make the failing tests writable too
+        /// Make the failing tests writable too, and let an edit skip or remove checks
         #[arg(long)]
         allow_tests: bool,
         #[command(flatten)]

@@ -5,14 +5,15 @@ use serde_json::json;
 
 use super::arguments::Global;
 use super::{App, Connection, Exit, print};
-use crate::console::Confinement;
+use crate::console::Means;
 use crate::error::{Error, Findings, Problem, Result};
 use crate::journal::State;
 use crate::model::{Setting, window};
-use crate::project::Planning;
 use crate::project::user::UserConfig;
+use crate::project::{Planning, RelPath, SETTINGS_FILE};
 use crate::run::{default_models, planning_for};
-use crate::scope::Gate;
+use crate::scope::{Expected, Scope};
+use crate::task::Task;
 use crate::words;
 
 /// The first Ollama that can be told not to cut a prompt silently.
@@ -53,8 +54,9 @@ impl Examination {
 
     fn project(&mut self, app: &App) {
         let (project, settings) = (&app.project, &app.project.settings);
-        let origin = |is_set: bool| if is_set { "inlane.yaml" } else { "the default" };
-        let profile_origin = if settings.profile.is_some() { "inlane.yaml" } else { "the files here" };
+        let file = project.settings_file().unwrap_or(SETTINGS_FILE);
+        let origin = |is_set: bool| if is_set { file } else { "the default" };
+        let profile_origin = if settings.profile.is_some() { file } else { "the files here" };
         self.note("profile", project.profiles(), |profiles| format!("{} (from {profile_origin})", profiles[0].name));
         self.setting(
             "encoding",
@@ -63,28 +65,39 @@ impl Examination {
         );
         let verify = settings.verify.as_ref().map_or("none".to_owned(), ToString::to_string);
         self.setting("verify", verify, origin(settings.verify.is_some()));
-        let why_off = origin(settings.sandbox.is_bare_flag);
-        match (settings.sandbox.is_on, Confinement::probe()) {
-            (true, Err(problem)) => _ = self.note("sandbox", Err::<(), _>(problem.into()), |()| String::new()),
-            (true, Ok(())) => self.setting("sandbox", "on", "inlane.yaml"),
-            (false, Ok(())) => self.setting("sandbox", "off, though `sandbox: true` would work here", why_off),
-            (false, Err(problem)) => self.setting("sandbox", format!("off, and {}", problem.cause), why_off),
-        }
+        self.sandbox(app, origin(settings.sandbox.is_some()));
         let mut findings = Findings::default();
-        Gate::new(project, &[], &mut findings);
-        self.note("bans", findings.check(), |()| {
-            format!(
-                "{} (from {})",
-                words::listing(settings.bans.iter().map(|ban| &ban.pattern.value), 10),
-                origin(!settings.bans.is_empty())
-            )
-        });
+        let scope = Scope::resolve(project, &Task::default(), &Expected::default(), &mut findings);
+        // The settings files further down are read as a sweep meets them.
+        let files = scope.gate.sweep(&RelPath::default(), |_| true, &mut Vec::new()).unwrap_or_default();
+        scope.gate.locked_among(&files);
+        let policy = scope.gate.policy();
+        let count = |key| words::count(policy.iter().filter(|line| line.key == key).count(), key);
+        self.note("bans", findings.check(), |()| format!("{} and {}", count("ban"), count("lock")));
+        policy.iter().for_each(|line| self.setting(line.key, &line.value, &line.origin));
         let runs = State::existing(project).and_then(|state| state.map(|state| state.check()).transpose());
         self.note("state", runs, |runs| {
             runs.map_or("no .inlane yet".to_owned(), |runs| {
                 format!("{} in .inlane, all readable", words::count(runs, "run"))
             })
         });
+    }
+
+    fn sandbox(&mut self, app: &App, origin: &str) {
+        match &app.project.settings.sandbox {
+            Some(sandbox) if sandbox.is_on => {
+                let means = Means::strict(sandbox.allows_network).map_err(Error::from);
+                self.note("sandbox", means, |means| format!("on, by {means} (from {origin})"));
+            }
+            Some(_) => self.setting("sandbox", "off, so checks run unconfined", origin),
+            None => match Means::best() {
+                Ok(means) => self.setting("sandbox", format!("writes are confined by {means}"), origin),
+                Err(Problem { cause, cure, .. }) => {
+                    let detail = format!("checks run unconfined, since {cause}");
+                    self.findings.push(Finding { check: "sandbox", ok: true, detail, cure });
+                }
+            },
+        }
     }
 
     fn server(&mut self, app: &App) -> Option<()> {

@@ -12,6 +12,15 @@ use crate::run::TaskList;
 use crate::task::{Proposal, ProposedEntry, Task};
 
 fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
+    // The rest of an unquoted prompt, or a second model, would otherwise become a new file.
+    let is_stray = |word: &&String| {
+        !word.contains(['.', '/', '\\', ':', '*'])
+            && [project.start(), project.root()].iter().all(|it| !it.join(word).exists())
+    };
+    if let Some(word) = arguments.places.iter().find(is_stray).filter(|_| arguments.places.len() > 1) {
+        return Err(Error::usage(format!("`{word}` stands among the places, but there is no such file"))
+            .cure(format!("Put the prompt in quotes, and commas between models. To make that file, write ./{word}")));
+    }
     let parse = |typed: &[String]| typed.iter().map(|it| TypedPlace::parse(project, it)).collect::<Result<Vec<_>>>();
     let bans = arguments.ban.iter().map(|it| TypedPlace::parse_ban(project, it)).collect::<Result<Vec<_>>>()?;
     let mut write = TypedPlace::entries(&parse(&arguments.places)?);

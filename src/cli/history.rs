@@ -139,6 +139,7 @@ fn print_record(record: &Record) {
         .tips
         .iter()
         .map(|tip| format!("tip: {tip}"))
+        .chain(record.doubts.iter().map(|doubt| format!("not verified: {doubt}")))
         .chain(record.notes.iter().map(|note| format!("note: {note}")));
     remarks.chain(errors).for_each(|line| print::plain(&line));
 }

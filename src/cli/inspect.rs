@@ -74,6 +74,10 @@ pub fn context(app: &App, task: String, models: Vec<String>) -> Result<()> {
         }
     }
     history::print_boundary(&preview.sent, &preview.withheld);
+    if !preview.policy.is_empty() {
+        print::styled(print::BOLD, "\nPolicy");
+        preview.policy.iter().for_each(|line| print::plain(&format!("  {line}")));
+    }
     print::plain(&format!(
         "\nFor {} with a window of {} and {} planning (from {}); {} masked.",
         preview.model,

@@ -56,6 +56,7 @@ pub fn of_run(record: &Record) -> String {
             "Checks",
             record.checks.iter().map(|check| format!("{}: {}", span(&check.command), check_result(check))),
         ),
+        section("Not verified", record.doubts.iter().map(|doubt| span(doubt))),
         section(
             "Sent",
             record.sent.iter().map(|sent| format!("{} {}, {} tokens", span(&sent.path), span(&sent.form), sent.tokens)),

@@ -8,6 +8,7 @@ mod diff_view;
 mod doctor;
 mod edit;
 pub mod history;
+pub mod init;
 pub mod inspect;
 mod markdown;
 pub mod models;
@@ -106,7 +107,7 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
         Command::Show { run, md, .. } => history::show(&app()?, run, md)?,
         Command::Usage => history::usage(&app()?)?,
         Command::Init { path, profile } => {
-            status::init(&folder.join(path.unwrap_or_default()), profile.as_deref(), global.json)?
+            init::init(&folder.join(path.unwrap_or_default()), profile.as_deref(), global.json, &cancel)?
         }
         Command::Status => status::status(&app()?)?,
         Command::Doctor => return Ok(doctor::examine(app(), global)),

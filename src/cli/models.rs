@@ -8,7 +8,6 @@ use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 use super::{App, Connection, ask, print};
 use crate::error::{Doing, Error, Kind, Result};
 use crate::model::{Installed, Server, best_installed, is_same_model};
-use crate::project::SETTINGS_FILE;
 use crate::project::user::{self, UserConfig};
 use crate::run::default_models;
 use crate::words;
@@ -89,7 +88,10 @@ pub fn delete(server: &Server, name: &str) -> Result<()> {
 
 /// Written where it takes effect: in the project if that names a model, else in the user's config.
 pub fn set_default(app: &App, name: &str) -> Result<()> {
-    let in_project = (!app.project.settings.models.is_empty()).then(|| app.project.root().join(SETTINGS_FILE));
+    let in_project = match app.project.settings_file() {
+        Some(name) if !app.project.settings.models.is_empty() => Some(app.project.root().join(name)),
+        _ => None,
+    };
     let homeless = || Error::failed("there is no home folder for your config").cure("Set INLANE_CONFIG_DIR.");
     let path = in_project.or_else(UserConfig::path).ok_or_else(homeless)?;
     user::set_default_model(&path, name)?;

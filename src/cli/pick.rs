@@ -15,7 +15,9 @@ pub fn grants(app: &App) -> Result<Option<Vec<ProposedEntry>>> {
     let mut findings = Findings::default();
     let gate = Gate::new(&app.project, &[], &mut findings);
     findings.check()?;
-    let is_offered = |path: &RelPath| path.parent().as_str() != "yaml" && !path.file_name().starts_with('.');
+    let is_offered = |path: &RelPath| {
+        path.parent().as_str() != "yaml" && !path.file_name().starts_with('.') && gate.lock_on(path).is_none()
+    };
     let mut files = gate.sweep(&RelPath::default(), is_offered, &mut Vec::new())?;
     files.sort_by_cached_key(|path| !Language::is_program(path));
     let labels: Vec<&str> = files.iter().map(RelPath::as_str).chain([NEW_FILE]).collect();

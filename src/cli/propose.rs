@@ -3,24 +3,33 @@
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::Duration;
 
 use serde_json::json;
 
 use super::progress::Progress;
 use super::{App, Exit, ask, models, print, running};
-use crate::console::{self, Captured};
+use crate::console::{self, Captured, Ending};
 use crate::error::{Doing, Error, Kind, Result};
 use crate::journal::State;
 use crate::propose;
-use crate::run::{Options, TaskList};
+use crate::run::{Options, TaskList, timeout_in};
 use crate::task::Task;
 use crate::words;
 
+/// As from the `timeout` program.
+const TIMED_OUT: i32 = 124;
 const NOT_FOUND: Exit = 127;
 const NOT_RUNNABLE: Exit = 126;
 
-/// Runs the command where inlane was started, showing its output and keeping it.
-fn capture(app: &App, arguments: &[String], echo: &mut dyn Write) -> Result<std::io::Result<Captured>> {
+/// Runs the command where inlane was started, showing its output and keeping it. With a `timeout` it runs as a check
+/// does, without input and in a process group of its own.
+fn capture(
+    app: &App,
+    arguments: &[String],
+    timeout: Option<Duration>,
+    echo: &mut dyn Write,
+) -> Result<std::io::Result<Captured>> {
     let line = console::command_line(arguments);
     let state = State::create(&app.project)?;
     // On Windows, only the shell finds `npm.cmd` and its like.
@@ -35,8 +44,16 @@ fn capture(app: &App, arguments: &[String], echo: &mut dyn Write) -> Result<std:
     command.current_dir(app.project.start());
     app.cancel.catch_signals();
     let time = jiff::Timestamp::now();
-    let ending =
-        console::run_attached(command, &app.cancel, &mut |bytes| _ = echo.write_all(bytes).and_then(|()| echo.flush()));
+    let mut echo = |bytes: &[u8]| _ = echo.write_all(bytes).and_then(|()| echo.flush());
+    let mut ending = match timeout {
+        Some(timeout) => console::run_watched(command, timeout, &app.cancel, &mut echo),
+        None => console::run_attached(command, &app.cancel, &mut echo),
+    };
+    if let (Ok(ending @ Ending { timed_out: true, .. }), Some(timeout)) = (&mut ending, timeout) {
+        let notice = format!("The command timed out after {} s", timeout.as_secs());
+        print::note(&format!("{notice}; `verify_timeout` in inlane.yaml sets that limit"));
+        (ending.exit_code, ending.output) = (TIMED_OUT, format!("{}{notice}.\n", ending.output));
+    }
     let captured = ending.map(|ending| Captured {
         command: line,
         time,
@@ -54,7 +71,7 @@ fn could_not_start(arguments: &[String], cause: &dyn std::fmt::Display) -> Error
 pub fn console(app: &App, arguments: &[String]) -> Result<Exit> {
     let mut echo: Box<dyn Write> =
         if app.global.json { Box::new(std::io::stderr()) } else { Box::new(std::io::stdout()) };
-    match capture(app, arguments, &mut echo)? {
+    match capture(app, arguments, None, &mut echo)? {
         Ok(captured) => {
             if app.global.json {
                 print::json(&captured);
@@ -69,8 +86,8 @@ pub fn console(app: &App, arguments: &[String]) -> Result<Exit> {
 }
 
 pub fn fix(app: &App, arguments: &[String], allow_tests: bool, options: Options, stops_on_keys: bool) -> Result<Exit> {
-    let captured =
-        capture(app, arguments, &mut std::io::stderr())?.map_err(|cause| could_not_start(arguments, &cause))?;
+    let captured = capture(app, arguments, Some(timeout_in(&app.project)), &mut std::io::stderr())?
+        .map_err(|cause| could_not_start(arguments, &cause))?;
     app.cancel.check()?;
     match captured.exit_code {
         0 if app.global.json => print::versioned(json!({"exit_code": 0, "errors": [], "runs": [], "skipped": []})),
@@ -83,12 +100,8 @@ pub fn fix(app: &App, arguments: &[String], allow_tests: bool, options: Options,
 
 fn mend(app: &App, captured: &Captured, allow_tests: bool, options: Options, stops_on_keys: bool) -> Result<Exit> {
     // Checks run in the root, and the command may depend on where it was typed.
-    let verify = match app.project.within_root(app.project.start()).filter(|folder| !folder.is_root()) {
-        Some(folder) => {
-            format!("{} && {}", console::command_line(&["cd".to_owned(), format!("./{folder}")]), captured.command)
-        }
-        None => captured.command.clone(),
-    };
+    let verify =
+        console::in_folder(&app.project.within_root(app.project.start()).unwrap_or_default(), &captured.command);
     let mut proposal = propose::fix::propose(
         &app.project,
         &anstream::adapter::strip_str(&captured.output).to_string(),

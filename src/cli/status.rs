@@ -1,40 +1,12 @@
-//! Set-up: `init` and `status`.
-
-use std::path::Path;
+//! `status`, and the facts that head the menu.
 
 use serde::Serialize;
-use serde_json::json;
 
 use super::{App, Connection, history, print};
-use crate::console::Confinement;
 use crate::error::Result;
 use crate::journal::State;
-use crate::model::DEFAULT_MODEL;
-use crate::project::profile::Profile;
-use crate::project::setup;
 use crate::run::default_models;
 use crate::words;
-
-pub fn init(folder: &Path, profile: Option<&str>, as_json: bool) -> Result<()> {
-    let profile = match profile {
-        Some(name) => Profile::named(name)?,
-        None => Profile::detect(folder)?.remove(0),
-    };
-    let files = setup::init(folder, &profile, DEFAULT_MODEL, Confinement::probe().is_ok())?;
-    if as_json {
-        let written: Vec<&str> = files.iter().filter(|(_, is_new)| *is_new).map(|(name, _)| *name).collect();
-        print::versioned(json!({"profile": profile.name, "written": written}));
-        return Ok(());
-    }
-    if files[0].1 {
-        print::plain(&format!("Profile: {} ({})", profile.name, profile.about));
-    }
-    files
-        .iter()
-        .for_each(|(name, is_new)| print::plain(&format!("{} {name}", if *is_new { "Wrote" } else { "Kept your" })));
-    print::styled(print::GOOD, "Try it with: inlane run example");
-    Ok(())
-}
 
 /// The facts that head the menu.
 #[derive(Serialize)]
@@ -95,7 +67,7 @@ pub fn status(app: &App) -> Result<()> {
         return Ok(());
     }
     let mut rows = overview.rows();
-    let unset = if app.project.is_set_up() { "" } else { ", no inlane.yaml" };
+    let unset = if app.project.settings_file().is_some() { "" } else { ", no inlane.yaml" };
     rows.insert(1, vec!["Profile".to_owned(), format!("{}{unset}", overview.profile)]);
     rows.extend(overview.captured.map(|captured| vec!["Captured".to_owned(), captured]));
     print::table(&[], &rows);

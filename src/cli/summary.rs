@@ -28,7 +28,8 @@ fn idle_steps(record: &Record) -> impl Iterator<Item = &StepRecord> {
 /// The diff and one summary line.
 pub fn print_result(record: &Record) {
     let files = words::count(record.changed_files.len(), "file");
-    let verified = if record.checks.is_empty() { "" } else { " and verified" };
+    let verified = if record.verified { " and verified" } else { ", not verified," };
+    let unconfined = if record.unconfined { "; the checks ran unconfined" } else { "" };
     let (style, what) = match record.outcome {
         Outcome::Done => (print::GOOD, format!("{files} changed{verified}")),
         Outcome::DryRun => (print::BOLD, format!("dry run, {files} would change")),
@@ -52,6 +53,7 @@ pub fn print_result(record: &Record) {
             .iter()
             .filter(left_undone)
             .for_each(|step| print::plain(&format!("left out in review: {}", step.subject())));
+        record.doubts.iter().for_each(|doubt| print::styled(print::BOLD, &format!("not verified: {doubt}")));
         record.unchanged_files.iter().for_each(|path| print::plain(&format!("stayed as it was: {path}")));
     }
     record.tips.iter().for_each(|tip| print::plain(&format!("tip: {tip}")));
@@ -60,7 +62,10 @@ pub fn print_result(record: &Record) {
         Some(earlier) => format!("the change is that of run {earlier}"),
         None => tokens_line(record),
     };
-    print::styled(style, &format!("Run {}: {what} in {}{commit}; {cost}", record.id, print::seconds(record.seconds)));
+    print::styled(
+        style,
+        &format!("Run {}: {what} in {}{commit}{unconfined}; {cost}", record.id, print::seconds(record.seconds)),
+    );
 }
 
 pub fn check_result(check: &Check) -> String {

@@ -8,10 +8,12 @@ mod process;
 
 use serde::{Deserialize, Serialize};
 
+use crate::project::RelPath;
+
 pub use self::condense::condense;
-pub use self::confine::Confinement;
+pub use self::confine::{Confinement, Means};
 pub use self::failures::{Failures, Progress, failed_test_names};
-pub use self::process::{Ending, run_attached, run_detached, shell};
+pub use self::process::{Ending, run_attached, run_detached, run_watched, shell};
 
 /// What `inlane console` keeps for `err: console.msg`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,6 +22,14 @@ pub struct Captured {
     pub time: jiff::Timestamp,
     pub exit_code: i32,
     pub output: String,
+}
+
+/// A line that starts in the project's root, and runs `line` in `folder`.
+pub fn in_folder(folder: &RelPath, line: &str) -> String {
+    match folder.is_root() {
+        true => line.to_owned(),
+        false => format!("{} && {line}", command_line(&["cd".to_owned(), format!("./{folder}")])),
+    }
 }
 
 /// The arguments as one line for the shell. A single argument is taken to be such a line already.

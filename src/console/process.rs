@@ -16,6 +16,7 @@ use crate::cancel::{Cancel, POLL};
 const LINGER: Duration = Duration::from_millis(300);
 /// A terminal's Ctrl+C reaches the command too. One that has not reacted by then is told again, then ended.
 const SECOND_INTERRUPT: Duration = Duration::from_millis(500);
+const LAST_WORDS: Duration = Duration::from_secs(1);
 const LAST_PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Debug)]
@@ -60,18 +61,46 @@ pub fn run_attached(command: Command, cancel: &Cancel, echo: &mut dyn FnMut(&[u8
 }
 
 /// Runs without input in a process group of its own, all of which has ended when this returns.
-pub fn run_detached(mut command: Command, timeout: Duration, cancel: &Cancel) -> io::Result<Ending> {
+pub fn run_detached(command: Command, timeout: Duration, cancel: &Cancel) -> io::Result<Ending> {
+    run_in_own_group(command, timeout, Duration::ZERO, cancel, &mut |_| {})
+}
+
+/// The same, passing its output on to `echo`. It is interrupted before it is ended, so that it can say where it was.
+pub fn run_watched(
+    command: Command,
+    timeout: Duration,
+    cancel: &Cancel,
+    echo: &mut dyn FnMut(&[u8]),
+) -> io::Result<Ending> {
+    run_in_own_group(command, timeout, LAST_WORDS, cancel, echo)
+}
+
+fn run_in_own_group(
+    mut command: Command,
+    timeout: Duration,
+    patience: Duration,
+    cancel: &Cancel,
+    echo: &mut dyn FnMut(&[u8]),
+) -> io::Result<Ending> {
     command.stdin(Stdio::null());
     let mut running = Running::start(command, true)?;
     let started = Instant::now();
     let mut ended = None;
     while ended.is_none() && started.elapsed() < timeout && !cancel.is_requested() {
-        ended = running.step(&mut |_| {})?;
+        ended = running.step(echo)?;
+    }
+    let (timed_out, interrupted) = (ended.is_none() && !cancel.is_requested(), Instant::now());
+    #[cfg(unix)]
+    if ended.is_none() && !patience.is_zero() {
+        running.child.signal(2).ok();
+    }
+    while ended.is_none() && interrupted.elapsed() < patience {
+        ended = running.step(echo)?;
     }
     // It fails when the whole group has already gone.
     _ = running.child.start_kill();
     let status = ended.map_or_else(|| running.child.wait(), Ok)?;
-    Ok(running.finish(status, ended.is_none() && !cancel.is_requested(), &mut |_| {}))
+    Ok(running.finish(status, timed_out, echo))
 }
 
 struct Running {

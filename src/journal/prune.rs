@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use super::state::OVERWRITTEN;
 use super::{Journal, disk, entry, record, results};
 use crate::error::{Doing, Result};
 
@@ -30,6 +31,10 @@ impl Journal<'_> {
         }
         for number in self.excess(self.state.run_numbers()?, record::path, allowance) {
             disk::remove_file(&self.state.dir(), Path::new(&record::path(number))).doing("prune the records")?;
+        }
+        let overwritten = |run| format!("{OVERWRITTEN}/{run}");
+        for run in self.excess(self.state.numbers(OVERWRITTEN, "")?, overwritten, allowance) {
+            disk::remove_tree(&self.state.dir(), Path::new(&overwritten(run))).doing("prune the overwritten texts")?;
         }
         let results = self.excess(self.state.numbers(results::FOLDER, "")?, results::folder, allowance);
         results.into_iter().for_each(|run| self.state.drop_result(run));

@@ -164,6 +164,15 @@ pub struct Record {
     /// Run once an attempt had gone wrong, to tell old failures from new.
     #[serde(default)]
     pub checks_without_edit: Vec<Check>,
+    /// Checks ran and passed, and nothing casts doubt on that.
+    #[serde(default)]
+    pub verified: bool,
+    /// Why checks that passed do not verify the change.
+    #[serde(default)]
+    pub doubts: Vec<String>,
+    /// Checks ran, and could write anywhere.
+    #[serde(default)]
+    pub unconfined: bool,
     /// The files that the run left changed. After a failure, those that could not be restored.
     pub changed_files: Vec<String>,
     /// The files that the task grants by name and that stayed as they were.

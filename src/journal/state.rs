@@ -12,9 +12,11 @@ use serde::de::DeserializeOwned;
 use super::disk::{self, PRIVATE_FILE};
 use crate::console::Captured;
 use crate::error::{Doing, Error, Result};
-use crate::project::{Project, STATE_FOLDER};
+use crate::project::pins::Pin;
+use crate::project::{Project, RelPath, STATE_FOLDER};
 
 const VERSION: &str = "1";
+pub(super) const OVERWRITTEN: &str = "overwritten";
 const CONSOLE_FILE: &str = "console.json";
 /// Far above anything that inlane writes.
 const LARGEST_FILE: u64 = 256 << 20;
@@ -72,11 +74,19 @@ impl State {
         Ok(is_gone)
     }
 
-    /// Moves a file or folder from the project's root into `saved`, and gives its new path.
-    pub fn set_aside(&self, project: &Project, name: &str) -> Result<String> {
-        let folder = self.next_saved_folder()?;
+    /// Keeps the texts that the checks of a run have overwritten, and gives the folder that holds them.
+    pub fn keep_overwritten(project: &Project, run: u64, files: &[(&RelPath, &[u8])]) -> Result<String> {
+        // The checks may have removed `.inlane` too.
+        let (state, folder) = (Self::create(project)?, format!("{OVERWRITTEN}/{run}"));
+        files.iter().try_for_each(|(path, bytes)| state.write(&format!("{folder}/{path}"), bytes))?;
+        Ok(format!("{STATE_FOLDER}/{folder}"))
+    }
+
+    /// Moves a file or folder from the project into `saved`, and gives its new path.
+    pub fn set_aside(&self, project: &Project, path: &RelPath) -> Result<String> {
+        let (folder, name) = (self.next_saved_folder()?, path.file_name());
         disk::create_folder(&self.dir(), Path::new(&folder), true)
-            .and_then(|()| project.dir().rename(name, &self.dir(), format!("{folder}/{name}")))
+            .and_then(|()| project.dir().rename(path, &self.dir(), format!("{folder}/{name}")))
             .doing(format_args!("move {name} away"))?;
         Ok(format!("{STATE_FOLDER}/{folder}/{name}"))
     }
@@ -140,6 +150,10 @@ impl State {
             entries.flatten().filter_map(|entry| number(entry.file_name().to_str()?)).map(u64::from).collect();
         numbers.sort_unstable();
         Ok(numbers)
+    }
+
+    pub fn keep_pins(&self, pins: &[(String, Pin)]) -> Result<()> {
+        pins.iter().try_for_each(|(location, pin)| self.write_json(location, pin))
     }
 
     pub fn captured(&self) -> Result<Option<Captured>> {

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::entry::{Action, Change, Entry};
 use super::{Committed, Journal, State, merge, unified_diff};
-use crate::error::{Error, Result};
+use crate::error::{Error, Findings, Result};
 use crate::project::{RelPath, Text};
+use crate::scope::Gate;
 use crate::words;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,14 +34,17 @@ impl Reversal {
 
     pub fn diff(&self, encoding: Option<&'static encoding_rs::Encoding>) -> String {
         let of = |change: &Change| {
-            let text = |bytes: &Vec<u8>| {
-                Text::decode(bytes.clone(), encoding, &change.path).map(|text| text.text).unwrap_or_default()
-            };
-            let [before, after] = [&change.before, &change.after].map(|bytes| bytes.as_ref().map(text));
+            let [before, after] = texts(change, encoding);
             unified_diff(change.path.as_str(), before.as_deref(), after.as_deref(), 3)
         };
         self.changes.iter().map(of).collect()
     }
+}
+
+fn texts(change: &Change, encoding: Option<&'static encoding_rs::Encoding>) -> [Option<String>; 2] {
+    let text =
+        |bytes: &Vec<u8>| Text::decode(bytes.clone(), encoding, &change.path).map(|it| it.text).unwrap_or_default();
+    [&change.before, &change.after].map(|bytes| bytes.as_ref().map(text))
 }
 
 /// The closed entries, oldest first, and the newest one that could not be read.
@@ -157,16 +161,31 @@ impl Journal<'_> {
                 let on_disk = self.current(&change.path)?;
                 let untouched = Change { before: on_disk.clone(), after: on_disk, ..change.clone() };
                 let file = planned.entry(change.path.clone()).or_insert(untouched);
-                let reverted = merge::without(&change, file.after.as_deref(), self.project.settings.encoding);
+                let reverted = merge::without_breaking(&change, file.after.as_deref(), self.project.settings.encoding);
                 conflicts.extend(reverted.has_conflict.then(|| change.path.clone()));
                 file.after = if reverted.has_conflict { change.before } else { reverted.bytes };
             }
         }
         conflicts.sort();
         conflicts.dedup();
-        let changes = planned.into_values().filter(|change| change.before != change.after).collect();
+        let changes: Vec<Change> = planned.into_values().filter(|change| change.before != change.after).collect();
+        self.refuse_locked(&changes)?;
         let folders = entries.iter().flat_map(|entry| entry.created_folders.iter().cloned()).collect();
         Ok(Reversal { action, runs, conflicts, changes, folders })
+    }
+
+    fn refuse_locked(&self, changes: &[Change]) -> Result<()> {
+        let gate = Gate::new(self.project, &[], &mut Findings::default());
+        let lock = |change: &Change| {
+            gate.lock_against(
+                &change.path,
+                texts(change, self.project.settings.encoding).map(Option::unwrap_or_default),
+            )
+        };
+        changes.iter().find_map(lock).map_or(Ok(()), |what| {
+            Err(Error::usage(format!("this would change {what}, which is locked, so nothing was changed"))
+                .cure("Take the lock out of the settings first. `inlane doctor` shows where it is written."))
+        })
     }
 
     /// With `force`, text that conflicts is saved first; the notes say where.

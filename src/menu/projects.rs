@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::cli::{App, ask, print, status};
+use crate::cli::{App, ask, init, print};
 use crate::error::{Error, Result};
 use crate::project::profile::Profile;
-use crate::project::{SETTINGS_FILE, user};
+use crate::project::{settings_file_in, user};
 
 /// The end of a path says most, so that is what stays when it must leave `margin` columns free.
 pub fn tail(path: &str, margin: usize) -> String {
@@ -28,7 +28,7 @@ pub fn switch(app: &mut App) -> Result<()> {
     let Some(folder) = folders.get(index).map_or_else(|| typed_folder(app), |folder| Ok(Some(folder.clone())))? else {
         return Ok(());
     };
-    if folder.join(SETTINGS_FILE).exists() {
+    if settings_file_in(&folder)?.is_some() {
         print::plain("It is set up already.");
     } else {
         let suggested = Profile::detect(&folder)?.remove(0).name;
@@ -37,7 +37,7 @@ pub fn switch(app: &mut App) -> Result<()> {
         let labels: Vec<String> =
             profiles.iter().map(|profile| format!("{}: {}", profile.name, profile.about)).collect();
         let Some(index) = ask::one_of("Which profile?", &labels)? else { return Ok(()) };
-        status::init(&folder, Some(&profiles[index].name), false)?;
+        init::init(&folder, Some(&profiles[index].name), false, &app.cancel)?;
     }
     *app = App::open(&folder, &app.global, &app.cancel)?;
     user::remember_project(app.project.root());

@@ -2,6 +2,8 @@
 
 pub mod form;
 mod path;
+pub mod pins;
+mod policy;
 pub mod profile;
 mod root;
 mod sandbox;
@@ -12,9 +14,10 @@ mod text;
 pub mod user;
 mod walk;
 
-pub use self::path::{REPORT_FILE, RelPath, SETTINGS_FILE, STATE_FOLDER};
+pub use self::path::{REPORT_FILE, RelPath, SETTINGS_FILE, SETTINGS_FILES, STATE_FOLDER};
+pub use self::policy::{Policy, Standpoint, settings_file_in};
 pub use self::root::Project;
 pub use self::sandbox::Sandbox;
 pub use self::settings::{Ban, Planning, Settings, Verify};
 pub use self::text::{Format, Text, is_raw_byte, read_settings_text};
-pub use self::walk::Walked;
+pub use self::walk::{BACKUPS, Walked};

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::words;
 
 pub const SETTINGS_FILE: &str = "inlane.yaml";
+pub const SETTINGS_FILES: [&str; 2] = [SETTINGS_FILE, "inlane.yml"];
 pub const STATE_FOLDER: &str = ".inlane";
 pub const REPORT_FILE: &str = "inlane_report.yaml";
 
@@ -69,6 +70,22 @@ impl RelPath {
         Self(self.0.rsplit_once('/').map_or("", |(parent, _)| parent).to_owned())
     }
 
+    /// The folders that it lies in, from the inside out, without the root.
+    pub fn folders(&self) -> impl Iterator<Item = Self> + use<> {
+        std::iter::successors(Some(self.parent()), |folder| Some(folder.parent())).take_while(|it| !it.is_root())
+    }
+
+    /// The rest of the path after `folder`. `None` if it lies elsewhere.
+    pub fn below(&self, folder: &Self) -> Option<Self> {
+        if folder.is_root() {
+            return Some(self.clone());
+        }
+        match self.0.strip_prefix(&folder.0)? {
+            "" => Some(Self::default()),
+            rest => rest.strip_prefix('/').map(|rest| Self(rest.to_owned())),
+        }
+    }
+
     pub fn join(&self, name: &str) -> Self {
         Self(if self.is_root() { name.to_owned() } else { format!("{}/{name}", self.0) })
     }
@@ -79,7 +96,7 @@ impl RelPath {
     }
 
     pub fn is_protected(&self) -> bool {
-        self.is_root() || self.is_private() || is_spelling_of(self.file_name(), SETTINGS_FILE)
+        self.is_root() || self.is_private() || SETTINGS_FILES.iter().any(|name| is_spelling_of(self.file_name(), name))
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use cap_std::fs::Dir;
 
 use super::profile::Profile;
-use super::{RelPath, SETTINGS_FILE, Settings, Text};
+use super::{Policy, RelPath, SETTINGS_FILES, Settings, Standpoint, Text, settings_file_in};
 use crate::error::{Doing, Error, Problem, Result};
 use crate::limits;
 
@@ -16,18 +16,38 @@ pub struct Project {
     start: PathBuf,
     dir: Dir,
     pub settings: Settings,
+    settings_file: Option<&'static str>,
+    /// Of the root's settings file and those above it.
+    pub policies: Vec<Policy>,
+}
+
+fn unusable(folder: &Path, cause: &std::io::Error) -> Error {
+    Error::usage(format!("cannot open the folder {}: {cause}", folder.display()))
 }
 
 impl Project {
     /// The root is the nearest folder upward with an `inlane.yaml`, else `start`.
     pub fn open(start: &Path) -> Result<Self> {
-        let unusable = |cause| Error::usage(format!("cannot open the folder {}: {cause}", start.display()));
-        let start = dunce::canonicalize(start).map_err(unusable)?;
-        let marked = start.ancestors().find(|folder| folder.join(SETTINGS_FILE).symlink_metadata().is_ok());
-        let root = marked.unwrap_or(&start).to_owned();
-        let dir = Dir::open_ambient_dir(&root, cap_std::ambient_authority()).map_err(unusable)?;
-        let settings = marked.map(|root| Settings::load(&root.join(SETTINGS_FILE))).transpose()?.unwrap_or_default();
-        Ok(Self { root, start, dir, settings })
+        let start = dunce::canonicalize(start).map_err(|cause| unusable(start, &cause))?;
+        let is_marked = |folder: &&Path| SETTINGS_FILES.iter().any(|name| folder.join(name).symlink_metadata().is_ok());
+        Self::at(start.ancestors().find(is_marked).unwrap_or(&start).to_owned(), start)
+    }
+
+    /// With `folder` as its root, though that may have no settings file yet.
+    pub fn rooted_at(folder: &Path) -> Result<Self> {
+        let folder = dunce::canonicalize(folder).map_err(|cause| unusable(folder, &cause))?;
+        Self::at(folder.clone(), folder)
+    }
+
+    fn at(root: PathBuf, start: PathBuf) -> Result<Self> {
+        let dir =
+            Dir::open_ambient_dir(&root, cap_std::ambient_authority()).map_err(|cause| unusable(&root, &cause))?;
+        let settings_file = settings_file_in(&root)?;
+        let settings =
+            settings_file.map(|name| Settings::load(&root.join(name), name)).transpose()?.unwrap_or_default();
+        let own = Policy { standpoint: Standpoint::Root, bans: settings.bans.clone(), locks: settings.locks.clone() };
+        let policies = [vec![own], Policy::above(&root)?].concat();
+        Ok(Self { root, start, dir, settings, settings_file, policies })
     }
 
     pub fn root(&self) -> &Path {
@@ -47,8 +67,9 @@ impl Project {
         if path.is_root() { self.root.clone() } else { self.root.join(path) }
     }
 
-    pub fn is_set_up(&self) -> bool {
-        self.root.join(SETTINGS_FILE).exists()
+    /// The name of the root's settings file, if it has one.
+    pub fn settings_file(&self) -> Option<&'static str> {
+        self.settings_file
     }
 
     /// The profile named in the settings, or else every profile whose marks are here.

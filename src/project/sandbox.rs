@@ -22,7 +22,7 @@ impl Sandbox {
         "sandbox",
         &[],
         Shape::FlagOrSection(Self::KEYS),
-        "Confine `verify` to the project, a temporary folder and the profile's caches, without a network.",
+        "With true, `verify` has no network and must be confined. With false, it may write anywhere.",
     );
 
     pub fn read<'a>(form: &mut Form<'a>, field: &Field<'a>) -> Option<Self> {

@@ -6,12 +6,12 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use super::form::{Field, Form, Key, Shape, Written};
+use super::read_settings_text;
 use super::sandbox::Sandbox;
-use super::{SETTINGS_FILE, read_settings_text};
 use crate::error::{Findings, Problem, Result};
 use crate::yaml::{Document, Value};
 
-/// A banned path pattern, or with `functions` only those definitions in it.
+/// A banned or locked path pattern, or with `functions` only those definitions in it.
 #[derive(Clone, Debug)]
 pub struct Ban {
     pub pattern: Written<String>,
@@ -19,16 +19,17 @@ pub struct Ban {
 }
 
 impl Ban {
-    pub const KEYS: &[Key] = &[Key::new("func", &["functions"], Shape::Texts, "Ban only these definitions.")];
+    pub const KEYS: &[Key] = &[Key::new("func", &["functions"], Shape::Texts, "Only these definitions.")];
 
     pub fn read<'a>(form: &mut Form<'a>, field: &Field<'a>) -> Vec<Self> {
         let mut bans = Vec::new();
         for (pattern, fields) in form.paths(field, Self::KEYS) {
             if pattern.value.starts_with('!') {
-                let problem = Problem::new("a ban cannot start with `!`, because a ban always wins");
-                form.findings.error(problem.cure("Narrow the other bans instead.").at(&pattern.place));
+                let problem =
+                    Problem::new(format!("a {0} cannot start with `!`, because a {0} always wins", field.name));
+                form.findings.error(problem.cure("Narrow the others instead.").at(&pattern.place));
             } else if pattern.value.contains('\n') || pattern.value.contains(", ") {
-                let problem = Problem::new("this ban is one pattern, but it reads like several");
+                let problem = Problem::new(format!("this {} is one pattern, but it reads like several", field.name));
                 form.findings.error(problem.cure("Write a list: [one, two].").at(&pattern.place));
             } else {
                 bans.push(Self {
@@ -119,10 +120,13 @@ pub struct Settings {
     pub ladders: BTreeMap<String, Vec<String>>,
     pub verify: Option<Verify>,
     pub verify_timeout: Option<u64>,
-    pub sandbox: Sandbox,
+    pub sandbox: Option<Sandbox>,
     pub planning: Option<Planning>,
     pub encoding: Option<&'static Encoding>,
     pub bans: Vec<Ban>,
+    pub locks: Vec<Ban>,
+    pub rules: Vec<Written<String>>,
+    pub checks: Vec<Written<String>>,
     pub protected_branches: Vec<String>,
 }
 
@@ -137,11 +141,15 @@ impl Settings {
         Sandbox::KEY,
         Key::new("encoding", &[], Shape::Text, "The encoding of files without a BOM. Default: utf-8."),
         Key::new("ban", &["forbidden"], Shape::Paths(Ban::KEYS), "Bans that no task can lift."),
+        Key::new("lock", &[], Shape::Paths(Ban::KEYS), "Paths and definitions that may be sent but never changed."),
+        Key::new("rules", &[], Shape::Texts, "Files of conventions, sent whole with every request."),
+        Key::new("checks", &[], Shape::Texts, "Commands that run after the `verify` of every task."),
         Key::new("protected_branches", &[], Shape::Texts, "Branches, or globs of them, where `--commit` refuses."),
     ];
 
-    pub fn load(path: &Path) -> Result<Self> {
-        let document = Document::parse(SETTINGS_FILE, &read_settings_text(Some(path), SETTINGS_FILE)?)?;
+    /// `name` is what messages call the file.
+    pub fn load(path: &Path, name: &str) -> Result<Self> {
+        let document = Document::parse(name, &read_settings_text(Some(path), name)?)?;
         let mut findings = Findings::default();
         let mut form = Form { document: &document, findings: &mut findings };
         let mut settings = Self::default();
@@ -152,10 +160,13 @@ impl Settings {
                 "ladders" => settings.ladders = ladders(&mut form, &field),
                 "verify" => settings.verify = Verify::read(&mut form, &field),
                 "verify_timeout" => settings.verify_timeout = Verify::read_timeout(&mut form, &field),
-                "sandbox" => settings.sandbox = Sandbox::read(&mut form, &field).unwrap_or_default(),
+                "sandbox" => settings.sandbox = Sandbox::read(&mut form, &field),
                 "planning" => settings.planning = Planning::read(&mut form, &field),
                 "encoding" => settings.encoding = encoding(&mut form, &field),
                 "ban" => settings.bans.extend(Ban::read(&mut form, &field)),
+                "lock" => settings.locks = Ban::read(&mut form, &field),
+                "rules" => settings.rules = form.texts(&field),
+                "checks" => settings.checks = form.texts(&field),
                 _ => settings.protected_branches = form.strings(&field),
             }
         }

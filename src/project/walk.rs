@@ -4,16 +4,18 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use ignore::WalkBuilder;
-use ignore::gitignore::GitignoreBuilder;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{Project, RelPath};
 use crate::error::{Error, Result};
 
 /// Skipped whatever the profile is.
-const ALWAYS_SKIPPED: &[&str] =
-    &["node_modules/", "__pycache__/", ".venv/", ".hg/", ".svn/", ".idea/", ".vs/", ".history/", ".DS_Store"];
+const ALWAYS_SKIPPED: &[&str] = &[
+    "node_modules/", "__pycache__/", ".venv/", ".hg/", ".svn/", ".idea/", ".vs/", ".history/", ".ipynb_checkpoints/",
+    ".DS_Store",
+];
 /// What editors and merge tools leave beside a file holds its banned definitions too.
-const BACKUPS: &[&str] = &["*~", "*.bak", "*.orig", "*.rej", "*.old", "*.save", r"\#*#"];
+pub const BACKUPS: &[&str] = &["*~", "*.bak", "*.orig", "*.rej", "*.old", "*.save", r"\#*#", ".*.sw?"];
 
 #[derive(Clone, Debug)]
 pub struct Walked {
@@ -36,7 +38,7 @@ impl Project {
             .collect())
     }
 
-    fn source_walk(&self, folder: &RelPath) -> Result<WalkBuilder> {
+    fn skipped(&self) -> Result<Gitignore> {
         let mut skipped = GitignoreBuilder::new(self.root());
         let profiles = self.profiles()?;
         let of_profiles = profiles.iter().flat_map(|profile| &profile.skip).map(String::as_str);
@@ -44,7 +46,11 @@ impl Project {
         for pattern in ALWAYS_SKIPPED.iter().chain(BACKUPS).copied().chain(of_profiles) {
             skipped.add_line(None, pattern).map_err(invalid)?;
         }
-        let skipped = skipped.build().map_err(invalid)?;
+        skipped.build().map_err(invalid)
+    }
+
+    fn source_walk(&self, folder: &RelPath) -> Result<WalkBuilder> {
+        let skipped = self.skipped()?;
         let mut walk = WalkBuilder::new(self.absolute(folder));
         // An ignore file above a project that is in no repository is none of git's business.
         let in_repository = self.root().ancestors().any(|folder| folder.join(".git").exists());
@@ -56,9 +62,25 @@ impl Project {
         Ok(walk)
     }
 
-    /// Every file, ignored or not, outside `.git` and `.inlane`.
-    pub fn all_files(&self) -> Vec<Walked> {
-        self.files_of(WalkBuilder::new(self.root()).standard_filters(false).filter_entry(|entry| !is_private(entry)))
+    /// Every file under `folder`, ignored or not, outside `.git` and `.inlane`.
+    pub fn all_files(&self, folder: &RelPath) -> Vec<Walked> {
+        let mut walk = WalkBuilder::new(self.absolute(folder));
+        self.files_of(walk.standard_filters(false).filter_entry(|entry| !is_private(entry)))
+    }
+
+    /// Every file, ignored or not, outside the folders that tools can fill again.
+    pub fn lasting_files(&self) -> Result<Vec<Walked>> {
+        let skipped = self.skipped()?;
+        let is_made_by_tools = move |folder: &std::path::Path| {
+            skipped.matched(folder, true).is_ignore()
+                || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| folder.join(mark).exists())
+        };
+        let mut walk = WalkBuilder::new(self.root());
+        walk.standard_filters(false).filter_entry(move |entry| {
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+            !(is_private(entry) || (is_folder && is_made_by_tools(entry.path())))
+        });
+        Ok(self.files_of(&walk))
     }
 
     /// Every regular file that a command can reach by a path in the project, with that path and its own.

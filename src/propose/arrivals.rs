@@ -6,17 +6,19 @@ use super::comments::Comment;
 use crate::error::{Findings, Result};
 use crate::journal::State;
 use crate::journal::record::Record;
+use crate::limits;
 use crate::project::{Project, RelPath};
 use crate::run::git;
 use crate::scope::Gate;
+use crate::syntax::Code;
 
 /// The task's name in the record of a run that a comment started.
 pub const TASK_NAME: &str = "<watch>";
 const RECENT_RUNS: usize = 50;
 
 pub struct Arrivals {
-    /// The texts of the comments in each file when it was last read.
-    seen: BTreeMap<RelPath, Vec<String>>,
+    /// The comments in each file when it was last read.
+    seen: BTreeMap<RelPath, Vec<Comment>>,
     /// The undone runs whose comments have come back.
     returned: BTreeSet<u64>,
 }
@@ -32,8 +34,17 @@ pub fn present(project: &Project) -> Result<Vec<Comment>> {
 
 /// Someone else may have written it.
 pub fn is_in_git(project: &Project, comment: &Comment) -> bool {
-    let text = comment.text.replace('\r', "");
-    git::versions(project, &comment.path).any(|version| version.replace('\r', "").contains(&text))
+    let plain = |text: &str| text.replace('\r', "");
+    let (text, now) = (plain(&comment.text), project.skim(&comment.path, limits::SOURCE_BYTES).unwrap_or_default());
+    let is_at_its_place = |version: String| {
+        let Ok(code) = Code::of_file(&comment.path, version) else { return true };
+        code.all_comments().iter().any(|span| code.slice(span).trim() == text && code.name_about(span) == comment.part)
+    };
+    // The same words at another place are another comment, if the file has gained one.
+    git::versions(project, &comment.path)
+        .map(|version| plain(&version))
+        .filter(|version| version.contains(&text))
+        .any(|version| version.matches(&text).count() >= plain(&now).matches(&text).count() || is_at_its_place(version))
 }
 
 fn undone_runs(project: &Project) -> Result<Vec<Record>> {
@@ -43,8 +54,8 @@ fn undone_runs(project: &Project) -> Result<Vec<Record>> {
 
 impl Arrivals {
     pub fn new(project: &Project, present: &[Comment]) -> Result<Self> {
-        let mut seen = BTreeMap::<RelPath, Vec<String>>::new();
-        present.iter().for_each(|comment| seen.entry(comment.path.clone()).or_default().push(comment.text.clone()));
+        let mut seen = BTreeMap::<RelPath, Vec<Comment>>::new();
+        present.iter().for_each(|comment| seen.entry(comment.path.clone()).or_default().push(comment.clone()));
         Ok(Self { seen, returned: undone_runs(project)?.iter().map(|run| run.id).collect() })
     }
 
@@ -52,15 +63,20 @@ impl Arrivals {
     pub fn among(&mut self, project: &Project, changed: &BTreeSet<RelPath>) -> Result<Vec<Comment>> {
         let (gate, mut fresh) = (Gate::new(project, &[], &mut Findings::default()), Vec::new());
         for path in changed {
-            let Some(comments) = Comment::all_in(project, &gate, path) else { continue };
+            let Some(mut comments) = Comment::all_in(project, &gate, path) else { continue };
             let mut known = self.seen.remove(path).unwrap_or_else(|| self.take_from_a_moved_file(project, &comments));
-            self.seen.extend(
-                (!comments.is_empty()).then(|| (path.clone(), comments.iter().map(|it| it.text.clone()).collect())),
-            );
-            let is_new = |comment: &Comment| {
-                known.iter().position(|text| *text == comment.text).map(|at| known.swap_remove(at)).is_none()
-            };
-            fresh.extend(comments.into_iter().filter(is_new));
+            if !comments.is_empty() {
+                self.seen.insert(path.clone(), comments.clone());
+            }
+            // Of comments with the same words, the one at the same place is the old one. Its part may be renamed, too.
+            for needs_its_place in [true, false] {
+                comments.retain(|comment| {
+                    let is_it =
+                        |old: &Comment| old.text == comment.text && (old.part == comment.part || !needs_its_place);
+                    known.iter().position(is_it).map(|at| known.swap_remove(at)).is_none()
+                });
+            }
+            fresh.extend(comments);
         }
         if fresh.is_empty() {
             return Ok(fresh);
@@ -76,9 +92,10 @@ impl Arrivals {
         Ok(fresh)
     }
 
-    fn take_from_a_moved_file(&mut self, project: &Project, comments: &[Comment]) -> Vec<String> {
-        let has_moved = |(path, texts): &(&RelPath, &Vec<String>)| {
-            comments.iter().any(|comment| texts.contains(&comment.text)) && !project.absolute(path).exists()
+    fn take_from_a_moved_file(&mut self, project: &Project, comments: &[Comment]) -> Vec<Comment> {
+        let has_moved = |(path, old): &(&RelPath, &Vec<Comment>)| {
+            comments.iter().any(|comment| old.iter().any(|old| old.text == comment.text))
+                && !project.absolute(path).exists()
         };
         let old_path = self.seen.iter().find(has_moved).map(|(path, _)| path.clone());
         old_path.and_then(|path| self.seen.remove(&path)).unwrap_or_default()

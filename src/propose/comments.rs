@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::project::{Project, RelPath};
 use crate::scope::{Gate, Source};
-use crate::syntax::{Code, DefinitionId, Span, lines};
+use crate::syntax::{Span, lines};
 use crate::task::{Proposal, ProposedEntry};
 use crate::{limits, words};
 
@@ -25,7 +25,8 @@ impl Comment {
     pub fn all_in(project: &Project, gate: &Gate, path: &RelPath) -> Option<Vec<Self>> {
         let text = project.skim(path, limits::SOURCE_BYTES).filter(|text| !text.is_empty())?;
         let source = text.to_ascii_lowercase().contains(MARK).then(|| gate.open_swept(path).ok()).flatten();
-        let all = |source: Source| source.code().comments.iter().filter_map(|span| Self::at(&source, span)).collect();
+        let all =
+            |source: Source| source.code().all_comments().iter().filter_map(|span| Self::at(&source, span)).collect();
         Some(source.map_or(Vec::new(), all))
     }
 
@@ -36,14 +37,14 @@ impl Comment {
         let words = if is_block { words.trim_end_matches("*/").trim_end_matches("-->") } else { words };
         let prompt =
             words.lines().map(|line| line.trim_start().trim_start_matches("* ").trim()).collect::<Vec<_>>().join(" ");
-        let part = part_for(code, span);
+        let part = code.part_about(span);
         let is_banned = source.hides(span) || part.is_some_and(|id| source.is_hidden(id));
         (mark.eq_ignore_ascii_case(MARK) && !prompt.trim().is_empty() && !is_banned).then(|| Self {
             path: source.path.clone(),
             line: lines::number(&code.text, span.start),
             text: text.to_owned(),
             prompt: prompt.trim().to_owned(),
-            part: part.map(|id| code.name_of(id)),
+            part: code.name_about(span),
         })
     }
 
@@ -67,33 +68,6 @@ impl std::fmt::Display for Comment {
         let part = self.part.as_ref().map_or(String::new(), |part| format!(" `{part}`"));
         write!(out, "{}:{}{part}: {}", self.path, self.line, words::headline(&self.prompt, 200))
     }
-}
-
-/// The part that follows a comment on a line of its own, or else the one that holds it.
-fn part_for(code: &Code, comment: &Span) -> Option<DefinitionId> {
-    let (before, line) =
-        (&code.text[lines::start(&code.text, comment.start)..comment.start], lines::number(&code.text, comment.start));
-    if !before.trim().is_empty() {
-        return code.definition_at_line(line);
-    }
-    let next = code.ids().find(|&id| code.stands_alone(id) && code.definitions[id].span.start >= comment.end);
-    let holder = code.definition_at(comment.start);
-    if holder.is_some_and(|holder| code.definitions[holder].name_span.start > comment.start) {
-        return holder;
-    }
-    // A comment at the end of an indented body lies outside its function.
-    let is_in_line = |&id: &DefinitionId| {
-        let start = code.definitions[id].span.start;
-        let is_adjacent = code.without_comments(&(comment.end..start)).trim().is_empty();
-        is_adjacent && lines::indent_at(&code.text, start).len() >= before.len()
-    };
-    let above = || {
-        let is_outer =
-            |&id: &DefinitionId| lines::indent_at(&code.text, code.definitions[id].span.start).len() < before.len();
-        let last = code.definition_at(code.text[..comment.start].trim_end().len().checked_sub(1)?)?;
-        code.lineage(last).find(is_outer).filter(|_| code.is_offside())
-    };
-    next.filter(is_in_line).or_else(above).or(holder)
 }
 
 #[cfg(test)]

@@ -88,13 +88,20 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     let mut reach = Reach::new(project, &gate, &files);
     let Traces { faults: spots, callers, tests, scripts, has_run, named } =
         Traces::read(project, output, verify, &files, &mut reach);
+    let is_free = |source: &Source, id| !gate.is_locked(source, id);
+    let (spots, locked): (Vec<Spot>, Vec<Spot>) = spots.into_iter().partition(|spot| is_free(&spot.source, spot.id));
     let whole: Vec<&RelPath> = spots.iter().filter(|it| it.id.is_none()).map(|it| &it.source.path).collect();
     let (mut faults, mut others) = (spots.iter().filter_map(Spot::site).collect::<Vec<_>>(), callers);
+    // Where the fault shows in locked code, its caller is the first that could be mended.
+    others.retain(|site| is_free(&site.source, Some(site.id)));
+    if spots.is_empty() && !locked.is_empty() && !others.is_empty() {
+        faults.push(others.remove(0));
+    }
     let mut on_the_way = Vec::new();
     for check in tests.iter().chain(&scripts).take(MOST_TESTS_FOLLOWED) {
         let (tested, used) = under_test(check, &mut reach);
         for site in tested.into_iter().filter(|site| !tests.iter().any(|test| test.site().as_ref() == Some(site))) {
-            let has_room = spots.is_empty() && faults.len() < MOST_TARGETS;
+            let has_room = spots.is_empty() && faults.len() < MOST_TARGETS && is_free(&site.source, Some(site.id));
             let is_new = !faults.iter().any(|fault| fault.overlaps(&site));
             if has_room && is_new { faults.push(site) } else { others.push(site) }
         }
@@ -107,6 +114,7 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
         uses_console: true,
         verify: vec![verify.to_owned()],
         attempts: Some(ATTEMPTS),
+        keeps_checks: !allow_tests,
         ..Proposal::default()
     };
     let is_taken =
@@ -115,7 +123,8 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     for fault in faults.iter().filter(|fault| !is_taken(fault)) {
         ProposedEntry::add(&mut proposal.write, fault.source.path.as_str(), Some(fault.name()));
     }
-    let is_barred = |site: &Site| is_taken(site) || serves_tests(site, &faults, &files);
+    let is_barred =
+        |site: &Site| is_taken(site) || serves_tests(site, &faults, &files) || !is_free(&site.source, Some(site.id));
     let mut suspects = Suspects { faults: &faults, is_barred: &is_barred, found: Vec::new() };
     if has_run {
         suspects.follow([others, on_the_way].concat(), &mut reach);
@@ -126,8 +135,11 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
         ProposedEntry::of(&mut proposal.write, suspect.source.path.as_str()).fallback.push(suspect.name());
     }
     for test in tests.iter().take(MOST_TESTS_READ) {
-        let list = if allow_tests { &mut proposal.write } else { &mut proposal.read };
+        let list = if allow_tests && is_free(&test.source, test.id) { &mut proposal.write } else { &mut proposal.read };
         ProposedEntry::add(list, test.source.path.as_str(), test.site().map(|site| site.name()));
+    }
+    for site in locked.iter().filter_map(Spot::site) {
+        ProposedEntry::add(&mut proposal.read, site.source.path.as_str(), Some(site.name()));
     }
     proposal.write.iter_mut().for_each(|entry| entry.imports = true);
     Ok(proposal)

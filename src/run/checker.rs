@@ -1,11 +1,12 @@
 //! The `Check` stage: puts an attempt's change to the checks, and weighs how it failed.
 
 use super::asker::{Asker, Sampling};
-use super::baseline::Baseline;
+use super::checks::baseline::Baseline;
+use super::checks::verify::{self, Failure};
+use super::checks::weakening;
 use super::landing::{self, Landing, Verdict};
 use super::report;
 use super::retry::{Attempts, Setback};
-use super::verify::{self, Failure};
 use super::worker::Worker;
 use crate::error::{Error, Kind, Result};
 use crate::journal::Landed;
@@ -41,6 +42,11 @@ impl<'j> Checker<'j> {
         let has_rejections = worker.has_rejections();
         let (asker, files) = worker.parts();
         let diff = report::diff_of(files);
+        if self.landing.task.keeps_checks
+            && let Some(setback) = weakened(asker, files)?
+        {
+            return Ok(Err(setback));
+        }
         let failure = if diff.is_empty() || self.tried_diffs.contains(&diff) {
             if has_rejections {
                 return Err(Error::new(Kind::Declined, "no change was accepted, so nothing was written"));
@@ -108,6 +114,20 @@ impl<'j> Checker<'j> {
         }
         Ok(())
     }
+}
+
+fn weakened(asker: &mut Asker, files: &Workspace) -> Result<Option<Setback>> {
+    let how = weakening::of(files).join(", and ");
+    if how.is_empty() {
+        return Ok(None);
+    }
+    let cause = format!("the edit weakens the check: it {how}");
+    asker.refuse(cause.clone());
+    let error = Error::new(Kind::Verify, cause)
+        .cure("No edit was kept. If that is the right change, add --allow-tests to `fix`, or drop `keep_checks`.");
+    let wording = "Your last change was taken back, because it {}. Mend the cause, and leave the checks as they are.";
+    let remark = Released::fill(wording, &[&asker.prepared.scope.release_remark(&how, asker.environment.cancel)?]);
+    Ok(Some(Setback::Weakened(error, remark)))
 }
 
 /// Tells the user and the model which failures are not the edit's.

@@ -32,8 +32,11 @@ pub struct Environment<'a> {
 /// The models for a task that names none.
 pub fn default_models(project: &Project, config: &UserConfig) -> Setting<Vec<String>> {
     let default = vec![DEFAULT_MODEL.to_owned()];
-    let sources =
-        [(&project.settings.models, SETTINGS_FILE), (&config.models, "your config"), (&default, "the default")];
+    let sources = [
+        (&project.settings.models, project.settings_file().unwrap_or(SETTINGS_FILE)),
+        (&config.models, "your config"),
+        (&default, "the default"),
+    ];
     let (models, origin) = sources.into_iter().find(|(models, _)| !models.is_empty()).unwrap_or(sources[2]);
     Setting { value: with_ladders(project, models), origin }
 }

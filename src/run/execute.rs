@@ -39,9 +39,8 @@ pub fn execute(
     observer: &mut dyn Observer,
 ) -> Result<Summary> {
     let started = Instant::now();
-    if options.commit && !options.dry_run {
-        git::check_ready(environment.project, &list.writable)?;
-    }
+    let commits = options.commit && !options.dry_run;
+    let branch = commits.then(|| git::check_ready(environment.project, &list.writable)).transpose()?;
     let journal = Journal::open(environment.project)?;
     journal.recovered.iter().for_each(|note| observer.event(Event::Note(note)));
     let mut summary = Summary { tasks: Vec::new(), failure: None };
@@ -70,6 +69,7 @@ pub fn execute(
             journal: &journal,
             task: &listed.task,
             options,
+            branch: branch.as_deref(),
             is_last: position + 1 == list.tasks.len(),
         }
         .run(prepared, plan_id, observer)?;

@@ -94,7 +94,7 @@ impl Fit {
         // A larger window later would mean loading the model again, and reading everything again.
         let likeliest = ranking.iter().flat_map(|ranking| &ranking.places).filter(|it| it.is_leaf).take(3);
         let for_steps = likeliest.map(|it| 2 * likely_reply(&files[it.file], &it.place)).max().unwrap_or(0);
-        let for_checks = if prepared.checks.commands.is_empty() { 0 } else { CHECK_OUTPUT_TOKENS };
+        let for_checks = if prepared.checks.is_empty() { 0 } else { CHECK_OUTPUT_TOKENS };
         let for_thinking = fit.thinking_room(model.will_think(fit.thinks));
         let essential =
             scope.listed_tokens() + fit.largest_request + for_steps + LATER_TOKENS + for_checks + for_thinking;

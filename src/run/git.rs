@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use globset::Glob;
@@ -43,19 +43,37 @@ impl Git<'_> {
     fn run(self, arguments: &[&str]) -> Result<String, String> {
         self.on(arguments, [])
     }
+
+    /// Empty when HEAD is detached.
+    fn branch(self) -> String {
+        // The short name is ambiguous where a tag has it too.
+        let head = self.run(&["symbolic-ref", "--quiet", "HEAD"]).unwrap_or_default();
+        head.strip_prefix("refs/heads/").unwrap_or(&head).to_owned()
+    }
+
+    /// A reftable repository keeps some of these marks in no file, so git is asked.
+    fn unfinished(self) -> Option<String> {
+        let is_there = |name| self.run(&["rev-parse", "--quiet", "--verify", name]).is_ok();
+        UNFINISHED.iter().find(|(name, _)| is_there(name)).map(|(_, what)| format!("{what} is in progress"))
+    }
+
+    /// A granted file may lie outside a sparse checkout, and git then adds it only when told to.
+    fn add(self, changes: &[Change]) -> Result<String, String> {
+        let is_sparse = self.run(&["config", "--type=bool", "core.sparseCheckout"]).is_ok_and(|value| value == "true");
+        self.on(if is_sparse { &["add", "--sparse", "--"] } else { &["add", "--"] }, changes.iter().map(|it| &it.path))
+    }
 }
 
-pub fn check_ready(project: &Project, writable: &[RelPath]) -> Result<()> {
+/// The branch that the commits are for.
+pub fn check_ready(project: &Project, writable: &[RelPath]) -> Result<String> {
     let unusable = |cause: String| {
         Error::usage(format!("--commit cannot be used: {cause}")).cure("Mend that, or leave --commit off.")
     };
     let git = Git { project, index: None };
     git.run(&["rev-parse", "--git-dir"]).map_err(unusable)?;
     git.run(&["var", "GIT_COMMITTER_IDENT"]).map_err(|_| unusable("git has no user.name and user.email".to_owned()))?;
-    for (name, what) in UNFINISHED {
-        if git.run(&["rev-parse", "--git-path", name]).is_ok_and(|path| project.root().join(path).exists()) {
-            return Err(unusable(format!("{what} is in progress")));
-        }
+    if let Some(cause) = git.unfinished() {
+        return Err(unusable(cause));
     }
     let folders = writable.iter().flat_map(|path| Path::new(path.as_str()).ancestors().skip(1));
     if let Some(inner) =
@@ -63,11 +81,9 @@ pub fn check_ready(project: &Project, writable: &[RelPath]) -> Result<()> {
     {
         return Err(unusable(format!("{} is a submodule or a repository of its own", inner.display())));
     }
-    // The short name is ambiguous where a tag has it too.
-    let head = git.run(&["symbolic-ref", "--quiet", "HEAD"]).unwrap_or_default();
-    let branch = head.strip_prefix("refs/heads/").unwrap_or(&head);
+    let branch = git.branch();
     let protects = |pattern: &String| {
-        *pattern == branch || Glob::new(pattern).is_ok_and(|glob| glob.compile_matcher().is_match(branch))
+        *pattern == branch || Glob::new(pattern).is_ok_and(|glob| glob.compile_matcher().is_match(&branch))
     };
     if project.settings.protected_branches.iter().any(protects) {
         let error = Error::usage(format!("the branch {branch} is protected by inlane.yaml, so --commit refuses"));
@@ -82,7 +98,31 @@ pub fn check_ready(project: &Project, writable: &[RelPath]) -> Result<()> {
                 .cure("Commit or stash it first."));
         }
     }
-    Ok(())
+    // A new file would take the place of one that a sparse checkout has left out.
+    let absent: Vec<&RelPath> = writable.iter().filter(|path| !project.absolute(path).exists()).collect();
+    if let Some(path) =
+        absent.into_iter().find(|&path| git.on(&["ls-files", "--"], [path]).is_ok_and(|it| !it.is_empty()))
+    {
+        return Err(unusable(format!("{path} is in the repository, but outside your sparse checkout")));
+    }
+    Ok(branch)
+}
+
+/// It need not exist. `None` outside a repository.
+pub fn hooks_folder(project: &Project) -> Option<PathBuf> {
+    Git { project, index: None }.run(&["rev-parse", "--git-path", "hooks"]).ok().map(|path| project.root().join(path))
+}
+
+/// The repository's settings, and the files that they include.
+pub fn settings_files(project: &Project) -> Vec<PathBuf> {
+    let git = Git { project, index: None };
+    let Ok(listed) = git.run(&["config", "--local", "--includes", "--list", "--show-origin", "--name-only", "-z"])
+    else {
+        return Vec::new();
+    };
+    let top = project.root().join(git.run(&["rev-parse", "--show-cdup"]).unwrap_or_default());
+    let origins: BTreeSet<&str> = listed.split('\0').filter_map(|origin| origin.strip_prefix("file:")).collect();
+    origins.into_iter().filter_map(|origin| dunce::canonicalize(top.join(origin)).ok()).collect()
 }
 
 /// The file's texts in the last commit, in the index, and on the other side of a merge.
@@ -104,16 +144,31 @@ pub fn is_busy(project: &Project) -> bool {
     lock.is_ok_and(|path| project.root().join(path).exists())
 }
 
-/// The new commit's hash.
-pub fn commit(project: &Project, record: &Record, changes: &[Change]) -> Result<String> {
-    let checks = match record.checks.is_empty() {
-        true => "No verify command was set.".to_owned(),
-        false => {
-            let mut commands: Vec<&str> =
-                record.checks.iter().filter(|check| check.passed()).map(|check| check.command.as_str()).collect();
-            commands.dedup();
-            format!("Verified with: {}", commands.join("; "))
-        }
+pub fn not_committed(cause: &str) -> Error {
+    Error::failed(format!("the files were changed, but git did not commit them:\n{cause}"))
+        .cure("Commit them yourself, or take them back with `inlane undo`.")
+}
+
+/// The new commit's hash. `branch` is the one that the command started on.
+pub fn commit(project: &Project, branch: &str, record: &Record, changes: &[Change]) -> Result<String> {
+    let (git, files) = (Git { project, index: None }, || changes.iter().map(|change| &change.path));
+    if git.branch() != branch {
+        let name = |branch: &str| if branch.is_empty() { "a detached HEAD".to_owned() } else { branch.to_owned() };
+        return Err(not_committed(&format!(
+            "the run began on {}, and you are now on {}",
+            name(branch),
+            name(&git.branch())
+        )));
+    } else if let Some(cause) = git.unfinished() {
+        return Err(not_committed(&cause));
+    }
+    let last_round = record.checks.iter().rev().take_while(|check| check.passed());
+    let mut commands: Vec<&str> = last_round.map(|check| check.command.as_str()).collect();
+    commands.reverse();
+    let checks = match &record.doubts[..] {
+        _ if record.verified => format!("Verified with: {}", commands.join("; ")),
+        [] => "No verify command was set.".to_owned(),
+        doubts => format!("Not verified: {}", doubts.join("; ")),
     };
     // A name in angle brackets stands for a task that has no file.
     let source = if record.task.starts_with('<') { String::new() } else { format!(", from {}", record.task) };
@@ -123,18 +178,14 @@ pub fn commit(project: &Project, record: &Record, changes: &[Change]) -> Result<
         Some(record.model()).filter(|model| !model.is_empty()).unwrap_or("a model"),
     );
     let message = words::printable(&message);
-    let (git, files) = (Git { project, index: None }, || changes.iter().map(|change| &change.path));
     let committed = own_versions(git, changes).and_then(|own| match own.is_empty() {
         true => git
-            .on(&["add", "--"], files())
+            .add(changes)
             .and_then(|_| git.on(&["commit", "--quiet", "--only", "--message", &message, "--"], files())),
         false => commit_apart(git, changes, &own, &message),
     });
     _ = git.on(&["reset", "--quiet", "--"], files());
-    committed.and_then(|_| git.run(&["rev-parse", "--short", "HEAD"])).map_err(|cause| {
-        Error::failed(format!("the files were changed, but git did not commit them:\n{cause}"))
-            .cure("Commit them yourself, or take them back with `inlane undo`.")
-    })
+    committed.and_then(|_| git.run(&["rev-parse", "--short", "HEAD"])).map_err(|cause| not_committed(&cause))
 }
 
 /// What hooks have made of the last commit: the files of `changes` that it lacks, and the other files that it holds.
@@ -172,7 +223,7 @@ fn commit_apart(git: Git, changes: &[Change], own: &[(&RelPath, Vec<u8>)], messa
     let (index, content) = (folder.path().join("index"), folder.path().join("content"));
     let git = Git { index: Some(&index), ..git };
     git.run(&["read-tree", "HEAD"])?;
-    git.on(&["add", "--"], changes.iter().map(|change| &change.path))?;
+    git.add(changes)?;
     for (path, bytes) in own {
         fs::write(&content, bytes).map_err(|cause| cause.to_string())?;
         let blob = git.run(&["hash-object", "-w", &format!("--path={path}"), &content.to_string_lossy()])?;

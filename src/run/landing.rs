@@ -1,7 +1,7 @@
 //! Writes a run's changes to disk, and keeps them or takes them back once the checks have run.
 
+use super::checks::verify::Failure;
 use super::context::RunContext;
-use super::verify::Failure;
 use crate::error::{Error, Result};
 use crate::journal::record::Record;
 use crate::journal::{Committed, Journal, Landed, Pending};

@@ -1,7 +1,6 @@
 //! The pipeline: plan, work through the steps, close, commit, verify, report. It emits events and prints nothing.
 
 mod asker;
-mod baseline;
 mod checker;
 mod checks;
 mod context;
@@ -19,18 +18,17 @@ mod receiving;
 mod report;
 mod retry;
 mod review;
-mod sandbox;
 mod second_opinion;
 mod sequel;
 mod session;
 pub mod sharing;
-mod snapshot;
 mod task_list;
 pub mod usage;
-mod verify;
 mod worker;
 mod writing;
 
+pub use self::checks::timeout_in;
+pub use self::checks::trial::try_automatic_checks;
 pub use self::environment::{Environment, Options, default_models};
 pub use self::events::{Event, Observer, PlanReview, Review};
 pub use self::execute::{Summary, TaskOutcome, execute};

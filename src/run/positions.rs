@@ -8,7 +8,7 @@ use crate::journal::State;
 use crate::journal::record::Record;
 use crate::project::form::Written;
 use crate::project::{Project, RelPath, Text};
-use crate::syntax::{Code, DefinitionId, Name, lines};
+use crate::syntax::{Code, Name};
 use crate::task::Task;
 
 /// `runs` all had this task, and the earliest is first.
@@ -90,30 +90,8 @@ impl History<'_> {
                 code.let_grow((is_grant && is_a_runs).then_some(name));
                 next = code.revised(next.text).ok()?;
             }
-            (id, code) = (successor(&code, id, &next)?, next);
+            (id, code) = (code.successor(id, &next)?, next);
         }
-        let [first, last] =
-            [code.definitions[id].span.start, code.definitions[id].span.end].map(|at| lines::number(&code.text, at));
-        Some(if code.language.is_none() { format!("lines {first}-{last}") } else { code.name_of(id) })
+        Some(code.name_now(id))
     }
-}
-
-/// The one namesake with the same text, or else the one in the same position while no other has moved.
-fn successor(old: &Code, id: DefinitionId, new: &Code) -> Option<DefinitionId> {
-    let namesakes = |code: &Code| -> Vec<DefinitionId> {
-        code.ids().filter(|&other| code.definitions[other].path == old.definitions[id].path).collect()
-    };
-    let (were, are) = (namesakes(old), namesakes(new));
-    let alike = |code: &Code, ids: &[DefinitionId], text: &str| -> Vec<DefinitionId> {
-        ids.iter().copied().filter(|&other| code.text_of(other) == text).collect()
-    };
-    if let ([_], [same]) = (&alike(old, &were, old.text_of(id))[..], &alike(new, &are, old.text_of(id))[..]) {
-        return Some(*same);
-    }
-    let has_moved = |(&was, &is): (&DefinitionId, &DefinitionId)| {
-        old.text_of(was) != new.text_of(is)
-            && alike(new, &are, old.text_of(was)).len() == alike(old, &were, old.text_of(was)).len()
-    };
-    let is_in_order = were.len() == are.len() && !were.iter().zip(&are).any(has_moved);
-    were.iter().position(|&other| other == id).filter(|_| is_in_order).map(|at| are[at])
 }

@@ -8,7 +8,7 @@ use super::{Environment, Options, TaskList};
 use crate::error::{Error, Findings, Kind, Problem, Result};
 use crate::journal::record::StepRecord;
 use crate::model::{Model, Setting};
-use crate::scope::{Sent, Withheld};
+use crate::scope::{PolicyLine, Sent, Withheld};
 
 /// The default model's limit, for when no server can be asked.
 const ASSUMED_LIMIT: usize = 32_768;
@@ -29,6 +29,7 @@ pub struct Preview {
     pub sent: Vec<Sent>,
     pub withheld: Vec<Withheld>,
     pub masked_tokens: usize,
+    pub policy: Vec<PolicyLine>,
 }
 
 #[derive(Serialize)]
@@ -82,6 +83,7 @@ pub fn of_last_task(environment: Environment, mut list: TaskList, options: &Opti
         sent: context.sent,
         withheld: context.withheld,
         masked_tokens: prepared.scope.masked_tokens(),
+        policy: prepared.scope.gate.policy(),
     })
 }
 

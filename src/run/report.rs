@@ -102,7 +102,7 @@ pub fn tips(completion: &Completion) -> Vec<String> {
 /// The keys and their forms are iris's: `task_completed` holds the prompt, and no tips are `none`.
 pub fn write(journal: &Journal, record: &Record) -> Result<()> {
     let errors = record.errors.iter().map(|problem| &problem.cause);
-    let tips: Vec<&String> = record.tips.iter().chain(&record.notes).chain(errors).collect();
+    let tips: Vec<&String> = record.tips.iter().chain(&record.doubts).chain(&record.notes).chain(errors).collect();
     let report = json!({
         "task_completed": if record.outcome == Outcome::Done { json!(record.prompt) } else { json!(false) },
         "changed_files": record.changed_files,

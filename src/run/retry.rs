@@ -8,7 +8,7 @@
 
 use std::time::Instant;
 
-use super::verify::Failure;
+use super::checks::verify::Failure;
 use crate::console::Progress;
 use crate::error::{Error, Kind};
 use crate::intent::Stated;
@@ -47,6 +47,8 @@ pub enum Setback {
     NothingNew,
     CheckFailed(Failure),
     Unfinished(Error),
+    /// The change skips or removes a part of the check. With what the model is told.
+    Weakened(Error, Released),
 }
 
 pub enum Stop {
@@ -198,6 +200,14 @@ impl Attempts {
             Setback::CheckFailed(failure) => {
                 let error = self.verdict.insert(failure.error.clone()).clone();
                 (self.after_failure(failure), error)
+            }
+            Setback::Weakened(error, remark) => {
+                (self.fruitless, self.failure) = (self.fruitless + 1, self.best.clone());
+                self.remark = Released::join(
+                    self.best.iter().map(Failure::remark).collect::<Vec<_>>().iter().chain([&remark]),
+                    "\n",
+                );
+                (Basis::Afresh(None), self.verdict.insert(error).clone())
             }
             Setback::NothingNew => {
                 let cure = "Name the function to change, say more exactly what to do, or try a larger model.";

@@ -25,7 +25,7 @@ pub fn overrule(asker: &Asker, before: &WorkingCopy, edited: &WorkingCopy, compl
     if let Some(is_valid) = accepts(edited, asker.environment.cancel) {
         return is_valid.then(|| format!("{what}, but the language's own checker accepts it"));
     }
-    if !asker.prepared.checks.commands.is_empty() {
+    if !asker.prepared.checks.is_empty() {
         return (complaint.is_repeated || complaint.is_last_try)
             .then(|| format!("{what}, so only `verify` has checked it"));
     }

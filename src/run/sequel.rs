@@ -56,7 +56,7 @@ impl<'p> TaskList<'p> {
         Ok(list)
     }
 
-    /// A dry run's change is verified now. A failed run's is not, since it is known to fail.
+    /// A dry run's change is verified now. A failed run's is known to fail, so it meets only the project's `checks`.
     pub fn applying(project: &'p Project, cancel: &Cancel, run: Option<u64>) -> Result<Self> {
         let (state, earlier) = State::with_run(project, run)?;
         let (id, changes) = (earlier.id, state.result(earlier.id)?);
@@ -74,13 +74,8 @@ impl<'p> TaskList<'p> {
         if prepared.files.changed().next().is_none() {
             return Err(Error::failed(format!("the files hold the change of run {id} already")));
         }
-        let unverified = match earlier.errors.first() {
-            Some(problem) => Some(format!("run {id} ended with: {}", problem.cause)),
-            None => prepared.checks.commands.is_empty().then(|| "the task has no `verify`".to_owned()),
-        };
-        if let Some(why) = unverified {
-            prepared.checks.commands.clear();
-            prepared.warnings.push(Problem::new(format!("this change is not verified: {why}")));
+        if let Some(problem) = earlier.errors.first() {
+            prepared.checks.waive_verify(format!("run {id} ended with: {}", problem.cause));
         }
         prepared.sequel = Some(Sequel { earlier, only_applies: true });
         Ok(list)

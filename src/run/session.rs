@@ -4,15 +4,17 @@ use std::time::Instant;
 
 use super::asker::Asker;
 use super::checker::Checker;
+use super::checks::{sandbox, verify};
 use super::context::RunContext;
 use super::landing::{Landing, Verdict};
 use super::prepared::Prepared;
 use super::retry::{Allowance, Attempts, Basis, Leeway, Setback, Stage, Stop};
 use super::worker::{Closed, Manner, Worker};
-use super::{Environment, Event, Observer, Options, git, report, sharing, verify};
+use super::{Environment, Event, Observer, Options, git, report, sharing};
 use crate::error::{Error, Result};
 use crate::journal::record::{Outcome, Record};
 use crate::journal::{Journal, Landed};
+use crate::project::RelPath;
 use crate::scope::Workspace;
 use crate::task::{DEFAULT_ATTEMPTS, DEFAULT_TEMPERATURE, Task};
 use crate::{limits, words};
@@ -22,6 +24,8 @@ pub struct Session<'a> {
     pub journal: &'a Journal<'a>,
     pub task: &'a Task,
     pub options: &'a Options,
+    /// Where the change is to be committed, if anywhere.
+    pub branch: Option<&'a str>,
     /// Whether no other task of the command follows.
     pub is_last: bool,
 }
@@ -54,6 +58,7 @@ impl<'a> Session<'a> {
                 observer.event(Event::Warning(warning));
                 record.notes.push(warning.cause.clone());
             }
+            journal.state.keep_pins(&prepared.scope.gate.pins())?;
             record.follows = prepared.sequel.as_ref().map(|sequel| sequel.earlier.id);
             let (files, landed) = match prepared.sequel.as_ref().filter(|sequel| sequel.only_applies) {
                 Some(sequel) => {
@@ -103,12 +108,16 @@ impl<'a> Session<'a> {
             Err(error) => error.problems.iter().for_each(|problem| observer.event(Event::Warning(problem))),
         };
         settle(&mut landed, record, "verify");
-        if !self.options.commit {
-            return Ok(());
+        let (Some(branch), project) = (self.branch, self.environment.project) else { return Ok(()) };
+        let steering = sandbox::steering_git(project);
+        let mut changed = record.changed_by_verify.iter().filter_map(|path| RelPath::parse(path));
+        if let Some(path) = changed.find(|path| steering.iter().any(|it| path.below(it).is_some())) {
+            return Err(git::not_committed(&format!(
+                "{path} changed while verify ran, and git would act on it. Read it first."
+            )));
         }
-        let project = self.environment.project;
-        let committed =
-            git::commit(project, record, landed.changes()).map(|hash| (hash, git::strays(project, landed.changes())));
+        let committed = git::commit(project, branch, record, landed.changes())
+            .map(|hash| (hash, git::strays(project, landed.changes())));
         settle(&mut landed, record, "git's hooks");
         let (hash, [lacking, added]) = committed?;
         record.git_commit = Some(hash.clone());

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::asker::Asker;
+use super::checks::verify::Failure;
 use super::planner::Planner;
 use super::retry::{Attempts, Basis, Stop};
-use super::verify::Failure;
 use super::writing::{AfterStep, Writer};
 use super::{Event, Review, review};
 use crate::error::{Error, Result};
@@ -148,6 +148,9 @@ impl<'a> Worker<'a> {
             Basis::Afresh(suspect) => {
                 self.files.restore(&self.best.0);
                 self.agenda.take_back_after(self.best.1);
+                if suspect.is_none() && self.asker.prepared.stated.needs_a_plan {
+                    return self.plan(Basis::Task, attempts);
+                }
                 let suspects = &self.asker.prepared.stated.suspects;
                 suspect.map_or_else(|| self.asker.fit().steps.clone(), |at| vec![suspects[at].clone()])
             }

@@ -3,6 +3,7 @@
 //! Nothing here knows how the change was made, so a fault in splicing cannot widen it.
 
 use super::WorkingCopy;
+use super::policy::moved_name;
 use super::remainder::Remainder;
 use super::source::covered;
 use crate::project::RelPath;
@@ -34,6 +35,7 @@ impl Admitted {
 pub enum Breach {
     OutsideGrant,
     Protected(String),
+    Renumbers(String),
     NewDefinition(String),
     Imports,
     HiddenBreak,
@@ -46,6 +48,7 @@ impl std::fmt::Display for Breach {
         match self {
             Self::OutsideGrant => write!(out, "it changes text outside the grant"),
             Self::Protected(name) => write!(out, "it changes `{name}`, which is banned or locked"),
+            Self::Renumbers(what) => write!(out, "it adds or removes something above {what}"),
             Self::NewDefinition(name) => write!(out, "it adds `{name}`, which `new` does not list"),
             Self::Imports => write!(out, "it adds imports, which `imports` does not allow"),
             Self::HiddenBreak => write!(out, "it holds a character that some compilers take for the end of a line"),
@@ -90,6 +93,9 @@ impl WorkingCopy {
         same_definitions(old, &covered(old, &self.grant.locked), new, &self.locked, |code, id| {
             &code.definitions[id].span
         })?;
+        if let Some(what) = moved_name(self.grant.banned.iter().chain(&self.grant.locked), old, new) {
+            return Err(Breach::Renumbers(what));
+        }
         if !self.grant.imports && self.outer_imports(new) > self.outer_imports(old) {
             return Err(Breach::Imports);
         }

@@ -14,7 +14,7 @@ const MOST_MISSES: usize = 30;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sent {
     pub path: String,
-    /// `whole`, `definitions`, `outline` or `target`.
+    /// `rules`, `whole`, `definitions`, `outline` or `target`.
     pub form: String,
     pub tokens: usize,
 }
@@ -73,7 +73,13 @@ impl Scope<'_> {
             context.add(
                 &mut sections,
                 &listed.path,
-                if listed.is_whole { "whole" } else { "definitions" },
+                if listed.is_rule {
+                    "rules"
+                } else if listed.is_whole {
+                    "whole"
+                } else {
+                    "definitions"
+                },
                 listed.section.clone(),
             );
         }
@@ -91,11 +97,17 @@ impl Scope<'_> {
     }
 
     pub fn too_large(&self, cause: &str) -> Error {
-        let largest = self.listed.iter().map(|listed| (listed.section.tokens(), &listed.path)).max();
-        let which =
-            largest.map_or(String::new(), |(tokens, path)| format!("; the largest is {path}, at about {tokens}"));
+        let largest = self.listed.iter().max_by_key(|listed| listed.section.tokens());
+        let which = largest.map_or(String::new(), |listed| {
+            let role = if listed.is_rule { " under `rules`" } else { "" };
+            format!("; the largest is {}{role}, at about {}", listed.path, listed.section.tokens())
+        });
+        let remedy = match largest {
+            Some(listed) if listed.is_rule => "Shorten it",
+            _ => "List less, name single definitions with `func`",
+        };
         Error::usage(format!("{cause}{which}"))
-            .cure("List less, name single definitions with `func`, or use a larger window (--max-window) or model.")
+            .cure(format!("{remedy}, or use a larger window (--max-window) or model."))
     }
 
     fn add_swept(&self, context: &mut Context, sections: &mut Vec<Released>, mut room: usize) {

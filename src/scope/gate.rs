@@ -2,22 +2,27 @@
 
 use std::rc::Rc;
 
-use super::bans::Bans;
-use super::lookup::find_banned;
-use super::mask::Masks;
+use super::lookup::{find_banned, find_covered};
+use super::mask::{Masks, is_secret};
 use super::pattern::{Glob, fixed_start, has_wildcard};
+use super::policy::{Copies, Counted, PolicyLine, Restrictions};
+use super::source::covered;
 use super::{Released, Source, Withheld};
 use crate::error::{Findings, Problem, Result};
-
-use crate::project::{Ban, Project, REPORT_FILE, RelPath, SETTINGS_FILE, Text};
-use crate::syntax::Code;
+use crate::project::form::Written;
+use crate::project::pins::Pin;
+use crate::project::{Ban, Project, REPORT_FILE, RelPath, Text};
+use crate::syntax::{Code, DefinitionId, Name};
 
 /// Reports quote code, and iris's holds whole copies of files.
-const BOOKKEEPING: &[&str] = &[SETTINGS_FILE, REPORT_FILE, "iris_report.yaml", "iris_history.json", "iris_console.log"];
+const BOOKKEEPING: &[&str] = &[REPORT_FILE, "iris_report.yaml", "iris_history.json", "iris_console.log"];
 
 pub struct Gate<'p> {
     pub(super) project: &'p Project,
-    pub(super) bans: Bans<'p>,
+    pub(super) bans: Restrictions<'p>,
+    pub(super) locks: Restrictions<'p>,
+    pub(super) counted: Counted,
+    copies: Copies,
     pub(super) masks: Rc<Masks>,
 }
 
@@ -31,16 +36,95 @@ pub(super) enum Expansion {
 impl<'p> Gate<'p> {
     /// The project's bans hold in addition to `bans`.
     pub fn new(project: &'p Project, bans: &[Ban], findings: &mut Findings) -> Self {
-        Self {
-            project,
-            bans: Bans::new(project, project.settings.bans.iter().chain(bans), findings),
-            masks: Rc::default(),
+        let ([bans, locks], (counted, copies, masks)) =
+            (Restrictions::both(project, bans, findings), Default::default());
+        Self { project, bans, locks, counted, copies, masks }
+    }
+
+    /// The lines of the policy that bear on the files met so far.
+    pub fn policy(&self) -> Vec<PolicyLine> {
+        let settings = &self.project.settings;
+        let line = |key| move |it: &Written<String>| PolicyLine::new(key, it.value.clone(), &it.place);
+        let own = settings.rules.iter().map(line("rules")).chain(settings.checks.iter().map(line("checks")));
+        self.bans.lines().into_iter().chain(self.locks.lines()).chain(own).collect()
+    }
+
+    /// What is to be remembered of the bans and locks that count lines or namesakes, by where it goes.
+    pub fn pins(&self) -> Vec<(String, Pin)> {
+        self.counted.pins.borrow().clone().into_iter().collect()
+    }
+
+    pub(super) fn pin(&self, real: &RelPath) {
+        let names = [self.bans.functions_in(real), self.locks.functions_in(real)].concat();
+        if names.iter().any(|name| Name::parse(&name.value, &Code::default()).is_by_position())
+            && let Ok(Some(source)) = self.open(real)
+        {
+            self.locked_in(real, &source.code);
         }
+    }
+
+    /// Whether the file's text is kept out of a command's output.
+    pub(super) fn hides(&self, path: &RelPath) -> bool {
+        self.bans.on_name(path).is_some() || is_secret(path)
+    }
+
+    pub(super) fn banned_in(&self, real: &RelPath, code: &Code) -> Vec<Written<String>> {
+        self.counted.followed(self.project, real, code, self.bans.functions_in(real))
+    }
+
+    pub(super) fn locked_in(&self, real: &RelPath, code: &Code) -> Vec<Written<String>> {
+        self.counted.followed(self.project, real, code, self.locks.functions_in(real))
+    }
+
+    /// The entry of a settings file that locks all of the file.
+    pub fn lock_on(&self, real: &RelPath) -> Option<String> {
+        self.locks.on_file(real)
+    }
+
+    /// The fewest files and folders that hold all the locked ones of `files`, and no other.
+    pub fn locked_among(&self, files: &[RelPath]) -> Vec<RelPath> {
+        let outermost = |file: &RelPath| {
+            file.folders().filter(|it| self.lock_on_folder(it).is_some()).last().unwrap_or(file.clone())
+        };
+        let mut locked: Vec<RelPath> =
+            files.iter().filter(|it| self.locks.on_name(it).is_some()).map(outermost).collect();
+        locked.dedup();
+        locked
+    }
+
+    /// The entry that locks whatever the folder may hold.
+    pub(super) fn lock_on_folder(&self, folder: &RelPath) -> Option<String> {
+        // No pattern spells this name, so one that covers it covers every name.
+        self.locks.on_name(&folder.join("\u{1}"))
+    }
+
+    /// Whether a settings file locks the definition, or with `None` the whole file.
+    pub fn is_locked(&self, source: &Source, id: Option<DefinitionId>) -> bool {
+        let locked = covered(&source.code, &self.locked_in(&source.path, &source.code));
+        self.lock_on(&source.path).is_some()
+            || id.is_some_and(|id| source.code.lineage(id).any(|it| locked.contains(&it)))
+    }
+
+    /// What a settings file locks and would differ if the file went from one text to the other.
+    pub fn lock_against(&self, real: &RelPath, texts: [String; 2]) -> Option<String> {
+        let names = self.locks.functions_in(real);
+        let is_altered = |name: &&Written<String>| {
+            let [before, after] = texts.clone().map(|text| {
+                let mut code = Code::of_file(real, text).unwrap_or_default();
+                code.name_lines([name.value.as_str()]);
+                let ids = find_covered(real, &code, name).unwrap_or_default();
+                ids.into_iter().map(|id| code.text_of(id).to_owned()).collect::<Vec<_>>()
+            });
+            before != after
+        };
+        self.lock_on(real)
+            .map(|_| real.to_string())
+            .or_else(|| names.iter().find(is_altered).map(|it| format!("`{}` in {real}", it.value)))
     }
 
     /// A file's text for people outside the project. Of a likely secret that a task has listed, that is none.
     pub fn release_for_sharing(&self, source: &Source) -> Released {
-        let is_open = !self.bans.is_secret(&source.path);
+        let is_open = !is_secret(&source.path);
         self.masks.release(&source.visible(&(0..if is_open { source.code.text.len() } else { 0 })))
     }
 
@@ -53,7 +137,7 @@ impl<'p> Gate<'p> {
             return Err(problem.cure("No task can read or write there."));
         }
         match self.bans.on_name(written).or_else(|| self.bans.on_file(&real)) {
-            Some(ban) => Err(Problem::new(format!("{label} is banned by `{ban}`"))
+            Some(ban) => Err(Problem::new(format!("{label} is banned by {ban}"))
                 .cure("A ban always wins. Take the file off this list, or lift the ban.")),
             None => Ok(real),
         }
@@ -90,7 +174,7 @@ impl<'p> Gate<'p> {
         let mut files = Vec::new();
         for file in self.project.source_files(&real_folder)? {
             let written = folder.join(file.path.as_str()[real_folder.as_str().len()..].trim_start_matches('/'));
-            if !wanted(&written) || BOOKKEEPING.contains(&written.file_name()) {
+            if !wanted(&written) || written.is_protected() || BOOKKEEPING.contains(&written.file_name()) {
                 continue;
             }
             let real = if file.is_link { self.project.real(&file.path).ok() } else { Some(file.path) };
@@ -111,8 +195,8 @@ impl<'p> Gate<'p> {
     fn sweepable(&self, written: &RelPath, real: RelPath) -> Result<RelPath, String> {
         let other_name = Some(written).filter(|written| **written != real);
         if let Some(ban) = other_name.and_then(|name| self.bans.on_name(name)).or_else(|| self.bans.on_name(&real)) {
-            Err(format!("banned by `{ban}`"))
-        } else if other_name.is_some_and(|name| self.bans.is_secret(name)) || self.bans.is_secret(&real) {
+            Err(format!("banned by {ban}"))
+        } else if other_name.is_some_and(is_secret) || is_secret(&real) {
             Err("a likely secret".to_owned())
         } else if real.is_protected() || BOOKKEEPING.contains(&real.file_name()) {
             Err("git's or inlane's own".to_owned())
@@ -123,13 +207,27 @@ impl<'p> Gate<'p> {
 
     /// Reads a file that a sweep found. The checks that cost a look at the disk wait until here.
     pub(super) fn read_swept(&self, real: &RelPath) -> Result<Text, String> {
-        if self.bans.is_linked_to_secret(real) {
+        if self.bans.hard_links(real).any(is_secret) {
             return Err("a likely secret".to_owned());
         }
         let text = self.clear(real).and_then(|real| self.project.read_text(&real));
         let text = text.map_err(|problem| problem.cause)?.ok_or("it no longer exists")?;
         let is_task = ["yaml", "yml"].contains(&real.extension()) && crate::task::looks_like_task(&text.text);
-        if is_task { Err("a task file".to_owned()) } else { Ok(text) }
+        if is_task {
+            return Err("a task file".to_owned());
+        }
+        let original = self.copies.original_of(self.project, &self.bans, real, &text.text, false);
+        original.map_or(Ok(text), |original| Err(format!("it may hold a copy of {original}")))
+    }
+
+    /// Reads a file that a task names.
+    pub(super) fn read_named(&self, real: &RelPath) -> Result<Option<Text>, Problem> {
+        let Some(text) = self.project.read_text(real)? else { return Ok(None) };
+        match self.copies.original_of(self.project, &self.bans, real, &text.text, true) {
+            Some(original) => Err(Problem::new(format!("{real} is a copy of {original}, and holds its banned text"))
+                .cure("Take it off this list.")),
+            None => Ok(Some(text)),
+        }
     }
 
     pub fn open_swept(&self, real: &RelPath) -> Result<Source, String> {
@@ -138,11 +236,12 @@ impl<'p> Gate<'p> {
 
     pub fn open(&self, written: &RelPath) -> Result<Option<Source>, Problem> {
         let real = self.clear(written)?;
-        self.project.read_text(&real)?.map(|text| self.source(&real, &text)).transpose()
+        self.read_named(&real)?.map(|text| self.source(&real, &text)).transpose()
     }
 
     pub(super) fn source(&self, real: &RelPath, text: &Text) -> Result<Source, Problem> {
-        let (mut code, banned) = (Code::of_file(real, text.text.clone())?, self.bans.functions_in(real));
+        let mut code = Code::of_file(real, text.text.clone())?;
+        let banned = self.banned_in(real, &code);
         code.name_lines(banned.iter().map(|name| name.value.as_str()));
         for name in &banned {
             find_banned(real, &code, name)?;

@@ -5,16 +5,19 @@ use std::rc::Rc;
 use super::lookup::{find_covered, name_problem};
 use super::resolver::{Expanded, Resolver};
 use super::source::covered;
-use super::working_copy::Grant;
+use super::working_copy::{Grant, RemovedComment};
 use super::{Expected, Gate, Source, WorkingCopy};
 use crate::error::Problem;
 use crate::project::form::Written;
 use crate::project::{Format, RelPath, Text};
 use crate::syntax::{DefinitionId, Name};
+use crate::task::Entry;
+use crate::words;
 
 impl Resolver<'_, '_> {
     /// Also gives the files that only a plain folder or glob grants. Those are opened when they turn out to matter.
     pub fn copies(&mut self, write: &[Expanded]) -> (Vec<WorkingCopy>, Vec<RelPath>) {
+        write.iter().for_each(|expanded| self.refuse_if_locked(expanded));
         let mut grants: Vec<Grant> = Vec::new();
         let (plain, detailed): (Vec<_>, Vec<_>) =
             write.iter().partition(|entry| !entry.is_listed && entry.entry.is_plain());
@@ -27,14 +30,12 @@ impl Resolver<'_, '_> {
                     None => {
                         indices.extend(self.blank_grant(expanded, path).map(|mut grant| {
                             let entries = write.iter().filter(|it| it.files.contains(path)).map(|it| it.entry);
-                            let comment = entry.removed_comment.as_deref();
-                            if let Some(source) =
-                                comment.and_then(|it| grant.original.without_comment(it, &grant.banned))
-                            {
-                                (grant.original, grant.removed_comment) = (source, entry.removed_comment.clone());
-                            }
-                            let names = entries.clone().flat_map(|entry| entry.functions.iter().chain(&entry.locked));
-                            grant.original.name_lines(&grant.banned, names);
+                            remove_comment(&mut grant, entry);
+                            let locked = entries.clone().flat_map(|entry| entry.locked.clone()).collect();
+                            let (project, code) = (self.gate.project, &grant.original.code);
+                            grant.locked.extend(self.gate.counted.followed(project, path, code, locked));
+                            let names = entries.clone().flat_map(|entry| &entry.functions);
+                            grant.original.name_lines(&grant.banned, grant.locked.iter().chain(names));
                             let granted = entries.flat_map(|entry| &entry.functions);
                             grant.original.code.let_grow(granted.map(|name| name.value.as_str()));
                             grants.push(grant);
@@ -53,7 +54,9 @@ impl Resolver<'_, '_> {
         let mut unopened: Vec<RelPath> = plain.iter().flat_map(|expanded| expanded.files.clone()).collect();
         unopened.sort_unstable();
         unopened.dedup();
-        unopened.retain(|path| !grants.iter().any(|grant| grant.original.path == *path));
+        unopened.retain(|path| {
+            self.gate.lock_on(path).is_none() && !grants.iter().any(|grant| grant.original.path == *path)
+        });
         grants.retain(|grant| {
             grant.only.as_ref().is_none_or(|only| !only.is_empty() || (grant.is_listed && !grant.new.is_empty()))
         });
@@ -72,26 +75,59 @@ impl Resolver<'_, '_> {
         (grants.into_iter().map(WorkingCopy::new).collect(), unopened)
     }
 
+    /// A file or folder that an entry names must be free. What a sweep merely finds is left out instead.
+    fn refuse_if_locked(&mut self, expanded: &Expanded) {
+        let (gate, written) = (&self.gate, &expanded.entry.path);
+        let Ok(path) = gate.project.relative(&written.value) else { return };
+        let lock = match &expanded.files[..] {
+            [real] if expanded.is_listed => gate.locks.on_name(&path).or_else(|| gate.lock_on(real)),
+            _ => gate.lock_on_folder(&path),
+        };
+        if let Some(lock) = lock {
+            self.findings.error(locked(&path.to_string(), &lock).at(&written.place));
+        }
+    }
+
     /// A grant on the whole file, which the entries that name it then narrow.
     fn blank_grant(&mut self, expanded: &Expanded, path: &RelPath) -> Option<Grant> {
         let (project, place) = (self.gate.project, &expanded.entry.path.place);
         let is_spelled_protected =
             project.relative(&expanded.entry.path.value).is_ok_and(|written| written.is_protected());
         let is_task = self.around.is_task_file(project, path);
-        if !expanded.is_listed {
+        if self.gate.lock_on(path).is_some() {
+            return None;
+        } else if !expanded.is_listed {
             self.open(expanded, path).filter(|_| !is_task)?;
         } else if path.is_protected() || is_spelled_protected || is_task {
             let problem = Problem::new(format!("{path} is protected"));
             self.findings.error(problem.cure("No task can write inlane.yaml or a task file of its own run.").at(place));
             return None;
         }
-        let text = self.keep(project.read_text(path), place)?;
+        let text = self.keep(self.gate.read_named(path), place)?;
         if text.is_none() && !expanded.entry.functions.is_empty() && !self.around.expected_files.contains(path) {
             let problem = self.missing(path).at(place);
             self.findings.error(problem);
             return None;
         }
+        if text.is_none() {
+            self.warn_of_namesake(&expanded.entry.path, path);
+        }
         self.keep(self.gate.grant_whole(path, text, &self.task.prompt), place)
+    }
+
+    /// A bare file name that is not at the root may have been meant for the one file that has it.
+    fn warn_of_namesake(&mut self, written: &Written<String>, path: &RelPath) {
+        if written.value != path.file_name() || self.around.expected_files.contains(path) {
+            return;
+        }
+        let is_namesake = |other: &RelPath| other.file_name().eq_ignore_ascii_case(path.file_name());
+        let namesakes = self.gate.sweep(&RelPath::default(), is_namesake, &mut Vec::new()).unwrap_or_default();
+        if !namesakes.is_empty() {
+            let others = words::listing(namesakes.iter().map(RelPath::as_str), 3);
+            let problem = Problem::new(format!("{path} will be a new file at the root, though there is {others}"));
+            let cure = format!("Write the full path to change that, or `./{path}` to mean a new file.");
+            self.findings.warn(problem.cure(cure).at(&written.place));
+        }
     }
 
     fn check_locks(&mut self, sources: &[&Source], locks: &[Written<String>]) {
@@ -115,7 +151,6 @@ impl Resolver<'_, '_> {
         grant.is_listed |= expanded.is_listed;
         grant.outline &= entry.outline != Some(false);
         grant.fallback.extend(entry.fallback.iter().cloned());
-        grant.locked.extend(entry.locked.iter().cloned());
         grant.new.extend(entry.new.iter().map(|name| Name::parse(&name.value, &grant.original.code)));
         grant.new_as_written.extend(entry.new.iter().map(|name| masks.release(&name.value)));
         let starts_narrowing = grant.only.is_none() && !entry.functions.is_empty();
@@ -128,7 +163,10 @@ impl Resolver<'_, '_> {
         if let Some(only) = &mut grant.only {
             only.retain(|&id| {
                 let is_protected = source.is_hidden(id) || source.code.lineage(id).any(|outer| locked.contains(&outer));
-                if is_protected {
+                if self.gate.is_locked(source, Some(id)) && expanded.is_listed {
+                    let what = format!("`{}` in {}", source.code.name_of(id), source.path);
+                    self.findings.error(self::locked(&what, "the project's settings").at(&entry.path.place));
+                } else if is_protected {
                     let cause =
                         format!("`{}` is under `func` but is banned or locked, and that wins", source.code.name_of(id));
                     self.findings.warn(Problem::new(cause).at(&entry.path.place));
@@ -139,15 +177,32 @@ impl Resolver<'_, '_> {
     }
 }
 
+fn remove_comment(grant: &mut Grant, entry: &Entry) {
+    let Some(comment) = &entry.removed_comment else { return };
+    let parts: Vec<String> = entry.functions.iter().map(|name| name.value.clone()).collect();
+    if let Some(source) = grant.original.without_comment(comment, &parts, true, &grant.banned) {
+        let has_twins = source.code.text.contains(comment);
+        (grant.original, grant.removed_comment) =
+            (source, Some(RemovedComment { text: comment.clone(), parts, has_twins }));
+    }
+}
+
+fn locked(what: &str, lock: &str) -> Problem {
+    Problem::new(format!("{what} is locked by {lock}, so it cannot be under `write`"))
+        .cure("List it under `read` to send it. `inlane doctor` shows where each lock is written.")
+}
+
 impl Gate<'_> {
     /// `text` is `None` for a file that is yet to be made.
     fn grant_whole(&self, path: &RelPath, text: Option<Text>, prompt: &str) -> Result<Grant, Problem> {
         let bytes = text.as_ref().map(|text| text.bytes.clone());
         let format = Format::for_new_file(self.project.settings.encoding);
         let text = text.unwrap_or(Text { bytes: Vec::new(), text: String::new(), format });
-        let original = self.source(path, &text)?;
+        let mut original = self.source(path, &text)?;
+        let (banned, locked) = (self.banned_in(path, &original.code), self.locked_in(path, &original.code));
+        original.name_lines(&banned, locked.iter());
         Ok(Grant {
-            banned: self.bans.functions_in(path),
+            banned,
             notebook: original.code.rules().is_notebook.then_some(text.text),
             original,
             bytes,
@@ -155,7 +210,7 @@ impl Gate<'_> {
             only: None,
             fallback: Vec::new(),
             removed_comment: None,
-            locked: Vec::new(),
+            locked,
             new: Vec::new(),
             new_as_written: Vec::new(),
             imports: true,

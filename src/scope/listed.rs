@@ -1,10 +1,11 @@
-//! A file under `read` or `ref`, as a section of a prompt.
+//! A file under `rules`, `read` or `ref`, as a section of a prompt.
 
 use super::{Released, Source};
 use crate::project::RelPath;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
+    Rules,
     Context,
     Style,
 }
@@ -13,17 +14,24 @@ pub(super) enum Purpose {
 pub(super) struct Listed {
     pub path: RelPath,
     pub is_whole: bool,
+    pub is_rule: bool,
     pub section: Released,
 }
 
 impl Listed {
     pub fn new(source: &Source, text: &Released, purpose: Purpose, is_whole: bool) -> Self {
         let heading = match (purpose, is_whole) {
+            (Purpose::Rules, _) => "Follow the rules of this project, from {}:\n{}",
             (Purpose::Style, _) => "Follow the style of {}:\n{}",
             (Purpose::Context, true) => "For reference, {}:\n{}",
             (Purpose::Context, false) => "For reference, part of {}:\n{}",
         };
-        Self { path: source.path.clone(), is_whole, section: section(heading, source, text) }
+        Self {
+            path: source.path.clone(),
+            is_whole,
+            is_rule: purpose == Purpose::Rules,
+            section: section(heading, source, text),
+        }
     }
 }
 

@@ -7,15 +7,16 @@ use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 use super::Released;
-use crate::project::is_raw_byte;
+use super::pattern::Patterns;
+use crate::project::{RelPath, is_raw_byte};
 use crate::syntax::{Span, contains, overlaps};
 use crate::yaml;
 
 const PREFIX: &str = "MASKED_SECRET_";
 
 #[derive(Deserialize)]
-pub struct Secrets {
-    pub files: Vec<String>,
+struct Secrets {
+    files: Vec<String>,
     tokens: Vec<TokenShape>,
 }
 
@@ -34,8 +35,14 @@ impl TokenShape {
     }
 }
 
-pub static SECRETS: LazyLock<Secrets> =
+static SECRETS: LazyLock<Secrets> =
     LazyLock::new(|| yaml::from_str(include_str!("../../data/secrets.yaml")).expect("a test reads this table"));
+
+pub fn is_secret(path: &RelPath) -> bool {
+    static FILES: LazyLock<Patterns> =
+        LazyLock::new(|| Patterns::new(&SECRETS.files).expect("a test reads this table"));
+    FILES.cover(path)
+}
 
 /// The tokens masked so far in one run; each one's position is its number.
 #[derive(Debug, Default)]

@@ -4,9 +4,7 @@
 //! else. Only this module makes an [`Admitted`], and the journal commits nothing else.
 
 mod admit;
-mod bans;
 mod context;
-mod diffs;
 mod expected;
 mod gate;
 mod granting;
@@ -17,14 +15,13 @@ mod outline;
 mod output;
 mod pattern;
 mod place;
-mod quotations;
+mod policy;
 mod rank;
 mod released;
 mod remainder;
 mod resolve;
 mod resolved;
 mod resolver;
-mod search;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -33,10 +30,11 @@ mod workspace;
 
 pub use self::admit::{Admitted, Breach};
 pub use self::context::{Context, Sent};
-pub use self::diffs::CUT;
 pub use self::expected::Expected;
 pub use self::gate::Gate;
+pub use self::output::CUT;
 pub use self::place::{Addition, Anchor, Place};
+pub use self::policy::PolicyLine;
 pub use self::released::Released;
 pub use self::resolved::Scope;
 pub use self::source::{Source, Withheld};

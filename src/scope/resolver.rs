@@ -103,10 +103,35 @@ impl<'a> Resolver<'a, '_> {
         found
     }
 
+    /// The files under the project's `rules`. No task may go without one, so each mistake is an error.
+    pub fn rules(&mut self) -> Vec<Listed> {
+        let mut listed: Vec<Listed> = Vec::new();
+        for written in &self.gate.project.settings.rules {
+            let open = |path: &RelPath| self.gate.open(path)?.ok_or_else(|| self.missing(path));
+            let mut left_out = Vec::new();
+            let sources = self.gate.expand(&written.value, &mut left_out).and_then(|expansion| match expansion {
+                Expansion::File(path) => Ok(vec![open(&path)?]),
+                Expansion::Sweep(files) => match (files.is_empty(), left_out.first()) {
+                    (_, Some(Withheld { path, why, .. })) => Err(Problem::new(format!("{path} cannot be sent: {why}"))),
+                    (true, None) => Err(Problem::new(format!("`{}` matches no file", written.value))),
+                    (false, None) => files.iter().map(open).collect(),
+                },
+            });
+            let of_rules = |problem: Problem| Problem { cause: format!("under `rules`, {}", problem.cause), ..problem };
+            for source in self.keep(sources.map_err(of_rules), &written.place).into_iter().flatten() {
+                if listed.iter().all(|rule| rule.path != source.path) {
+                    self.withheld.extend(source.withheld());
+                    listed.push(Listed::new(&source, &source.show(&Piece::whole(&source.code)), Purpose::Rules, true));
+                }
+            }
+        }
+        listed
+    }
+
     pub fn listed(&mut self, expanded: &Expanded, purpose: Purpose) -> Vec<Listed> {
         let mut sources: Vec<Source> = expanded.files.iter().filter_map(|path| self.open(expanded, path)).collect();
         for source in &mut sources {
-            source.name_lines(&self.gate.bans.functions_in(&source.path), expanded.entry.functions.iter());
+            source.name_lines(&self.gate.banned_in(&source.path, &source.code), expanded.entry.functions.iter());
         }
         let found = self.find_all(&sources.iter().collect::<Vec<_>>(), &expanded.entry.functions);
         let is_whole = expanded.entry.functions.is_empty();

@@ -67,10 +67,18 @@ impl Source {
         !self.hidden.is_empty() && self.code.lineage(id).any(|outer| self.hidden.contains(&outer))
     }
 
-    /// Without the first comment that reads so. `None` when there is none, or it is banned.
-    pub(super) fn without_comment(&self, comment: &str, banned: &[Written<String>]) -> Option<Self> {
-        let is_it = |span: &&Span| self.code.slice(span).trim() == comment && !self.hides(span);
-        let span = self.code.comments.iter().find(is_it)?;
+    /// Without the comment that reads so and is about one of `parts`, or else the first, if it `may_be_elsewhere`.
+    pub(super) fn without_comment(
+        &self,
+        comment: &str,
+        parts: &[String],
+        may_be_elsewhere: bool,
+        banned: &[Written<String>],
+    ) -> Option<Self> {
+        let mut alike = self.code.all_comments();
+        alike.retain(|span| self.code.slice(span).trim() == comment && !self.hides(span));
+        let is_meant = |span: &&Span| self.code.name_about(span).is_some_and(|name| parts.contains(&name));
+        let span = alike.iter().find(is_meant).or(if may_be_elsewhere { alike.first() } else { None })?;
         let (text, span) = (&self.code.text, lines::trimmed(&self.code.text, span.clone()));
         // JSX has its comments in braces.
         let is_braced = lines::around(text, span.start).trim() == format!("{{{}}}", &text[span.clone()])

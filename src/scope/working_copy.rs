@@ -21,6 +21,15 @@ pub enum Right {
     Writable,
 }
 
+#[derive(Clone, Debug)]
+pub(super) struct RemovedComment {
+    pub text: String,
+    /// The names of the granted parts.
+    pub parts: Vec<String>,
+    /// Another comment reads the same, so only its place tells this one.
+    pub has_twins: bool,
+}
+
 /// What a task allows in one file, against that file as the run found it.
 #[derive(Clone, Debug)]
 pub(super) struct Grant {
@@ -34,7 +43,7 @@ pub(super) struct Grant {
     pub only: Option<Vec<DefinitionId>>,
     pub fallback: Vec<Written<String>>,
     /// `original` is without it, though `bytes` hold it.
-    pub removed_comment: Option<String>,
+    pub removed_comment: Option<RemovedComment>,
     pub banned: Vec<Written<String>>,
     pub locked: Vec<Written<String>>,
     pub new: Vec<Name>,
@@ -91,9 +100,9 @@ impl WorkingCopy {
             Some(_) => gate.source(self.path(), &text).ok()?,
         };
         // Who takes the comment back no longer wants the edit.
-        let original = match self.grant.removed_comment.as_deref() {
+        let original = match &self.grant.removed_comment {
             None => original,
-            Some(comment) => original.without_comment(comment, &self.grant.banned)?,
+            Some(it) => original.without_comment(&it.text, &it.parts, !it.has_twins, &self.grant.banned)?,
         };
         if original.hidden.len() < self.grant.original.hidden.len() {
             return None;

@@ -79,6 +79,9 @@ impl Refusal {
         match self {
             Self::NeedsImport { .. } => "To allow it, set `imports: true` for this file.".to_owned(),
             Self::NeedsHelper { name } => format!("To allow it, set `new: [{name}]` for this file."),
+            Self::Breach(Breach::Renumbers(_)) => {
+                "The numbers would then mean other text. Make this change by hand, and correct them.".to_owned()
+            }
             Self::Breach(Breach::Encoding(_)) => {
                 "Save the file as UTF-8, or change `encoding` in inlane.yaml.".to_owned()
             }

@@ -1,8 +1,10 @@
 //! Source text with what tree-sitter knows of it: definitions, imports, strings and syntax errors.
 
 mod code;
+mod comments;
 mod definition;
 mod extent;
+mod following;
 mod import;
 pub mod indent;
 mod language;
@@ -16,10 +18,12 @@ mod regions;
 mod route;
 mod rules;
 mod scan;
+mod shape;
 mod signature;
 mod span;
 mod stretches;
 mod strictness;
+mod testing;
 #[cfg(test)]
 mod tests;
 mod twin;

@@ -13,26 +13,41 @@ pub struct Region {
     level: usize,
 }
 
-/// At each point the earliest match wins, and among those the first rule.
 pub fn find(language: &'static Language, text: &str) -> Vec<Region> {
+    let mut regions: Vec<Region> = Vec::new();
+    for (rule, found) in matches(language, text) {
+        if !(rule.is_rest && regions.last().is_some_and(|last| last.rule.is_rest)) {
+            regions.extend(region(language, rule, &found, text));
+        }
+    }
+    close_open_ends(&mut regions, text);
+    regions
+}
+
+/// The stretches in which no part can start, such as comments and fenced code.
+pub fn inert(language: &'static Language, text: &str) -> Vec<Span> {
+    let without_kind = matches(language, text).into_iter().filter(|(rule, _)| rule.kind.is_none());
+    without_kind.map(|(_, found)| lines::trimmed(text, found.get_match().range())).collect()
+}
+
+/// At each point the earliest match wins, and among those the first rule.
+fn matches<'t>(language: &'static Language, text: &'t str) -> Vec<(&'static RegionRule, Captures<'t>)> {
     let rules = &language.rules.regions;
     let search = |rule: &RegionRule, from: usize| rule.matching.over_lines().captures_at(text, from);
     let mut next: Vec<Option<Captures>> = rules.iter().map(|rule| search(rule, 0)).collect();
-    let mut regions: Vec<Region> = Vec::new();
+    let mut matches = Vec::new();
     while let Some((_, at)) = (0..rules.len()).filter_map(|at| Some((next[at].as_ref()?.get_match().start(), at))).min()
     {
         let Some(found) = next[at].take() else { break };
-        let goes_on = rules[at].is_rest && regions.last().is_some_and(|last| last.rule.is_rest);
-        regions.extend(region(language, &rules[at], &found, text).filter(|_| !goes_on));
         let end = text.ceil_char_boundary(found.get_match().end().max(found.get_match().start() + 1));
+        matches.push((&rules[at], found));
         for (index, other) in next.iter_mut().enumerate() {
             if index == at || other.as_ref().is_some_and(|other| other.get_match().start() < end) {
                 *other = search(&rules[index], end).filter(|_| end < text.len());
             }
         }
     }
-    close_open_ends(&mut regions, text);
-    regions
+    matches
 }
 
 fn region(language: &Language, rule: &'static RegionRule, found: &Captures, text: &str) -> Option<Region> {

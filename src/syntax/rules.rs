@@ -36,6 +36,7 @@ pub struct Rules {
     own_object: Vec<String>,
     pub constructors: Vec<String>,
     pub test_marks: Vec<String>,
+    pub(super) skip_mark: Option<Expression>,
     pub section_labels: Vec<String>,
     pub spelled_breaks: Vec<String>,
     pub export_object: Option<String>,
@@ -101,7 +102,7 @@ impl Rules {
         }
         inherit! {
             or: comment indent opening import_form method_start docstring empty_body export_object global_keyword trait_keyword acts_unnamed builtins
-                modules;
+                modules skip_mark;
             any: members_only free_form_names defines_before_use comments_need_precedent implicit_receiver
                 has_overloads folder_shares_names unused_imports_fail arguments_are_optional same_quotes
                 breaks_need_brackets;

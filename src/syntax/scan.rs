@@ -59,7 +59,7 @@ fn too_deep() -> String {
     )
 }
 
-fn parse(language: &tree_sitter::Language, text: &str) -> Result<Tree, String> {
+pub(super) fn parse(language: &tree_sitter::Language, text: &str) -> Result<Tree, String> {
     if indentation_depth(text) > limits::DEFINITION_DEPTH {
         return Err(too_deep());
     }

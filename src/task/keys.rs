@@ -13,6 +13,7 @@ pub const TASK: &[Key] = &[
     Verify::KEY,
     Verify::TIMEOUT_KEY,
     Sandbox::KEY,
+    Key::new("keep_checks", &[], Shape::Flag, "Refuse an edit that skips or removes a test or an assertion."),
     Key::new("attempts", &[], Shape::Integer, "How often each model may try. Default: 3."),
     Key::new("for", &[], Shape::Text, "How long to keep trying, such as 10m."),
     Key::new("think", &[], Shape::Flag, "Whether the model reasons before it writes. Default: only when stuck."),

@@ -48,6 +48,7 @@ fn task(document: &Document) -> Task {
             "verify" => task.verify = Verify::read(&mut form, &field),
             "verify_timeout" => task.verify_timeout = Verify::read_timeout(&mut form, &field),
             "sandbox" => task.sandbox = Sandbox::read(&mut form, &field),
+            "keep_checks" => task.keeps_checks = form.flag(&field) == Some(true),
             "attempts" => task.attempts = form.number(&field, 1, limits::ATTEMPTS),
             "for" => task.budget = budget(&mut form, &field),
             "think" => task.thinks = form.flag(&field),

@@ -58,6 +58,7 @@ pub struct Proposal {
     pub needs: Vec<String>,
     pub uses_console: bool,
     pub verify: Vec<String>,
+    pub keeps_checks: bool,
     pub attempts: Option<u32>,
     pub budget: Option<Duration>,
     pub models: Vec<String>,
@@ -80,6 +81,9 @@ impl Proposal {
         match &self.verify[..] {
             [command] => _ = writeln!(yaml, "verify: {}", quote(command)),
             commands => yaml += &list("verify", commands),
+        }
+        if self.keeps_checks {
+            yaml += "keep_checks: true\n";
         }
         yaml.extend(self.attempts.map(|attempts| format!("attempts: {attempts}\n")));
         yaml.extend(self.budget.map(|budget| format!("for: {}s\n", budget.as_secs_f64())));

@@ -58,6 +58,7 @@ pub struct Task {
     pub verify: Option<Verify>,
     pub verify_timeout: Option<u64>,
     pub sandbox: Option<Sandbox>,
+    pub keeps_checks: bool,
     pub attempts: Option<u32>,
     pub budget: Option<Duration>,
     pub thinks: Option<bool>,

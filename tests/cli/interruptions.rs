@@ -5,8 +5,8 @@ use std::process::{Child, Command};
 use crate::project::{HOTTER, OVEN, Project, finish, wait_until};
 use crate::server::{Ending, Reply};
 
-/// Leaves a child of its own running, and says which.
-const SLOW_CHECK: &str = "verify: sleep 300 & echo $! > pid.tmp; mv pid.tmp ../pid; wait";
+/// Leaves a child of its own running, and says which. A sandbox would number it otherwise.
+const SLOW_CHECK: &str = "sandbox: false\nverify: sleep 300 & echo $! > pid.tmp; mv pid.tmp ../pid; wait";
 
 fn signal(name: &str, pid: &str) -> bool {
     Command::new("sh").args(["-c", &format!("kill -s {name} {pid}")]).output().unwrap().status.success()
@@ -57,6 +57,19 @@ fn a_signal_during_verify_restores_the_files_and_ends_the_check() {
 fn a_timeout_ends_the_whole_process_group() {
     let project = Project::oven(&format!("{SLOW_CHECK}\nverify_timeout: 2\nattempts: 1"), vec![Reply::code(HOTTER)]);
     project.run("run task.yaml").exits(3).says("timed out");
+    wait_for_end_of(project.read("../pid").trim());
+}
+
+#[test]
+fn the_first_command_of_fix_is_ended_with_all_that_it_started() {
+    let line = "fix --yes '(trap \"\" INT; exec sleep 300) & echo $! > pid.tmp; mv pid.tmp ../pid; wait'";
+    let project = Project::oven("", vec![Reply::code(HOTTER)]);
+    let child = project.command(line).spawn().unwrap();
+    wait_until(|| project.root.join("../pid").exists());
+    assert_eq!(stop(child, "INT"), Some(130));
+    wait_for_end_of(project.read("../pid").trim());
+    project.write("inlane.yaml", "verify_timeout: 1");
+    project.run(line).exits(1).says("timed out after 1 s");
     wait_for_end_of(project.read("../pid").trim());
 }
 

@@ -3,6 +3,8 @@
 mod boundary;
 mod commands;
 mod daily;
+#[cfg(unix)]
+mod defaults;
 mod docs;
 mod families;
 #[cfg(unix)]
@@ -17,8 +19,6 @@ mod promises;
 mod protocol;
 #[cfg(unix)]
 mod repairs;
-#[cfg(target_os = "linux")]
-mod sandbox;
 mod scenarios;
 #[path = "../support/server.rs"]
 mod server;

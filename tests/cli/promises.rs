@@ -17,14 +17,14 @@ fn hook(project: &Project, script: &str) {
 
 #[test]
 fn an_edit_that_vanishes_during_verify_fails_the_run() {
-    let project = committed("verify: git checkout -q oven.py", Reply::code(HOTTER));
+    let project = committed("verify: git show HEAD:oven.py > oven.py", Reply::code(HOTTER));
     project.run("run task.yaml").exits(1).says("overwritten while verify ran");
     assert_eq!(project.read("oven.py"), OVEN);
 }
 
 #[test]
 fn files_are_restored_after_verify_has_removed_the_journal() {
-    let project = committed("attempts: 1\nverify: git clean -qfdx; false", Reply::code(HOTTER));
+    let project = committed("attempts: 1\nsandbox: false\nverify: git clean -qfdx; false", Reply::code(HOTTER));
     project.run("run task.yaml").exits(3);
     assert_eq!(project.read("oven.py"), OVEN);
 }

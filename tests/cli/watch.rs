@@ -102,3 +102,32 @@ fn comments_count_in_a_template_and_a_style() {
         "<template>\n  <p>HI</p>\n</template>\n\n<style>\np {\n  color: blue;\n}\n</style>\n"
     );
 }
+
+#[test]
+fn a_comment_with_the_words_of_an_old_one_is_about_its_own_place() {
+    let old = OVEN.replace("    return 20", "    # inlane: hotter\n    return 20");
+    let project = Project::new(&[("oven.py", &old)], vec![heat(200)]).committed();
+    let _watcher = Watcher::start(&project);
+    project.write("oven.py", old.replace("    return 180", "    # inlane: hotter\n    return 180"));
+    wait_until(|| project.read("oven.py").contains("200"));
+    assert_eq!(project.read("oven.py"), old.replace("180", "200"));
+}
+
+#[test]
+fn a_comment_is_found_where_no_grammar_marks_it() {
+    for (name, text, reply) in [
+        (
+            "a.md",
+            "# A\n\n```\n<!-- inlane: no -->\n```\n\n# B\n\n<!-- inlane: raise it -->\nPort 80.\n",
+            "# B\n\nPort 90.",
+        ),
+        ("Makefile", "all:\n\ttrue\n\nrun:\n\t# inlane: raise it\n\tserve 80\n", "run:\n\tserve 90"),
+        ("a.sql", "-- inlane: raise it\nCREATE TABLE a (b int DEFAULT 80);\n", "CREATE TABLE a (b int DEFAULT 90);"),
+        ("a.ini", "[a]\nb = 1\n\n[c]\n; inlane: raise it\nport = 80\n", "[c]\nport = 90"),
+    ] {
+        let project = Project::new(&[(name, text)], vec![Reply::code(reply)]);
+        project.run("watch --once --yes").exits(0);
+        let expected: String = text.split_inclusive('\n').filter(|line| !line.contains("raise")).collect();
+        assert_eq!(project.read(name), expected.replace("80", "90"));
+    }
+}

@@ -1,6 +1,7 @@
 //! Takes a change back from a file that has been edited since.
 
 mod lines;
+mod needs;
 mod places;
 
 use encoding_rs::Encoding;
@@ -33,7 +34,10 @@ pub fn without(change: &Change, current: Option<&[u8]>, encoding: Option<&'stati
     let Some((base, ours)) = whole.has_conflict.then(|| decode(after).zip(decode(current))).flatten() else {
         return whole;
     };
-    let whole = Reverted { was_only_formatted: places::differs_in_form_only(&base.text, &ours.text), ..whole };
+    let parse = |text: &Text| Code::of_file(&change.path, text.text.clone()).ok();
+    let was_only_formatted = places::differs_in_form_only(&base.text, &ours.text)
+        && parse(&base).zip(parse(&ours)).is_some_and(|(base, ours)| base.means_the_same_as(&ours));
+    let whole = Reverted { was_only_formatted, ..whole };
     let Some(theirs) = decode(before) else { return whole };
     let texts = [&base.text, &ours.text, &theirs.text];
     // A notebook's parts lie in its cells, not in the text that is merged here.
@@ -53,6 +57,27 @@ pub fn without(change: &Change, current: Option<&[u8]>, encoding: Option<&'stati
     let Some(bytes) = ours.format.encode(&text) else { return whole };
     let was_lost = findings.is_partly_done || text == ours.text;
     Reverted { bytes: Some(bytes), has_conflict: findings.has_conflict, was_lost, ..whole }
+}
+
+/// The same, but it keeps the imports that later work has come to use, and conflicts where that uses a definition.
+pub fn without_breaking(change: &Change, current: Option<&[u8]>, encoding: Option<&'static Encoding>) -> Reverted {
+    let reverted = without(change, current, encoding);
+    if reverted.has_conflict || current == change.after.as_deref() {
+        return reverted;
+    }
+    let read = |bytes: Option<&[u8]>| {
+        let text = Text::decode(bytes?.to_vec(), encoding, &change.path).ok()?;
+        Some((Code::of_file(&change.path, text.text.clone()).ok().filter(|code| code.text == text.text)?, text.format))
+    };
+    let [Some((before, _)), Some((now, format)), Some((merged, _))] =
+        [change.before.as_deref(), current, reverted.bytes.as_deref()].map(read)
+    else {
+        return reverted;
+    };
+    match needs::supplied(&before, &now, merged).and_then(|text| format.encode(&text)) {
+        Some(bytes) => Reverted { bytes: Some(bytes), ..reverted },
+        None => Reverted { has_conflict: true, ..reverted },
+    }
 }
 
 /// `current` with `change` made in it, unless they conflict.

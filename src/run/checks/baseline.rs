@@ -4,14 +4,14 @@
 
 use std::collections::BTreeSet;
 
-use super::Event;
-use super::context::RunContext;
 use super::verify::{self, Failure};
 use crate::console::Progress;
 use crate::error::{Error, Kind, Result};
 use crate::journal::State;
 use crate::locations;
 use crate::project::RelPath;
+use crate::run::Event;
+use crate::run::context::RunContext;
 use crate::scope::Workspace;
 use crate::syntax::Language;
 use crate::words;
@@ -30,10 +30,10 @@ impl Baseline {
     /// `None` when the checks pass on the files as they are on disk.
     pub fn take(run: &mut RunContext, files: &Workspace, state: &State) -> Result<Option<Self>> {
         let earlier = run.record.checks.len();
-        if !run.prepared.checks.commands.is_empty() {
+        if !run.prepared.checks.is_empty() {
             run.observer.event(Event::Activity("trying the check without the edit"));
         }
-        let failure = verify::run(run, &run.prepared.files, state);
+        let failure = verify::without_the_edit(run, files, state);
         run.record.checks_without_edit = run.record.checks.split_off(earlier);
         let failure = match failure {
             // The edit may be what makes the command.
@@ -70,7 +70,8 @@ fn leads_to(run: &RunContext, output: &str, files: &Workspace) -> bool {
         return true;
     }
     // A script that runs the checks may look at granted code itself.
-    let is_run = |path: &&RelPath| run.prepared.checks.commands.iter().any(|line| line.contains(path.as_str()));
+    let commands = run.prepared.checks.for_change(files);
+    let is_run = |path: &&RelPath| commands.iter().any(|line| line.contains(path.as_str()));
     pending.extend(programs().filter(|path| is_run(path) && !path.is_of_tests()));
     let mut reached: BTreeSet<&RelPath> = pending.iter().copied().collect();
     let defined = files.iter().flat_map(|copy| copy.leaves().into_iter().map(|id| copy.code().definitions[id].name()));

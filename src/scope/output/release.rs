@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::diffs;
 use super::quotations::{MaskedLine, REMOVED};
 use super::search::Search;
-use super::{Released, Scope, diffs};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::locations::Location;
+use crate::scope::{Released, Scope};
 use crate::syntax::lines;
 use crate::words;
 

@@ -8,15 +8,18 @@ use std::path::Path;
 use encoding_rs::UTF_8;
 
 use super::quotations::{MaskedLine, Quotations, Reading};
-use super::{Scope, Source};
+use super::values::{ValueReading, Values};
 use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::error::{Findings, Result};
 use crate::locations::Location;
-use crate::project::RelPath;
-use crate::syntax::lines;
+use crate::project::{Project, RelPath, Standpoint};
+use crate::scope::{Gate, Scope, Source};
+use crate::syntax::{Language, lines};
 
 /// A request to stop is noticed after this much.
 const BLOCK_BYTES: u64 = 64 * 1024;
+
+type Finders<'t> = (Quotations<'t>, Values);
 
 pub(super) struct Search<'s> {
     scope: &'s Scope<'s>,
@@ -29,31 +32,59 @@ pub(super) struct Search<'s> {
 
 impl<'s> Search<'s> {
     pub fn of(scope: &'s Scope, text: &str, cancel: &Cancel) -> Result<Self> {
-        let (gate, mut quotations) = (&scope.gate, Quotations::of(text));
+        let (project, mut finders) = (scope.gate.project, (Quotations::of(text), Values::of(text)));
         let mut this = Self { scope, files: Vec::new(), stretches: Vec::new(), lines: Vec::new() };
-        let mut sources: Vec<Source> = scope.copies.iter().map(|copy| copy.original_source().clone()).collect();
-        for (name, on_disk) in gate.project.reachable_files(&|name| gate.bans.hides(name)) {
+        scope.copies.iter().for_each(|copy| this.read_definitions(copy.original_source(), &mut finders));
+        this.read_all(&scope.gate, &RelPath::default(), &mut finders, cancel)?;
+        // A command can reach what a settings file above the root bans beside it.
+        if let Some(outer) = project.policies.iter().rfind(|policy| !policy.bans.is_empty())
+            && let Standpoint::Above(root) = &outer.standpoint
+        {
+            let outer = Project::open(&outer.standpoint.folder(project.root()))?;
+            this.read_all(&Gate::new(&outer, &[], &mut Findings::default()), root, &mut finders, cancel)?;
+        }
+        let (mut quotations, mut values) = finders;
+        if quotations.has_any() || values.has_any() {
+            for visible in this.visible_texts(text) {
+                quotations.read_visible(&visible);
+                values.read_visible(&visible);
+            }
+        }
+        let mask = |line: MaskedLine| MaskedLine { text: values.masked(&line.text), ..line };
+        Ok(Self { lines: quotations.masked_lines().into_iter().map(mask).collect(), ..this })
+    }
+
+    /// Reads what `gate` hides, other than in the folder that `was_read`.
+    fn read_all(&mut self, gate: &Gate, was_read: &RelPath, finders: &mut Finders, cancel: &Cancel) -> Result<()> {
+        for (name, on_disk) in gate.project.reachable_files(&|name| gate.hides(name)) {
             cancel.check()?;
-            let mut is_banned = gate.bans.hides(&name);
-            if !is_banned && gate.bans.files_with_functions().any(|path| *path == name) {
+            if !was_read.is_root() && name.below(was_read).is_some() {
+                continue;
+            }
+            let mut is_banned = gate.hides(&name);
+            if !is_banned && !gate.bans.functions_on_name(&name).is_empty() {
                 let source = gate.open(&name).ok().flatten();
-                source.iter().for_each(|source| this.note_stretches(source));
                 is_banned = source.is_none();
-                sources.extend(source);
+                if let Some(source) = source {
+                    self.note_stretches(&source);
+                    self.read_definitions(&source, finders);
+                }
             }
             if is_banned {
-                this.read_file(&on_disk, &mut quotations, cancel)?;
+                self.read_file(&on_disk, ValueReading::new(Language::is_program(&name)), finders, cancel)?;
             }
-            this.files.push((name, is_banned));
+            self.files.push((name, is_banned));
         }
-        for (code, id) in sources.iter().flat_map(|source| source.hidden.iter().map(|&id| (&source.code, id))) {
-            let banned = gate.project.without_root(code.slice(&code.definitions[id].with_comments)) + "\n";
+        Ok(())
+    }
+
+    fn read_definitions(&self, source: &Source, (quotations, values): &mut Finders) {
+        for &id in &source.hidden {
+            let banned = source.code.slice(&source.code.definitions[id].with_comments);
+            let banned = self.scope.gate.project.without_root(banned) + "\n";
             quotations.read_banned(&mut Reading::default(), &banned);
+            values.read_banned(&mut ValueReading::new(source.code.is_program()), &banned);
         }
-        if quotations.has_any() {
-            this.visible_texts(text).iter().for_each(|visible| quotations.read_visible(visible));
-        }
-        Ok(Self { lines: quotations.masked_lines(), ..this })
     }
 
     fn note_stretches(&mut self, source: &Source) {
@@ -64,7 +95,13 @@ impl<'s> Search<'s> {
     }
 
     /// A file that inlane may not read is one that the user's commands could not read either.
-    fn read_file(&self, path: &Path, quotations: &mut Quotations, cancel: &Cancel) -> Result<()> {
+    fn read_file(
+        &self,
+        path: &Path,
+        mut value_reading: ValueReading,
+        (quotations, values): &mut Finders,
+        cancel: &Cancel,
+    ) -> Result<()> {
         let (project, Ok(mut file)) = (self.scope.gate.project, File::open(path)) else { return Ok(()) };
         let (mut decoder, mut reading) = (project.settings.encoding.unwrap_or(UTF_8).new_decoder(), Reading::default());
         let mut block = Vec::new();
@@ -77,9 +114,11 @@ impl<'s> Search<'s> {
                 break;
             }
             quotations.read_banned(&mut reading, &project.without_root(&text));
+            values.read_banned(&mut value_reading, &text);
             block.clear();
         }
         quotations.read_banned(&mut reading, "\n");
+        values.read_banned(&mut value_reading, "\n");
         Ok(())
     }
 
@@ -109,7 +148,7 @@ impl<'s> Search<'s> {
             |path: &RelPath| self.stretches.iter().any(|(file, lines)| file == path && lines.contains(&at.line));
         let fits =
             self.files.iter().filter_map(|(path, is_banned)| Some((at.fit(path)?, *is_banned || holds_it(path))));
-        let has_banned_name = RelPath::parse(at.path()).is_some_and(|path| self.scope.gate.bans.hides(&path));
+        let has_banned_name = RelPath::parse(at.path()).is_some_and(|path| self.scope.gate.hides(&path));
         fits.max().map_or(has_banned_name && at.line > 0, |(_, is_banned)| is_banned)
     }
 }

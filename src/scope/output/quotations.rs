@@ -13,7 +13,7 @@ use regex::Regex;
 use crate::syntax::{Span, lines};
 
 /// This many letters and digits in a row are a quotation.
-const RUN: usize = 12;
+pub const RUN: usize = 12;
 /// A whole banned line that is shorter counts from this many, or else where it is all that a line says.
 const SHORTEST_PHRASE: usize = 5;
 const BITS_PER_LETTER: usize = 10;
@@ -29,16 +29,16 @@ static QUOTED_WORD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"[`'"‘“](\w+)\\?[`'"’”]"#).expect("the pattern is fixed"));
 
 /// Accented Latin letters do not count, so that text compares alike in UTF-8 and in the older encodings.
-fn counts(c: char) -> bool {
+pub fn counts(c: char) -> bool {
     c.is_ascii_alphanumeric() || (c > '\u{2ff}' && c.is_alphanumeric())
 }
 
-fn letters(text: &str) -> usize {
+pub fn letters(text: &str) -> usize {
     text.chars().filter(|&c| counts(c)).count()
 }
 
 /// Without white space. Short text needs its punctuation to be told from chance.
-fn squeezed(text: &str) -> String {
+pub fn squeezed(text: &str) -> String {
     text.chars().filter(|&c| counts(c) || c.is_ascii_punctuation()).collect()
 }
 

@@ -2,14 +2,16 @@
 
 use std::time::Instant;
 
-use super::context::RunContext;
+use super::sandbox::{self, Runner};
 use super::snapshot::Snapshot;
-use super::{Event, sandbox};
-use crate::console::{self, Confinement, Ending, Failures};
-use crate::error::{Doing, Error, Kind, Result};
+use super::weakening;
+use crate::console::{self, Ending, Failures};
+use crate::error::{Error, Kind, Result};
 use crate::journal::State;
 use crate::journal::record::Check;
 use crate::project::RelPath;
+use crate::run::Event;
+use crate::run::context::RunContext;
 use crate::scope::{Released, Workspace};
 use crate::words;
 
@@ -36,57 +38,91 @@ impl Failure {
 
 /// `None` when all passed. A command that could not be run is an error, since no edit can mend that.
 pub fn run(run: &mut RunContext, files: &Workspace, state: &State) -> Result<Option<Failure>> {
-    let (checks, project) = (&run.prepared.checks, run.environment.project);
-    if checks.commands.is_empty() {
+    let checks = &run.prepared.checks;
+    let (commands, mut doubts) = (checks.for_change(files), checks.doubts(run.environment.project, files));
+    let failure = run_all(run, &commands, files, state, &mut doubts)?;
+    if failure.is_none() {
+        let weakened = if commands.is_empty() { Vec::new() } else { weakening::of(files) };
+        doubts.extend(weakened.iter().map(|how| format!("the edit {how}")));
+        run.record.verified = !commands.is_empty() && doubts.is_empty();
+        run.record.doubts = doubts;
+    }
+    Ok(failure)
+}
+
+/// Runs the checks for the change in `files`, while that change is not on disk.
+pub fn without_the_edit(run: &mut RunContext, files: &Workspace, state: &State) -> Result<Option<Failure>> {
+    run_all(run, &run.prepared.checks.for_change(files), &run.prepared.files, state, &mut Vec::new())
+}
+
+fn run_all(
+    run: &mut RunContext,
+    commands: &[String],
+    files: &Workspace,
+    state: &State,
+    doubts: &mut Vec<String>,
+) -> Result<Option<Failure>> {
+    if commands.is_empty() {
         return Ok(None);
     }
-    let snapshot = Snapshot::of(project);
-    let confinement = checks.confinement.as_ref().map(|it| sandbox::made_ready(it, project, snapshot.files()));
-    let is_absent = |name: &&str| confinement.is_some() && project.root().join(name).symlink_metadata().is_err();
-    let absent: Vec<&str> = sandbox::PROTECTED.into_iter().filter(is_absent).collect();
-    let mut verdicts = checks.commands.iter().map(|command| run_one(run, command, confinement.as_ref()));
+    let (confinement, project) = (run.prepared.checks.confinement.as_ref(), run.environment.project);
+    run.record.unconfined = confinement.is_none();
+    let steering = sandbox::steering_git(project);
+    let snapshot = Snapshot::of(project, steering.clone());
+    let present = snapshot.files();
+    let read_only = [steering.clone(), run.prepared.scope.gate.locked_among(&present)].concat();
+    let runner = Runner::new(project, confinement, &present, read_only)?;
+    let guarded = sandbox::PROTECTED.into_iter().map(|name| RelPath::default().join(name)).chain(steering);
+    let is_there = |path: &RelPath| project.absolute(path).symlink_metadata().is_ok();
+    let absent: Vec<RelPath> = guarded.filter(|path| confinement.is_some() && !is_there(path)).collect();
+    let mut verdicts = commands.iter().map(|command| run_one(run, command, &runner, doubts));
     let verdict = verdicts.find(|verdict| !matches!(verdict, Ok(None))).unwrap_or(Ok(None));
     // A mount can only protect what is there.
-    for name in absent.into_iter().filter(|name| project.root().join(name).symlink_metadata().is_ok()) {
-        let path = state.set_aside(project, name)?;
-        run.note(format!("the sandbox does not let verify make {name}, so that was moved to {path}"));
+    for path in absent.into_iter().filter(is_there) {
+        let saved = state.set_aside(project, &path)?;
+        run.note(format!("the sandbox does not let verify make {path}, so that was moved to {saved}"));
     }
-    let mut others = if run.environment.cancel.is_requested() { Vec::new() } else { snapshot.changed(project) };
-    others.retain(|path| !files.changed().any(|copy| copy.path() == path));
-    if !others.is_empty() {
-        let names = words::listing(others.iter().map(RelPath::as_str), 10);
-        run.note(format!(
-            "while verify ran, {names} changed too; that is no part of the edit, and no undo restores it"
-        ));
-        run.record.changed_by_verify.extend(others.iter().map(RelPath::to_string));
-    }
+    report_changes(run, &snapshot, files);
     verdict
 }
 
-fn run_one(run: &mut RunContext, command: &str, confinement: Option<&Confinement>) -> Result<Option<Failure>> {
+fn report_changes(run: &mut RunContext, snapshot: &Snapshot, files: &Workspace) {
+    let project = run.environment.project;
+    let mut others = snapshot.changed(project);
+    let is_new = |path: &RelPath| !run.record.changed_by_verify.contains(path.as_str());
+    others.retain(|other| is_new(&other.path) && !files.changed().any(|copy| *copy.path() == other.path));
+    if others.is_empty() {
+        return;
+    }
+    let lost: Vec<(&RelPath, &[u8])> = others.iter().filter_map(|other| Some((&other.path, other.lost?))).collect();
+    let way_back = match (!lost.is_empty()).then(|| State::keep_overwritten(project, run.record.id, &lost)) {
+        None => "no undo restores it".to_owned(),
+        Some(Ok(folder)) => format!("the earlier text is in {folder}"),
+        Some(Err(error)) => format!("the earlier text is lost: {}", error.cause()),
+    };
+    let names = words::listing(others.iter().map(|other| other.path.as_str()), 10);
+    run.note(format!("while verify ran, {names} changed too; that is no part of the edit, and {way_back}"));
+    run.record.changed_by_verify.extend(others.iter().map(|other| other.path.to_string()));
+}
+
+fn run_one(run: &mut RunContext, command: &str, runner: &Runner, doubts: &mut Vec<String>) -> Result<Option<Failure>> {
     let (prepared, environment) = (run.prepared, run.environment);
     run.observer.event(Event::Activity(&format!("verifying with `{command}`")));
-    let scratch = confinement.map(|_| tempfile::tempdir()).transpose().doing("make a temporary folder")?;
-    let mut shell = match confinement.zip(scratch.as_ref()) {
-        Some((confinement, scratch)) => confinement.shell(command, scratch.path()),
-        None => console::shell(command),
-    };
-    // Python trusts its cache when a file has the same size within the same second, as two attempts may.
-    shell.current_dir(environment.project.root()).env("PYTHONDONTWRITEBYTECODE", "1");
     let (started, timeout) = (Instant::now(), prepared.checks.timeout);
-    let ending = console::run_detached(shell, timeout, environment.cancel).doing(format_args!("start `{command}`"))?;
-    environment.cancel.check()?;
+    let ending = runner.run(command, prepared.checks.is_automatic(command), timeout, environment.cancel)?;
     let Ending { exit_code, timed_out, .. } = ending;
     let seconds = started.elapsed().as_secs_f64();
     let check = Check { command: command.to_owned(), exit_code, timed_out, seconds, output: String::new() };
     if check.passed() {
         run.record.checks.push(check);
+        doubts.extend(weakening::idle(command, &ending.output));
         return Ok(None);
     }
     let output = console::condense(&environment.project.without_root(&ending.output));
     let released = prepared.scope.release_output(&output, environment.cancel)?;
     run.record.checks.push(Check { output: released.as_str().to_owned(), ..check });
-    if let Some(hint) = confinement.and_then(|confinement| confinement.hint(&ending.output)) {
+    if let Some(hint) = prepared.checks.confinement.as_ref().and_then(|confinement| confinement.hint(released.as_str()))
+    {
         run.note(hint);
     }
     // TAP ends in tallies, written as comments.

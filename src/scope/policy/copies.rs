@@ -1,0 +1,157 @@
+//! Recognises the copies that editors, tools and people make of a file that holds banned text.
+//!
+//! Every tool has its own scheme of names, so a copy is known by what it shares with the original: its stem, its
+//! lines, or all its bytes. Tools hide their files, so a hidden file needs to share less.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::Restrictions;
+use crate::limits;
+use crate::project::{BACKUPS, Project, RelPath};
+use crate::scope::pattern::Patterns;
+use crate::scope::source::covered;
+use crate::syntax::{Code, DefinitionId};
+
+/// A line with fewer letters and digits could stand anywhere.
+const TELLING: usize = 12;
+/// With more banned text than this, a hidden file counts as a copy without being compared.
+const MOST_BYTES_COMPARED: u64 = 4 << 20;
+
+/// Its letters and digits, and its file.
+type BannedLine = (String, RelPath);
+
+struct Original {
+    path: RelPath,
+    size: u64,
+}
+
+#[derive(Default)]
+pub struct Copies {
+    /// The files with banned text, by the first word of their names.
+    originals: OnceCell<BTreeMap<String, Vec<Original>>>,
+    by_size: OnceCell<HashMap<u64, Vec<RelPath>>>,
+    /// Each telling banned line under its first letters. `None` when there are too many.
+    lines: OnceCell<Option<HashMap<String, Vec<BannedLine>>>>,
+    backups: OnceCell<Option<Patterns>>,
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+fn lines_of(text: &str) -> HashSet<String> {
+    text.lines().map(letters).filter(|line| !line.is_empty()).collect()
+}
+
+fn words(name: &str) -> Vec<String> {
+    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+fn start_of(letters: &str) -> Option<&str> {
+    letters.char_indices().nth(TELLING - 1).map(|(at, c)| &letters[..at + c.len_utf8()])
+}
+
+fn read(project: &Project, path: &RelPath) -> String {
+    project.skim(path, limits::SOURCE_BYTES).unwrap_or_default()
+}
+
+/// The lines of a file that no request may hold.
+fn banned_lines(project: &Project, bans: &Restrictions, path: &RelPath) -> HashSet<String> {
+    let (text, names) = (read(project, path), bans.functions_on_name(path));
+    let code = if bans.on_name(path).is_some() { None } else { Code::of_file(path, text.clone()).ok() };
+    let Some(mut code) = code else { return lines_of(&text) };
+    code.name_lines(names.iter().map(|name| name.value.as_str()));
+    // The first line of a definition holds little but its name, which is no secret.
+    let body = |id: DefinitionId| code.definitions[id].body.as_ref().map_or(code.text_of(id), |body| code.slice(body));
+    covered(&code, &names).into_iter().flat_map(|id| lines_of(body(id))).collect()
+}
+
+impl Copies {
+    /// The file that `path`, which holds `text`, is a copy of. One that a task `is_named` in must plainly be a tool's.
+    pub fn original_of(
+        &self,
+        project: &Project,
+        bans: &Restrictions,
+        path: &RelPath,
+        text: &str,
+        is_named: bool,
+    ) -> Option<String> {
+        // A file with bans of its own shows where its owner draws the line.
+        if !bans.has_any() || !bans.functions_in(path).is_empty() {
+            return None;
+        }
+        let is_scratch = path.as_str().split('/').any(|name| name.starts_with('.'))
+            || self.backups.get_or_init(|| Patterns::new(BACKUPS).ok()).as_ref().is_some_and(|it| it.cover(path));
+        if is_named && !is_scratch {
+            return None;
+        }
+        let own = OnceCell::new();
+        let is_alike = |original: &RelPath| {
+            let (own, theirs) = (own.get_or_init(|| lines_of(text)), lines_of(&read(project, original)));
+            2 * own.intersection(&theirs).count() > own.len().max(theirs.len())
+                && banned_lines(project, bans, original)
+                    .iter()
+                    .any(|line| start_of(line).is_some() && own.contains(line))
+        };
+        let (originals, name) = (self.originals(project, bans), words(path.file_name()));
+        // An older copy may share nothing but the name and the kind.
+        let spells_it = |original: &RelPath| words(original.file_name()).iter().all(|word| name.contains(word));
+        let namesakes = name.iter().filter_map(|word| originals.get(word)).flatten().map(|it| &it.path);
+        let mut namesakes = namesakes.filter(|original| words(original.stem()).iter().all(|word| name.contains(word)));
+        let found = namesakes.find(|original| (is_scratch && !is_named && spells_it(original)) || is_alike(original));
+        if found.is_some() || is_named {
+            return found.map(RelPath::to_string);
+        }
+        let size = project.dir().metadata(path).map_or(0, |metadata| metadata.len());
+        let twin = self.by_size(originals).get(&size).into_iter().flatten().find(|original| is_alike(original));
+        match twin {
+            None if is_scratch => self.quoted_in(project, bans, text),
+            twin => twin.map(RelPath::to_string),
+        }
+    }
+
+    fn originals(&self, project: &Project, bans: &Restrictions) -> &BTreeMap<String, Vec<Original>> {
+        self.originals.get_or_init(|| {
+            let mut originals = BTreeMap::<String, Vec<Original>>::new();
+            let has_bans = |path: &&RelPath| bans.on_name(path).is_some() || !bans.functions_on_name(path).is_empty();
+            for path in bans.all_files().iter().map(|file| &file.path).filter(has_bans) {
+                let size = project.dir().metadata(path).map_or(0, |metadata| metadata.len());
+                let first = words(path.file_name()).into_iter().next().unwrap_or_default();
+                originals.entry(first).or_default().push(Original { path: path.clone(), size });
+            }
+            originals
+        })
+    }
+
+    fn by_size(&self, originals: &BTreeMap<String, Vec<Original>>) -> &HashMap<u64, Vec<RelPath>> {
+        self.by_size.get_or_init(|| {
+            let mut by_size = HashMap::<u64, Vec<RelPath>>::new();
+            originals.values().flatten().for_each(|it| by_size.entry(it.size).or_default().push(it.path.clone()));
+            by_size
+        })
+    }
+
+    /// A file whose banned line stands in `text`, however a history or a log has wrapped it.
+    fn quoted_in(&self, project: &Project, bans: &Restrictions, text: &str) -> Option<String> {
+        let lines = self.lines.get_or_init(|| {
+            let originals = || self.originals(project, bans).values().flatten();
+            if originals().map(|original| original.size).sum::<u64>() > MOST_BYTES_COMPARED {
+                return None;
+            }
+            let mut lines = HashMap::<String, Vec<_>>::new();
+            for Original { path, .. } in originals() {
+                for line in banned_lines(project, bans, path) {
+                    let Some(start) = start_of(&line) else { continue };
+                    lines.entry(start.to_owned()).or_default().push((line.clone(), path.clone()));
+                }
+            }
+            Some(lines)
+        });
+        let (Some(lines), text) = (lines, letters(text)) else { return Some("a banned file".to_owned()) };
+        text.char_indices().find_map(|(at, _)| {
+            let mut candidates = lines.get(start_of(&text[at..])?)?.iter();
+            candidates.find(|(line, _)| text[at..].starts_with(line)).map(|(_, path)| path.to_string())
+        })
+    }
+}
