@@ -13,5 +13,6 @@ verify:
     defines_command: true
   - {run: make test, when: Makefile, matching: *test, defines_command: true}
   - {run: make check, when: Makefile, matching: '(?m)^(?:[\w./-]+ +)*check(?: +[\w./-]+)* *::?(?:[^=:]|$)', defines_command: true}
-  - {run: make, when: Makefile, extensions: &c [c, h, cc, cpp, cxx, hh, hpp, hxx], beside: "*.{c,cc,cpp,cxx}", defines_command: true}
+  # Many a Makefile does not know which headers a file includes.
+  - {run: make -B, when: Makefile, extensions: &c [c, h, cc, cpp, cxx, hh, hpp, hxx], beside: "*.{c,cc,cpp,cxx}", defines_command: true}
   - {run: cmake --build build, when: build/CMakeCache.txt, extensions: *c}

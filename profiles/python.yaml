@@ -12,6 +12,7 @@ verify:
   - {run: pytest -q, when: pyproject.toml, matching: '(?m)^\[tool\.pytest', beside: *tests}
   - {run: .venv/bin/python manage.py test, when: .venv/bin/django-admin, beside: manage.py}
   - {run: python3 manage.py test, on_windows: python manage.py test, when: manage.py, containing: DJANGO_SETTINGS_MODULE}
+  - {run: python3 -m pytest -q -o pythonpath=src, on_windows: python -m pytest -q -o pythonpath=src, when: src, beside: *tests, program: pytest}
   - {run: python3 -m pytest -q, on_windows: python -m pytest -q, when: ., beside: *tests, program: pytest}
   - {run: python3 -m unittest, on_windows: python -m unittest, when: ., beside: "{test*.py,test/__init__.py,tests/__init__.py}"}
   - {run: python3 -m unittest discover -s tests, on_windows: python -m unittest discover -s tests, when: tests, beside: "tests/test*.py"}

@@ -2,7 +2,7 @@ about: JavaScript, TypeScript, HTML and CSS
 marks: [package.json, index.html]
 priority: 1
 skip: [dist/, build/, .next/, .nuxt/, .cache/, coverage/, "*.min.js", "*.min.css", "*.map", package-lock.json, yarn.lock, pnpm-lock.yaml]
-extensions: [js, jsx, mjs, cjs, ts, tsx, mts, cts, vue, svelte, css, scss]
+extensions: [js, jsx, mjs, cjs, ts, tsx, mts, cts, vue, svelte, css, scss, html]
 nearest: true
 caches: [~/.npm, $npm_config_cache, $CACHE/yarn, $CACHE/node, $ABOVE/node_modules]
 verify:

@@ -2,12 +2,14 @@
 //!
 //! The supported interface is the command line, with `--json` for programs. `docs/architecture.md` maps the modules.
 
+mod budgets;
 mod cancel;
 mod cli;
 mod console;
 mod error;
 #[cfg(test)]
 mod fuzzing;
+mod index;
 mod intent;
 mod journal;
 mod limits;

@@ -84,6 +84,11 @@ impl Location {
         self.fit(file).is_some()
     }
 
+    /// Whether it has the file's name and folder, as an installed copy of the file does.
+    pub fn ends_like(&self, file: &RelPath) -> bool {
+        self.path().rsplit('/').take(2).eq(file.as_str().rsplit('/').take(2))
+    }
+
     /// How much of the file's path is spelled, and whether that is all of it. The greater is the better fit.
     ///
     /// Output names files from the root, from a package, in full, from another machine, or (Java) by their name alone.

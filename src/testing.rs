@@ -63,7 +63,7 @@ impl Sandbox {
 
     pub fn scope(&self, entry: &str, prompt: &str) -> (Scope<'_>, Workspace) {
         let scope = scope_in(&self.project, entry, prompt).unwrap();
-        let files = Workspace::new(&scope, "");
+        let files = Workspace::new(&scope, prompt, "");
         (scope, files)
     }
 

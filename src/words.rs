@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use rust_stemmers::{Algorithm, Stemmer};
 
 /// Scripts written without spaces are left out, so that a name inside such a sentence stands alone.
 pub fn is_identifier_char(c: char) -> bool {
@@ -14,12 +17,14 @@ pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
 
 /// Where `name` stands in `text` as a whole word.
 pub fn occurrences<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    text.match_indices(name).map(|(at, _)| at).filter(move |&at| {
-        let joined_before = name.starts_with(is_identifier_char) && text[..at].ends_with(is_identifier_char);
-        let joined_after =
-            name.ends_with(is_identifier_char) && text[at + name.len()..].starts_with(is_identifier_char);
-        !name.is_empty() && !joined_before && !joined_after
-    })
+    text.match_indices(name).map(|(at, _)| at).filter(move |&at| is_whole_word(text, &(at..at + name.len())))
+}
+
+pub fn is_whole_word(text: &str, span: &std::ops::Range<usize>) -> bool {
+    let name = &text[span.clone()];
+    let joined_before = name.starts_with(is_identifier_char) && text[..span.start].ends_with(is_identifier_char);
+    let joined_after = name.ends_with(is_identifier_char) && text[span.end..].starts_with(is_identifier_char);
+    !name.is_empty() && !joined_before && !joined_after
 }
 
 pub fn mentions(text: &str, name: &str) -> bool {
@@ -31,45 +36,47 @@ pub fn looks_like_code(word: &str) -> bool {
     word.contains('_') || word.chars().skip(1).any(|c| c.is_uppercase() || c.is_ascii_digit())
 }
 
-/// Splits `parseHTTP_body` into `parse`, `HTTP` and `body`.
+/// Splits `parseHTTPBody_size` into `parse`, `HTTP`, `Body` and `size`.
 pub fn parts(identifier: &str) -> impl Iterator<Item = &str> {
     let mut rest = identifier;
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches('_');
-        let mut was_lower = false;
-        let end = rest.find(|c: char| {
-            let starts_part = c == '_' || (was_lower && c.is_uppercase());
-            was_lower = c.is_lowercase();
-            starts_part
-        });
-        let (part, tail) = rest.split_at(end.unwrap_or(rest.len()));
+        let mut previous = '_';
+        let starts_part = |&(at, c): &(usize, char)| {
+            // The `s` of `URLs` starts no word.
+            let starts_word = || rest[at..].chars().skip(1).take(2).filter(|next| next.is_lowercase()).count() == 2;
+            let was = std::mem::replace(&mut previous, c);
+            c == '_' || (c.is_uppercase() && (was.is_lowercase() || (at > 0 && starts_word())))
+        };
+        let end = rest.char_indices().find(starts_part).map_or(rest.len(), |(at, _)| at);
+        let (part, tail) = rest.split_at(end);
         rest = tail;
         (!part.is_empty()).then_some(part)
     })
 }
 
-pub const FILLER: &[&str] = &[
-    "the", "and", "for", "that", "this", "with", "when", "should", "must", "not", "are", "its", "from", "into", "make",
-    "fix", "bug", "code", "function", "method", "return", "returns", "self", "def", "but", "has", "have", "than",
-    "then", "only", "also", "all", "any", "instead", "change", "use", "please", "error", "was", "does", "never",
-    "always", "there", "which", "each", "every", "file",
-];
+/// Whether a word, in lower case, is one that any sentence about code has.
+pub fn is_filler(word: &str) -> bool {
+    static FILLER: LazyLock<foldhash::HashSet<&str>> = LazyLock::new(|| {
+        "a an as at be by do i if in is it me my no of on or so to us we the and for that this with when should must not \
+         are its from into make fix bug code function method return returns self def but has have than then only also \
+         all any instead change use please error was does never always there which each every file can could would will \
+         you they them these those what how why been were some such like just here"
+            .split(' ')
+            .collect()
+    });
+    FILLER.contains(word)
+}
 
-/// Lower case without a plural or verb ending, so that `items`, `Item` and `item` meet.
+/// Lower case without its ending, so that `items`, `Item` and `item` meet.
 pub fn stem(word: &str) -> String {
-    let mut word = word.to_lowercase();
-    for endings in [&["s"][..], &["ing", "ed", "e"], &["y", "i"]] {
-        if let Some(ending) = endings.iter().find(|ending| word.len() >= ending.len() + 3 && word.ends_with(**ending)) {
-            word.truncate(word.len() - ending.len());
-        }
-    }
-    word
+    Stemmer::create(Algorithm::English).stem(&word.to_lowercase()).into_owned()
 }
 
 /// The stems of the words in `text` that carry meaning.
 pub fn stems(text: &str) -> HashSet<String> {
     let words: HashSet<&str> = identifiers(text).flat_map(parts).filter(|part| part.len() > 2).collect();
-    words.into_iter().filter(|part| !FILLER.iter().any(|word| word.eq_ignore_ascii_case(part))).map(stem).collect()
+    words.into_iter().filter(|part| !is_filler(&part.to_lowercase())).map(stem).collect()
 }
 
 /// How alike two texts are by their tokens, from 0 to 1.
@@ -185,7 +192,8 @@ mod tests {
     #[test]
     fn forms_of_a_word_share_a_stem() {
         assert_eq!(stems("removeItems"), stems("the item is removed"));
-        assert_eq!(parts("parseHTTP_body").collect::<Vec<_>>(), ["parse", "HTTP", "body"]);
+        assert_eq!(parts("parseHTTPBody_URLs").collect::<Vec<_>>(), ["parse", "HTTP", "Body", "URLs"]);
+        assert_eq!(["class", "classes"].map(stem), ["class"; 2]);
     }
 
     #[test]

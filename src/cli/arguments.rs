@@ -1,5 +1,6 @@
 //! The command line. `docs/commands.md` is generated from it.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
@@ -69,10 +70,10 @@ pub struct RunFlags {
     pub model: ModelChoice,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct EditArguments {
-    /// What may change: PATH, PATH:NAME, or PATH:LINE for the part around that line
-    #[arg(required = true, value_name = "PLACE")]
+    /// What may change: PATH, PATH:NAME, or PATH:LINE for the part around that line. Without any, inlane proposes files
+    #[arg(value_name = "PLACE")]
     pub places: Vec<String>,
     /// What to do
     #[arg(short, long, allow_hyphen_values = true)]
@@ -165,6 +166,16 @@ pub enum Command {
         task: String,
         #[command(flatten)]
         model: ModelChoice,
+    },
+    /// List the likeliest definitions for a sentence, an issue or a traceback, without a model
+    #[command(after_help = "Example:\n  inlane find \"Healing goes above the maximum\"")]
+    Find {
+        /// The text, or - for standard input
+        #[arg(required = true)]
+        text: Vec<String>,
+        /// List only this many
+        #[arg(short = 'n', long, value_name = "COUNT", default_value = "10")]
+        limit: std::num::NonZeroUsize,
     },
     /// List the names that a task can use
     #[command(after_help = "Example:\n  inlane symbols src/player.py")]
@@ -312,4 +323,18 @@ pub enum ModelAction {
         /// Its name
         name: String,
     },
+}
+
+/// After `--ban=a`, clap would take the next word for a place, and so for a grant.
+pub fn with_lists_apart(words: Vec<OsString>) -> Vec<OsString> {
+    let runs_a_command = words.iter().take_while(|word| *word != "edit").any(|word| word == "fix" || word == "console");
+    let apart = |word: OsString| match word.to_str().and_then(|word| word.split_once('=')) {
+        Some((flag @ ("--read" | "--ban" | "--new" | "--verify"), value))
+            if !runs_a_command && !value.starts_with('-') =>
+        {
+            vec![flag.into(), value.into()]
+        }
+        _ => vec![word],
+    };
+    words.into_iter().flat_map(apart).collect()
 }

@@ -58,17 +58,28 @@ pub fn one_of(question: &str, labels: &[impl AsRef<str>]) -> Result<Option<usize
 
 /// Ticking nothing gives an empty list.
 pub fn some_of(question: &str, labels: &[impl AsRef<str>], help: &str) -> Result<Option<Vec<usize>>> {
-    ticks(question, labels, help, "none")
+    ticks(question, labels, &[], help, "none")
 }
 
-fn ticks(question: &str, labels: &[impl AsRef<str>], help: &str, if_none: &str) -> Result<Option<Vec<usize>>> {
+/// The same, with some ticked already.
+pub fn amended(question: &str, labels: &[impl AsRef<str>], ticked: &[usize]) -> Result<Option<Vec<usize>>> {
+    ticks(question, labels, ticked, "Space adds or strikes, Enter runs, Esc", "none")
+}
+
+fn ticks(
+    question: &str,
+    labels: &[impl AsRef<str>],
+    ticked: &[usize],
+    help: &str,
+    if_none: &str,
+) -> Result<Option<Vec<usize>>> {
     let tally = |chosen: &[ListOption<&Row>]| match chosen {
         [] => words::headline(&words::printable(if_none), 24),
         [one] => words::headline(&one.value.to_string(), 24),
         several => format!("{} ticked", several.len()),
     };
     let list = MultiSelect::new(question, rows(labels)).with_page_size(PAGE).with_scorer(&score).with_formatter(&tally);
-    let chosen = answer(|| list.with_keep_filter(false).with_help_message(help).raw_prompt())?;
+    let chosen = answer(|| list.with_default(ticked).with_keep_filter(false).with_help_message(help).raw_prompt())?;
     Ok(chosen.map(|chosen| chosen.into_iter().map(|option| option.index).collect()))
 }
 
@@ -76,7 +87,7 @@ fn ticks(question: &str, labels: &[impl AsRef<str>], help: &str, if_none: &str) 
 pub fn at_least_one_of(question: &str, labels: &[impl AsRef<str>]) -> Result<Option<Vec<usize>>> {
     let if_none = if let [only] = labels { only.as_ref() } else { "none" };
     loop {
-        match ticks(question, labels, "Space ticks, type to search, Enter, Esc", if_none)? {
+        match ticks(question, labels, &[], "Space ticks, type to search, Enter, Esc", if_none)? {
             Some(chosen) if chosen.is_empty() && labels.len() == 1 => return Ok(Some(vec![0])),
             Some(chosen) if chosen.is_empty() => print::note("tick at least one with Space"),
             chosen => return Ok(chosen),

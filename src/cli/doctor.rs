@@ -65,13 +65,16 @@ impl Examination {
         );
         let verify = settings.verify.as_ref().map_or("none".to_owned(), ToString::to_string);
         self.setting("verify", verify, origin(settings.verify.is_some()));
+        let entries = settings.reading.entries();
+        let reading = if entries.is_empty() { "only what a task lists".to_owned() } else { entries.join(", ") };
+        self.setting("read", reading, origin(!entries.is_empty()));
         self.sandbox(app, origin(settings.sandbox.is_some()));
         let mut findings = Findings::default();
         let scope = Scope::resolve(project, &Task::default(), &Expected::default(), &mut findings);
         // The settings files further down are read as a sweep meets them.
-        let files = scope.gate.sweep(&RelPath::default(), |_| true, &mut Vec::new()).unwrap_or_default();
-        scope.gate.locked_among(&files);
-        let policy = scope.gate.policy();
+        let files = scope.view.gate.sweep(&RelPath::default(), |_| true, &mut Vec::new()).unwrap_or_default();
+        scope.view.gate.locked_among(&files);
+        let policy = scope.view.gate.policy();
         let count = |key| words::count(policy.iter().filter(|line| line.key == key).count(), key);
         self.note("bans", findings.check(), |()| format!("{} and {}", count("ban"), count("lock")));
         policy.iter().for_each(|line| self.setting(line.key, &line.value, &line.origin));

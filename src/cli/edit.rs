@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::Write;
 
 use super::arguments::EditArguments;
-use super::{App, Exit, print, running};
-use crate::error::{Error, Result};
+use super::{App, Exit, ask, pick, print, running};
+use crate::error::{Error, Kind, Result};
 use crate::project::Project;
 use crate::propose::places::TypedPlace;
+use crate::propose::ranked;
 use crate::run::TaskList;
 use crate::task::{Proposal, ProposedEntry, Task};
 
@@ -45,8 +46,42 @@ fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
     })
 }
 
-pub fn edit(app: &App, arguments: EditArguments) -> Result<Exit> {
-    let text = proposal(&app.project, &arguments)?.to_yaml();
+/// What may change, for a prompt that came without a place. Ranking alone authorises nothing, so the user is asked.
+fn agree_on_grant(app: &App, proposal: &Proposal) -> Result<Vec<ProposedEntry>> {
+    let suggestions = ranked::suggest(&app.project, &Task::parse("<edit>", &proposal.to_yaml())?)?;
+    let declined = |cause: &str| Error::new(Kind::Declined, cause);
+    let labels: Vec<String> = suggestions.iter().map(|it| format!("{}: {}", it.path, it.names.join(", "))).collect();
+    let mut chosen: Vec<usize> = (0..suggestions.len()).filter(|&at| suggestions[at].is_granted).collect();
+    let mut more = Vec::new();
+    if app.global.yes || !ask::has_terminal() {
+        if chosen.is_empty() {
+            return Err(Error::failed("no file that may change has any word of the prompt")
+                .cure("Name the place: inlane edit PATH -p ..."));
+        }
+        chosen.iter().for_each(|&at| print::aside(print::BOLD, "may change ", &labels[at]));
+        if !app.global.yes {
+            return Err(declined("the proposed grant was not accepted").cure("Add --yes, or name the places."));
+        }
+    } else {
+        let labels = [labels, vec!["(other files or single definitions)".to_owned()]].concat();
+        chosen = ask::amended("Which files may change?", &labels, &chosen)?
+            .ok_or_else(|| declined("nothing was granted"))?;
+        if chosen.pop_if(|last| *last == suggestions.len()).is_some() {
+            more = pick::grants(app)?.ok_or_else(|| declined("nothing was granted"))?;
+        }
+    }
+    let whole =
+        chosen.iter().map(|&at| ProposedEntry { path: suggestions[at].path.to_string(), ..ProposedEntry::default() });
+    let entries: Vec<ProposedEntry> = whole.chain(more).collect();
+    if entries.is_empty() { Err(declined("nothing was granted")) } else { Ok(entries) }
+}
+
+pub fn edit(app: &App, arguments: EditArguments, stops_on_keys: bool) -> Result<Exit> {
+    let mut proposal = proposal(&app.project, &arguments)?;
+    if proposal.write.is_empty() {
+        proposal.write = agree_on_grant(app, &proposal)?;
+    }
+    let text = proposal.to_yaml();
     let mut list = TaskList::of(&app.project, &app.cancel, Task::parse("<edit>", &text)?)?;
     list.forget_lines();
     if let Some(typed) = &arguments.save {
@@ -63,5 +98,5 @@ pub fn edit(app: &App, arguments: EditArguments) -> Result<Exit> {
         print::note(&format!("the task is saved as {}", typed.display()));
         list = TaskList::of(&app.project, &app.cancel, Task::load(&app.project, Some(file))?)?;
     }
-    running::run(app, list, running::options(arguments.flags), false)
+    running::run(app, list, running::options(arguments.flags), stops_on_keys)
 }

@@ -70,7 +70,9 @@ pub fn print_boundary(sent: &[Sent], withheld: &[Withheld]) {
         &[],
         &sent
             .iter()
-            .map(|sent| vec![format!("  {}", sent.path), sent.form.clone(), format!("{} tokens", sent.tokens)])
+            .map(|sent| {
+                vec![format!("  {}", sent.path), sent.form.clone(), format!("{} tokens", sent.tokens), sent.why.clone()]
+            })
             .collect::<Vec<_>>(),
     );
     print::styled(print::BOLD, "\nWithheld");

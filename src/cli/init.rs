@@ -41,6 +41,7 @@ pub fn init(folder: &Path, profile: Option<&str>, as_json: bool, cancel: &Cancel
             Ok(commands) => format!("Verify: on, since `{}` passes", commands.join("` and `")),
             Err(why) => format!("Verify: off, since {why}. Set `verify` in inlane.yaml"),
         });
+        print::plain("Read: the model may look up any file that is not banned, ignored or a likely secret");
         rules.iter().for_each(|name| print::plain(&format!("Rules: {name} is sent with every request")));
         too_long.iter().for_each(|name| print::plain(&format!("Rules: {name} is left out, since it is too long")));
     }

@@ -6,7 +6,8 @@ pub mod ask;
 mod completions;
 mod diff_view;
 mod doctor;
-mod edit;
+pub mod edit;
+mod find;
 pub mod history;
 pub mod init;
 pub mod inspect;
@@ -43,7 +44,9 @@ use crate::task::schema;
 
 /// `menu` is passed in because it builds on this module.
 pub fn main(menu: fn(App) -> Result<Exit>) -> ExitCode {
-    let Arguments { command, global } = Arguments::try_parse().unwrap_or_else(|mistake| refuse(&mistake));
+    let Arguments { command, global } =
+        Arguments::try_parse_from(arguments::with_lists_apart(std::env::args_os().collect()))
+            .unwrap_or_else(|mistake| refuse(&mistake));
     let exit = dispatch(command.unwrap_or(Command::Start), &global, menu).unwrap_or_else(|error| {
         print::error(&error);
         if global.json {
@@ -78,7 +81,7 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
             let (app, options) = (app()?, run::Options { keep_going, ..running::options(flags) });
             return running::run(&app, run::TaskList::load(&app.project, &app.cancel, &tasks, resume)?, options, false);
         }
-        Command::Edit(arguments) => return edit::edit(&app()?, arguments),
+        Command::Edit(arguments) => return edit::edit(&app()?, arguments, false),
         Command::Again { words, run, flags } => {
             let (app, (run, words)) = (app()?, numbered(run, &words));
             let list = run::TaskList::again(&app.project, &app.cancel, run, &words.join(" "))?;
@@ -92,6 +95,7 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
         Command::Watch { once: false, flags } => return watch::watch(&app()?, &running::options(flags)),
         Command::Validate { tasks } => return inspect::validate(&app()?, &tasks),
         Command::Context { task, model } => inspect::context(&app()?, task, model.models)?,
+        Command::Find { text, limit } => find::find(&app()?, &text, limit.get())?,
         Command::Symbols { paths } => inspect::symbols(&app()?, &paths)?,
         Command::Console { command } => return propose::console(&app()?, &command),
         Command::Draft { goal, model } => _ = propose::draft(&app()?, &goal.join(" "), model.models)?,

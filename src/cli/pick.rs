@@ -39,9 +39,8 @@ pub fn grants(app: &App) -> Result<Option<Vec<ProposedEntry>>> {
 fn definitions(gate: &Gate, path: &RelPath) -> Result<Option<ProposedEntry>> {
     let mut entry = ProposedEntry { path: path.to_string(), ..ProposedEntry::default() };
     let Some(source) = gate.open(path)? else { return Ok(None) };
-    let whole_pieces = source.names().into_iter().filter(|(id, _)| source.code().stands_alone(*id));
-    let mut named: Vec<(DefinitionId, String)> =
-        whole_pieces.map(|(id, name)| (id, name.as_str().to_owned())).collect();
+    let mut named: Vec<(DefinitionId, String)> = source.code.symbols();
+    named.retain(|(id, _)| source.code.stands_alone(*id) && !source.is_hidden(*id));
     named.sort_by_key(|(id, _)| !source.code().definitions[*id].kind.is_callable());
     if named.is_empty() {
         return Ok(Some(entry));

@@ -97,5 +97,7 @@ fn carry_out_all(app: &App, comments: &[Comment], options: &Options) -> Result<E
 
 fn carry_out(app: &App, comment: &Comment, options: &Options) -> Result<Exit> {
     let task = Task::parse(TASK_NAME, &comment.proposal()?.to_yaml())?;
-    running::run(app, TaskList::of(&app.project, &app.cancel, task)?, options.clone(), false)
+    let mut list = TaskList::of(&app.project, &app.cancel, task)?;
+    list.forget_lines();
+    running::run(app, list, options.clone(), false)
 }

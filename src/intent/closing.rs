@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use super::unknown::unknown_names;
 use super::{Origin, Step, calls, members};
 use crate::error::Problem;
+use crate::index::Symbol;
 use crate::project::RelPath;
 use crate::request::fill;
 use crate::scope::{Addition, FileId, Place, Released, Scope, WorkingCopy, Workspace};
-use crate::splice::Symbol;
 use crate::syntax::{Code, Definition, DefinitionId, DefinitionKind, Span, lines};
 use crate::words;
 
@@ -27,8 +27,11 @@ impl LooseEnd {
     }
 
     pub fn problem(&self) -> Problem {
-        let cure =
-            if self.step.is_some() { "Say in the prompt what should become of it." } else { "Grant that place too." };
+        let cure = if self.step.is_some() {
+            "Say in the prompt what should become of it."
+        } else {
+            "Grant that place too, unless it is locked."
+        };
         Problem::new(format!("the change is not whole: {}", self.cause)).cure(cure)
     }
 }
@@ -92,7 +95,9 @@ pub fn unvisited<'s>(files: &Workspace, steps: impl Iterator<Item = &'s Step>) -
 pub fn broken_outside(scope: &Scope, files: &Workspace, gone: &[Symbol]) -> Vec<(RelPath, String)> {
     let names: Vec<&str> = gone.iter().map(|symbol| symbol.name.as_str()).collect();
     let mut broken = Vec::new();
-    for source in scope.others_holding(&names).filter(|source| files.iter().all(|copy| *copy.path() != source.path)) {
+    for source in
+        scope.others_holding(&names).into_iter().filter(|source| files.iter().all(|copy| *copy.path() != source.path))
+    {
         let used = gone.iter().find(|symbol| !symbol.uses_in(&source.path, source.code()).sure.is_empty());
         broken.extend(used.map(|symbol| (source.path.clone(), symbol.name.clone())));
     }
@@ -140,7 +145,7 @@ impl Inspection {
             return;
         }
         files.open_holding(scope, &[name]);
-        let symbol = Symbol::new(files, copy.path(), old, id);
+        let symbol = files.symbol(copy.path(), old, id);
         let reason = fill(
             "{} Change each use of it here, and leave other things of that name alone.",
             &[&fate(files, copy, id)],
@@ -227,7 +232,7 @@ impl Inspection {
         }
         let name = new.definitions[called].name();
         files.open_holding(scope, &[name]);
-        let symbol = Symbol::new(files, copy.path(), new, called);
+        let symbol = files.symbol(copy.path(), new, called);
         let reason = fill(
             "`{}` is now `{}`. Change the calls to it here to fit.",
             &[&copy.source().name(changed), &copy.source().signature(changed)],

@@ -1,6 +1,6 @@
 //! The fields and variants of a type, where a language's description has no definitions for them.
 
-use crate::splice::receiver;
+use crate::index::receiver;
 use crate::syntax::{Code, DefinitionId, DefinitionKind, Span, contains, lines};
 use crate::words;
 

@@ -15,12 +15,11 @@ const MOST_PLACES: usize = 1000;
 /// Each of the best-ranked places can also be renamed, moved and removed.
 const MOST_PLACES_WITH_VERBS: usize = 400;
 const MOST_CLASSES: usize = 200;
-const UNOPENED_FILE_TOKENS: usize = 400;
 /// In guided planning, a pick counts if it scores at least this share of the best place.
-const SUPPORTED: f32 = 0.6;
+const SUPPORTED: f32 = 0.05;
 /// The question names the places that score at least this share.
-const LIKELY: f32 = 0.5;
-const LIKELY_IN_DATA: f32 = 0.8;
+const LIKELY: f32 = 0.03;
+const LIKELY_IN_DATA: f32 = 0.3;
 const MOST_LIKELY: usize = 5;
 
 #[derive(Clone, Debug)]
@@ -36,7 +35,8 @@ pub enum Pick {
 #[derive(Clone, Copy)]
 pub struct Offer<'a> {
     pub renames_moves_and_removals: bool,
-    pub other_files: bool,
+    /// How many tokens the paths of unopened files may take. `None` offers no other file.
+    pub other_files: Option<usize>,
     /// "nothing", which then comes first.
     pub nothing: bool,
     pub is_guided: bool,
@@ -74,7 +74,8 @@ impl Menu {
         let is_open = |it: &Ranked| files[it.file].is_whole() && !(offer.is_done)(it.file, &it.place);
         let mut likeliest = Vec::new();
         for (it, label, alias) in labelled.iter().filter(|(it, ..)| is_open(it)) {
-            let is_close = |share: f32| it.score >= ranking.best_score() * share && (it.is_leaf || it.is_named);
+            let is_close =
+                |share: f32| (it.score >= share || ranking.places[0].score == 0.0) && (it.is_leaf || it.is_named);
             menu.push(label.clone(), edit(it.file, &it.place), is_close(SUPPORTED));
             menu.alias(alias.clone());
             // Functions that share words often change together. Keys do not, and a small model picks all that is named.
@@ -110,8 +111,8 @@ impl Menu {
         if offer.renames_moves_and_removals {
             forms.extend(menu.push_verbs(files, among, &labelled, scope.prompt.as_str(), offer.is_guided));
         }
-        if offer.other_files {
-            forms.extend(menu.push_other_files(scope, files, offer.is_guided));
+        if let Some(room) = offer.other_files {
+            forms.extend(menu.push_other_files(scope, files, room, offer.is_guided));
         }
         if offer.is_guided && !offer.nothing {
             menu.obvious =
@@ -232,8 +233,8 @@ impl Menu {
         forms
     }
 
-    fn push_other_files(&mut self, scope: &Scope, files: &Workspace, is_guided: bool) -> Option<Released> {
-        let mut budget = Budget(if is_guided { 0 } else { UNOPENED_FILE_TOKENS });
+    fn push_other_files(&mut self, scope: &Scope, files: &Workspace, room: usize, is_guided: bool) -> Option<Released> {
+        let mut budget = Budget(if is_guided { 0 } else { room });
         let listed = files.unopened(scope).take_while(|(_, label)| budget.spend(label.tokens() + 1));
         let labels: Vec<Released> =
             listed.map(|(path, label)| self.push(label, Pick::File(path.clone()), true)).collect();

@@ -23,7 +23,7 @@ mod weigh;
 pub use self::agenda::{Agenda, Turn};
 pub use self::doubts::{doubt, needs_more_lines};
 pub use self::menu::{Menu, Offer, Pick};
-pub use self::overview::{Detail, overview};
+pub use self::overview::overview;
 pub use self::rank::Ranking;
 pub use self::so_far::SoFar;
 pub use self::stated::{Stated, in_pieces, is_one_piece, with_stated};

@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Ranking;
 use super::rank::Ranked;
-use crate::request::{fenced, fill};
+use crate::budgets::Budgets;
+use crate::request::{fenced, fill, shortened};
 use crate::scope::{FileId, Place, Released, WorkingCopy, Workspace};
 use crate::syntax::{DefinitionId, lines};
 use crate::tokens::Budget;
@@ -15,68 +16,47 @@ use crate::tokens::Budget;
 /// A definition that holds others, or the top level of a file.
 type Parent = (FileId, Option<DefinitionId>);
 
-/// A place is shown only if it scores at least this share of the best one.
-const CLOSE_TO_BEST: f32 = 0.3;
+/// A place is shown only if it has at least this share of the best one's chance.
+const CLOSE_TO_BEST: f32 = 0.003;
+/// Of the room for code, in percent: what the best place may take, and what any may.
+const FOR_THE_BEST: f32 = 12.0;
+const FOR_ANY: f32 = 3.5;
+/// An excerpt of fewer tokens says too little.
+const LEAST_ROOM: usize = 200;
 const LONGEST_LINE: usize = 110;
 const MOST_LINES_OF_A_PLACE: usize = 3;
 
-/// How many tokens each part of an overview may take.
-#[derive(Clone, Copy)]
-pub struct Detail {
-    everything: usize,
-    names: usize,
-    bodies: usize,
-    lines: usize,
-}
-
-impl Detail {
-    /// A quarter to a half of a small window, so that a place and its reply fit beside it.
-    pub fn full(window: usize) -> Self {
-        let share = |most: usize, part: usize| most.min(window / part);
-        Self { everything: share(1500, 4), names: share(2500, 4), bodies: share(700, 8), lines: share(350, 16) }
-    }
-
-    pub const BRIEF: Self = Self { everything: 0, names: 120, bodies: 0, lines: 0 };
-    /// For a goal that has granted nothing yet.
-    pub const NAMES_ONLY: Self = Self { everything: 0, names: 1000, bodies: 0, lines: 0 };
-}
-
-pub fn overview(files: &Workspace, among: &[FileId], ranking: &Ranking, detail: Detail) -> Released {
+pub fn overview(files: &Workspace, among: &[FileId], ranking: &Ranking, budgets: &Budgets) -> Released {
     let whole = |copy: &WorkingCopy| {
         fill("This is {}:\n{}", &[&copy.source().label(), &fenced(copy, &Place::File.shown(copy))])
     };
-    let is_cheap = among.iter().map(|&file| files[file].code().text.len() / 4).sum::<usize>() <= detail.everything;
+    let is_cheap = among.iter().map(|&file| files[file].code().text.len() / 4).sum::<usize>() <= budgets.whole_files;
     if is_cheap && among.iter().all(|&file| files[file].is_whole()) {
         let all = Released::join(&among.iter().map(|&file| whole(&files[file])).collect::<Vec<_>>(), "\n\n");
-        if all.tokens() <= detail.everything {
+        if all.tokens() <= budgets.whole_files {
             return all;
         }
     }
-    let close = || {
-        ranking
-            .places
-            .iter()
-            .filter(|it| it.is_leaf && it.score > 0.0 && it.score >= ranking.best_score() * CLOSE_TO_BEST)
-    };
-    let mut budget = Budget(detail.bodies);
-    let (bodies, others): (Vec<&Ranked>, Vec<&Ranked>) = close()
-        .partition(|it| it.span.len() / 5 < budget.0 && budget.spend(it.place.shown(&files[it.file]).tokens() + 8));
-    let body = |it: &&Ranked| {
-        let (copy, label) = (&files[it.file], it.place.label(&files[it.file]));
-        fill(
+    let (mut budget, mut bodies, mut others) = (Budget(budgets.bodies), Vec::new(), Vec::new());
+    for it in ranking.places.iter().filter(|it| it.is_leaf && it.score > 0.0) {
+        let (copy, share) = (&files[it.file], (FOR_THE_BEST * it.score.sqrt()).max(FOR_ANY) / 100.0);
+        let room = ((budgets.bodies as f32 * share) as usize).max(LEAST_ROOM).min(budget.0);
+        let is_wanted = it.score >= CLOSE_TO_BEST && room >= LEAST_ROOM.min(it.span.len() / 4);
+        let text = if is_wanted { shortened(copy, &it.place, &ranking.survey, room) } else { Released::default() };
+        let body = fill(
             "{}:\n{}",
-            &[&Released::join([&label, &copy.source().label()], " in "), &fenced(copy, &it.place.shown(copy))],
-        )
-    };
-    let weaker = ranking.places.iter().filter(|it| it.is_leaf && it.score > 0.0).skip(close().count());
+            &[&Released::join([&it.place.label(copy), &copy.source().label()], " in "), &fenced(copy, &text)],
+        );
+        if !body.is_empty() && budget.spend(body.tokens()) { bodies.push(body) } else { others.push(it) }
+    }
     let sections = [
-        names(files, among, ranking, Budget(detail.names)),
+        names(files, among, ranking, Budget(budgets.names)),
         fill(
             "Lines that hold words of the task:\n{}",
-            &[&matching_lines(files, others.into_iter().chain(weaker), ranking, detail.lines)],
+            &[&matching_lines(files, others.into_iter(), ranking, budgets.matching_lines)],
         ),
         // The best comes last, nearest to the question.
-        Released::join(&bodies.iter().rev().map(body).collect::<Vec<_>>(), "\n\n"),
+        Released::join(bodies.iter().rev(), "\n\n"),
     ];
     Released::join(&sections, "\n\n")
 }
@@ -127,19 +107,14 @@ fn matching_lines<'r>(
 ) -> Released {
     let mut found: Vec<(f32, &Ranked, usize)> = Vec::new();
     for it in places.take(if room == 0 { 0 } else { 40 }) {
-        let (copy, code) = (&files[it.file], files[it.file].code());
-        let score = |(offset, line): (usize, &str)| {
-            let visible = copy.source().visible(&(it.span.start + offset..it.span.start + offset + line.len()));
+        let (text, code) = (files[it.file].source().searchable(), files[it.file].code());
+        let rows: Vec<(usize, &str)> = lines::with_offsets(&text[it.span.clone()]).collect();
+        let weighed = |((offset, line), score): (&(usize, &str), f32)| {
             let at = it.span.start + offset + lines::leading_space(line).len();
-            (
-                ranking.score_of_line(&visible)
-                    * if code.is_in_comment(at) || code.is_in_string(at) { 0.5 } else { 1.0 },
-                it,
-                at,
-            )
+            (if code.is_in_comment(at) || code.is_in_string(at) { score / 2.0 } else { score }, it, at)
         };
-        let mut own: Vec<_> =
-            lines::with_offsets(code.slice(&it.span)).map(score).filter(|(score, ..)| *score > 0.0).collect();
+        let scores = ranking.survey.score_lines(rows.iter().map(|(_, line)| *line));
+        let mut own: Vec<_> = rows.iter().zip(scores).map(weighed).filter(|(score, ..)| *score > 0.0).collect();
         own.sort_by(|a, b| b.0.total_cmp(&a.0));
         found.extend(own.into_iter().take(MOST_LINES_OF_A_PLACE));
     }

@@ -15,6 +15,7 @@ type Screen = fn(&mut App) -> Result<()>;
 
 const SCREENS: &[(&str, Screen)] = &[
     ("Run", |app| tasks::run(app)),
+    ("Edit from a sentence", |app| tasks::edit(app)),
     ("New task", |app| tasks::create(app)),
     ("Draft a task from a goal", |app| tasks::draft(app)),
     ("Fix a failing command", |app| tasks::fix(app)),

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::result;
-use crate::cli::{App, ask, inspect, pick, print, propose, running};
+use crate::cli::arguments::EditArguments;
+use crate::cli::{App, ask, edit, inspect, pick, print, propose, running};
 use crate::error::Result;
 use crate::run::{Options, TaskList};
 use crate::task::{self, Proposal, ProposedEntry, Task};
@@ -72,6 +73,11 @@ pub fn create(app: &App) -> Result<()> {
 
 fn offer_to_run(app: &App, tasks: &[String]) -> Result<()> {
     if ask::yes_or_no("Run it now?", true)? { start(app, tasks) } else { Ok(()) }
+}
+
+pub fn edit(app: &App) -> Result<()> {
+    let Some(prompt) = required_text("What should change?", "inlane then proposes the files")? else { return Ok(()) };
+    result::after(app, || edit::edit(app, EditArguments { prompt, ..EditArguments::default() }, true).map(drop))
 }
 
 pub fn draft(app: &App) -> Result<()> {

@@ -15,6 +15,8 @@ pub struct Habits {
     pub ends_begun_replies: bool,
     /// It reasons before it answers, even when told not to.
     pub thinks_unasked: bool,
+    /// How many tokens of a prompt it reads in a second, as the server has timed it.
+    pub reading_speed: Option<usize>,
 }
 
 fn file() -> Option<PathBuf> {

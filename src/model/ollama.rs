@@ -63,6 +63,9 @@ fn chunk(json: &Value) -> Chunk {
         model: json["model"].as_str().map(str::to_owned),
         end: is_done.then(|| if json["done_reason"] == "length" { End::Length } else { End::Finished }),
         counts: is_done.then(|| (count("prompt_eval_count"), count("eval_count"))),
+        reading: json["prompt_eval_count"]
+            .as_f64()
+            .zip(json["prompt_eval_duration"].as_f64().map(|nanoseconds| nanoseconds / 1e9)),
     }
 }
 

@@ -55,6 +55,8 @@ fn chunk(json: &Value) -> Chunk {
         model: json["model"].as_str().map(str::to_owned),
         end: choice["finish_reason"].as_str().map(|reason| if reason == "stop" { End::Finished } else { End::Length }),
         counts: count("prompt_tokens").zip(count("completion_tokens")),
+        // llama-server adds these.
+        reading: json["timings"]["prompt_n"].as_f64().zip(json["timings"]["prompt_ms"].as_f64().map(|ms| ms / 1e3)),
     }
 }
 

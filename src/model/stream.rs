@@ -14,6 +14,8 @@ use crate::wire::{Http, Line, Reply, error_text};
 const TOKENS_PER_TIMEOUT: u32 = 500;
 /// Ollama ends a reply without a word at the 32nd equal token in a row.
 const ABORTED_AT_REPEATS: usize = 24;
+/// Fewer tokens are timed mostly by what any request costs.
+const LEAST_TOKENS_TIMED: f64 = 256.0;
 const LOOP_REPEATS: usize = 12;
 /// Code may repeat a row many times, but no answer repeats a block and the same words around it.
 const LOOP_REPEATS_OF_A_BLOCK: usize = 3;
@@ -34,6 +36,8 @@ pub struct Chunk {
     pub end: Option<End>,
     /// Tokens read and written.
     pub counts: Option<(usize, usize)>,
+    /// The tokens of the prompt that the server has worked through, and the seconds that took.
+    pub reading: Option<(f64, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +74,8 @@ pub struct Completion {
     pub tokens_read: usize,
     pub tokens_written: usize,
     pub tokens_estimated: bool,
+    /// In tokens a second, where the server has timed enough of them.
+    pub reading_speed: Option<usize>,
 }
 
 pub fn complete(
@@ -88,6 +94,7 @@ pub fn complete(
             tokens_read: request.prompt.tokens(),
             tokens_written: 0,
             tokens_estimated: true,
+            reading_speed: None,
         },
         request,
         first_token: None,
@@ -149,6 +156,11 @@ impl Reader<'_> {
         if has_token {
             self.first_token.get_or_insert_with(Instant::now);
             completion.tokens_written += 1;
+        }
+        if let Some((tokens @ LEAST_TOKENS_TIMED.., seconds)) = chunk.reading
+            && seconds > 0.0
+        {
+            completion.reading_speed = Some((tokens / seconds) as usize);
         }
         completion.answered_by = completion.answered_by.take().or(chunk.model);
         if let Some((read, written)) = chunk.counts {

@@ -3,8 +3,6 @@
 use super::Model;
 
 const STEPS: [usize; 7] = [4096, 8192, 16_384, 32_768, 65_536, 131_072, 262_144];
-/// Sweeps fill no more than this unless the user sets a cap: reading is most of the wait.
-pub const SWEEP_WINDOW: usize = 16_384;
 
 /// A request may make Ollama load the model again, which with another client's huge window could exhaust the memory.
 const LARGEST_INHERITED: usize = 32_768;

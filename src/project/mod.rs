@@ -18,6 +18,6 @@ pub use self::path::{REPORT_FILE, RelPath, SETTINGS_FILE, SETTINGS_FILES, STATE_
 pub use self::policy::{Policy, Standpoint, settings_file_in};
 pub use self::root::Project;
 pub use self::sandbox::Sandbox;
-pub use self::settings::{Ban, Planning, Settings, Verify};
+pub use self::settings::{Ban, Planning, Reading, Settings, Verify};
 pub use self::text::{Format, Text, is_raw_byte, read_settings_text};
 pub use self::walk::{BACKUPS, Walked};

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::form::Written;
 use super::{Ban, RelPath, SETTINGS_FILES, Settings};
 use crate::error::{Error, Result};
 
@@ -42,14 +43,20 @@ pub struct Policy {
     pub standpoint: Standpoint,
     pub bans: Vec<Ban>,
     pub locks: Vec<Ban>,
+    pub checks: Vec<Written<String>>,
+    pub protected_branches: Vec<String>,
 }
 
 impl Policy {
     /// `shown_folder` is how messages spell the way from the root to `folder`.
     fn in_folder(folder: &Path, shown_folder: &str, standpoint: Standpoint) -> Result<Option<Self>> {
         let Some(name) = settings_file_in(folder)? else { return Ok(None) };
-        let Settings { bans, locks, .. } = Settings::load(&folder.join(name), &format!("{shown_folder}{name}"))?;
-        Ok(Some(Self { standpoint, bans, locks }))
+        Ok(Some(Self::of(&Settings::load(&folder.join(name), &format!("{shown_folder}{name}"))?, standpoint)))
+    }
+
+    pub(super) fn of(settings: &Settings, standpoint: Standpoint) -> Self {
+        let Settings { bans, locks, checks, protected_branches, .. } = settings.clone();
+        Self { standpoint, bans, locks, checks, protected_branches }
     }
 
     /// Those of the folders above `root`, the nearest first.

@@ -2,6 +2,7 @@
 
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use cap_std::fs::Dir;
 
@@ -10,11 +11,15 @@ use super::{Policy, RelPath, SETTINGS_FILES, Settings, Standpoint, Text, setting
 use crate::error::{Doing, Error, Problem, Result};
 use crate::limits;
 
+/// This much of a file tells whether it is text.
+const OPENING: usize = 1 << 14;
+
+#[derive(Clone)]
 pub struct Project {
     pub(super) root: PathBuf,
     /// Where the command was started, which is where paths on its command line begin.
     start: PathBuf,
-    dir: Dir,
+    dir: Arc<Dir>,
     pub settings: Settings,
     settings_file: Option<&'static str>,
     /// Of the root's settings file and those above it.
@@ -45,9 +50,9 @@ impl Project {
         let settings_file = settings_file_in(&root)?;
         let settings =
             settings_file.map(|name| Settings::load(&root.join(name), name)).transpose()?.unwrap_or_default();
-        let own = Policy { standpoint: Standpoint::Root, bans: settings.bans.clone(), locks: settings.locks.clone() };
+        let own = Policy::of(&settings, Standpoint::Root);
         let policies = [vec![own], Policy::above(&root)?].concat();
-        Ok(Self { root, start, dir, settings, settings_file, policies })
+        Ok(Self { root, start, dir: Arc::new(dir), settings, settings_file, policies })
     }
 
     pub fn root(&self) -> &Path {
@@ -156,8 +161,14 @@ impl Project {
 
     /// The first bytes of a file as text, for searching. `None` for a binary or unreadable file.
     pub fn skim(&self, path: &RelPath, most: usize) -> Option<String> {
-        let mut bytes = Vec::with_capacity(most.min(8192));
-        self.dir.open(path).ok()?.take(most as u64).read_to_end(&mut bytes).ok()?;
+        let (mut bytes, file) = (Vec::with_capacity(OPENING), self.dir.open(path).ok()?);
+        (&file).take(most.min(OPENING) as u64).read_to_end(&mut bytes).ok()?;
+        // Even UTF-16 has no three zeros in a row, and nearly every binary file soon has.
+        if bytes.contains(&0) && bytes.windows(3).any(|three| three == [0; 3]) {
+            return None;
+        } else if bytes.len() == OPENING {
+            file.take((most - OPENING) as u64).read_to_end(&mut bytes).ok()?;
+        }
         let (text, _, _) = self.settings.encoding.unwrap_or(encoding_rs::UTF_8).decode(&bytes);
         (!text.contains('\0')).then(|| text.into_owned())
     }

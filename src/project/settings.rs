@@ -80,6 +80,33 @@ impl std::fmt::Display for Verify {
     }
 }
 
+/// What the project lets any task look up.
+#[derive(Clone, Debug)]
+pub enum Reading {
+    All,
+    Paths(Vec<Written<String>>),
+}
+
+impl Reading {
+    pub fn of_flag(is_all: bool) -> Self {
+        if is_all { Self::All } else { Self::default() }
+    }
+
+    /// As entries under a task's `read`.
+    pub fn entries(&self) -> Vec<&str> {
+        match self {
+            Self::All => vec!["./"],
+            Self::Paths(paths) => paths.iter().map(|path| path.value.as_str()).collect(),
+        }
+    }
+}
+
+impl Default for Reading {
+    fn default() -> Self {
+        Self::Paths(Vec::new())
+    }
+}
+
 /// How much of the plan is left to the model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Planning {
@@ -125,6 +152,7 @@ pub struct Settings {
     pub encoding: Option<&'static Encoding>,
     pub bans: Vec<Ban>,
     pub locks: Vec<Ban>,
+    pub reading: Reading,
     pub rules: Vec<Written<String>>,
     pub checks: Vec<Written<String>>,
     pub protected_branches: Vec<String>,
@@ -142,6 +170,7 @@ impl Settings {
         Key::new("encoding", &[], Shape::Text, "The encoding of files without a BOM. Default: utf-8."),
         Key::new("ban", &["forbidden"], Shape::Paths(Ban::KEYS), "Bans that no task can lift."),
         Key::new("lock", &[], Shape::Paths(Ban::KEYS), "Paths and definitions that may be sent but never changed."),
+        Key::new("read", &[], Shape::PathsOrFlag(&[]), "What a task without its own `read` may look up."),
         Key::new("rules", &[], Shape::Texts, "Files of conventions, sent whole with every request."),
         Key::new("checks", &[], Shape::Texts, "Commands that run after the `verify` of every task."),
         Key::new("protected_branches", &[], Shape::Texts, "Branches, or globs of them, where `--commit` refuses."),
@@ -165,6 +194,10 @@ impl Settings {
                 "encoding" => settings.encoding = encoding(&mut form, &field),
                 "ban" => settings.bans.extend(Ban::read(&mut form, &field)),
                 "lock" => settings.locks = Ban::read(&mut form, &field),
+                "read" => {
+                    settings.reading =
+                        field.value.boolean().map_or_else(|| Reading::Paths(form.texts(&field)), Reading::of_flag);
+                }
                 "rules" => settings.rules = form.texts(&field),
                 "checks" => settings.checks = form.texts(&field),
                 _ => settings.protected_branches = form.strings(&field),

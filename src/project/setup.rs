@@ -59,6 +59,7 @@ pub fn init(
         "# Holds for every task in this project.\n\
          profile: {}\n\
          # model: {model}    # for tasks that name none\n\
+         read: true    # the model is shown what it needs of any file that is not banned; or list folders\n\
          {}rules: [{}]    # conventions, sent with every request\n\
          {}verify: auto    # run after each edit, unless a task names its own; a command works too\n\
          # checks: [make lint]    # run after that, whatever a task says\n\

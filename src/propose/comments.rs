@@ -1,8 +1,9 @@
 //! Comments that ask for an edit, such as `# inlane: cap this at zero`.
 
 use crate::error::{Error, Result};
+use crate::index::Source;
 use crate::project::{Project, RelPath};
-use crate::scope::{Gate, Source};
+use crate::scope::Gate;
 use crate::syntax::{Span, lines};
 use crate::task::{Proposal, ProposedEntry};
 use crate::{limits, words};

@@ -6,7 +6,6 @@ use crate::error::{Error, Result};
 use crate::intent::{Action, Step};
 use crate::run::{self, Environment, Observer, Options, TaskList};
 use crate::scope::{Place, Workspace};
-use crate::splice::Symbol;
 use crate::task::{Proposal, ProposedEntry, Task};
 
 /// A goal in several stages gives several tasks, each needing the one before.
@@ -61,9 +60,7 @@ fn propose(environment: Environment, goal: &str, options: &Options, observer: &m
     whole.iter().for_each(|path| ProposedEntry::add(&mut proposal.write, path, None));
     for entry in &mut proposal.write {
         entry.functions.retain(|_| !whole.contains(&entry.path));
-        entry.imports = steps
-            .iter()
-            .any(|step| matches!(step.place, Place::Imports) && files[step.file].path().as_str() == entry.path);
+        entry.imports = true;
     }
     if proposal.write.is_empty() {
         return Err(Error::failed("the model found no place for the goal")
@@ -81,7 +78,7 @@ fn other_files(step: &Step, files: &Workspace) -> Vec<String> {
     let Some(id) = step.place.definition_in(copy.code()).filter(|_| step.action != Action::Write) else {
         return Vec::new();
     };
-    let symbol = Symbol::new(files, copy.path(), copy.code(), id);
+    let symbol = files.symbol(copy.path(), copy.code(), id);
     let is_reached = |&file: &_| {
         let uses = symbol.uses_in(files[file].path(), files[file].code());
         step.action == Action::Move(Some(file))

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use super::reach::{Reach, Site};
 use super::traces::{MOST_TARGETS, Spot, Traces};
 use crate::error::{Findings, Result};
+use crate::index::Source;
+use crate::index::{Index, Site};
 use crate::project::{Project, RelPath};
-use crate::scope::{Gate, Source};
+use crate::scope::Gate;
 use crate::syntax::{Language, Span};
 use crate::task::{Proposal, ProposedEntry};
 
@@ -18,13 +19,13 @@ const MOST_SUSPECTS: usize = 6;
 const ATTEMPTS: u32 = 6;
 
 /// A failed assertion points only at the test. This gives what it tests, and what else it uses on the way there.
-fn under_test(check: &Spot, reach: &mut Reach) -> (Vec<Site>, Vec<Site>) {
+fn under_test(check: &Spot, index: &Index) -> (Vec<Site>, Vec<Site>) {
     let mut clues: Vec<(Rc<Source>, Span)> = check.clues().into_iter().map(|it| (check.source.clone(), it)).collect();
-    let mut helpers = check.site().map(|test| reach.fixtures_of(&test)).unwrap_or_default();
+    let mut helpers = check.site().map(|test| index.fixtures_of(&test)).unwrap_or_default();
     let (mut groups, mut followed) = (Vec::<Vec<Site>>::new(), 0);
     while groups.len() < clues.len() {
         let (source, span) = clues[groups.len()].clone();
-        let (own, used): (Vec<Site>, _) = reach.used_in(&source, &span).into_iter().partition(Site::is_test);
+        let (own, used): (Vec<Site>, _) = index.used_in(&source, &span).into_iter().partition(Site::is_test);
         own.into_iter().for_each(|site| helpers.extend(Some(site).filter(|site| !helpers.contains(site))));
         let unfollowed = helpers.iter().take(MOST_HELPERS).skip(followed);
         clues.extend(unfollowed.map(|helper| (helper.source.clone(), helper.definition().span.clone())));
@@ -56,17 +57,17 @@ impl Suspects<'_> {
     }
 
     /// What the faults use, then the `others`, then what those use in turn, then what their classes run unasked.
-    fn follow(&mut self, mut others: Vec<Site>, reach: &mut Reach) {
+    fn follow(&mut self, mut others: Vec<Site>, index: &Index) {
         let (mut users, mut classes) = (self.faults.to_vec(), self.faults.to_vec());
         while !users.is_empty() && self.found.len() < MOST_SUSPECTS {
-            let used = users.iter().flat_map(|user| reach.used_in(&user.source, &user.definition().span));
+            let used = users.iter().flat_map(|user| index.used_in(&user.source, &user.definition().span));
             let (used, known): (Vec<Site>, _) = (used.chain(others.drain(..)).collect(), self.found.len());
             self.extend(used.iter().flat_map(Site::entrances));
             classes.extend(used.into_iter().filter(Site::is_class));
             users = self.found[known..].to_vec();
         }
         if self.found.len() < MOST_SUSPECTS {
-            self.extend(reach.never_called(classes.iter().flat_map(Site::methods).collect()));
+            self.extend(index.never_called(classes.iter().flat_map(Site::methods).collect()));
         }
     }
 }
@@ -85,9 +86,9 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     let gate = Gate::new(project, &[], &mut findings);
     findings.check()?;
     let files = gate.sweep(&RelPath::default(), Language::is_program, &mut Vec::new())?;
-    let mut reach = Reach::new(project, &gate, &files);
+    let index = gate.index(files.clone());
     let Traces { faults: spots, callers, tests, scripts, has_run, named } =
-        Traces::read(project, output, verify, &files, &mut reach);
+        Traces::read(project, output, verify, &files, &index);
     let is_free = |source: &Source, id| !gate.is_locked(source, id);
     let (spots, locked): (Vec<Spot>, Vec<Spot>) = spots.into_iter().partition(|spot| is_free(&spot.source, spot.id));
     let whole: Vec<&RelPath> = spots.iter().filter(|it| it.id.is_none()).map(|it| &it.source.path).collect();
@@ -99,7 +100,7 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     }
     let mut on_the_way = Vec::new();
     for check in tests.iter().chain(&scripts).take(MOST_TESTS_FOLLOWED) {
-        let (tested, used) = under_test(check, &mut reach);
+        let (tested, used) = under_test(check, &index);
         for site in tested.into_iter().filter(|site| !tests.iter().any(|test| test.site().as_ref() == Some(site))) {
             let has_room = spots.is_empty() && faults.len() < MOST_TARGETS && is_free(&site.source, Some(site.id));
             let is_new = !faults.iter().any(|fault| fault.overlaps(&site));
@@ -127,7 +128,7 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
         |site: &Site| is_taken(site) || serves_tests(site, &faults, &files) || !is_free(&site.source, Some(site.id));
     let mut suspects = Suspects { faults: &faults, is_barred: &is_barred, found: Vec::new() };
     if has_run {
-        suspects.follow([others, on_the_way].concat(), &mut reach);
+        suspects.follow([others, on_the_way].concat(), &index);
     } else {
         suspects.extend(named);
     }
@@ -140,6 +141,10 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     }
     for site in locked.iter().filter_map(Spot::site) {
         ProposedEntry::add(&mut proposal.read, site.source.path.as_str(), Some(site.name()));
+    }
+    // A task's own `read` takes the place of the project's.
+    for entry in if proposal.read.is_empty() { Vec::new() } else { project.settings.reading.entries() } {
+        ProposedEntry::add(&mut proposal.read, entry, None);
     }
     proposal.write.iter_mut().for_each(|entry| entry.imports = true);
     Ok(proposal)

@@ -6,6 +6,6 @@ pub mod draft;
 pub mod fix;
 mod namesakes;
 pub mod places;
-mod reach;
+pub mod ranked;
 mod traces;
 mod verdicts;

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::reach::{Reach, Site};
 use super::{namesakes, verdicts};
+use crate::index::Source;
+use crate::index::{Index, Site};
 use crate::locations::{self, Location, Role};
 use crate::project::{Project, RelPath};
-use crate::scope::Source;
 use crate::syntax::{DefinitionId, Span, lines};
 use crate::words;
 
@@ -73,29 +73,29 @@ pub struct Traces {
 }
 
 impl Traces {
-    pub fn read(project: &Project, output: &str, command: &str, files: &[RelPath], reach: &mut Reach) -> Self {
+    pub fn read(project: &Project, output: &str, command: &str, files: &[RelPath], index: &Index) -> Self {
         let (rows, mut traces) = (output.lines().collect::<Vec<_>>(), Self::default());
         let locations = locations::find(output).into_iter().take(MOST_LOCATIONS);
         let (warnings, failures): (Vec<Location>, _) = locations.partition(|it| it.role == Role::Warning);
-        let follow = |traces: &mut Self, locations: Vec<Location>, reach: &mut Reach| {
+        let follow = |traces: &mut Self, locations: Vec<Location>, index: &Index| {
             for location in locations {
-                let source = namesakes::meant(project, &rows, &location, files).and_then(|path| reach.open(path));
+                let source = namesakes::meant(project, &rows, &location, files).and_then(|path| index.open(path));
                 let Some(spot) = source.and_then(|source| Spot::of(source, location.line)) else { continue };
                 let known = traces.faults.len();
                 traces.add(location.role, spot, command);
                 if let Some(fault) = traces.faults.get(known).and_then(Spot::site) {
-                    let used = reach.used_in(&fault.source, &fault.definition().span).into_iter();
+                    let used = index.used_in(&fault.source, &fault.definition().span).into_iter();
                     let message = rows[location.message_row];
                     traces.named.extend(used.filter(|site| words::mentions(message, site.definition().name())));
                 }
             }
         };
-        follow(&mut traces, failures, reach);
-        for test in verdicts::failed_tests(output, reach) {
+        follow(&mut traces, failures, index);
+        for test in verdicts::failed_tests(output, index) {
             traces.add(Role::FrameInnermostFirst, Spot::all_of(test), command);
         }
         if traces.faults.is_empty() && traces.tests.is_empty() {
-            follow(&mut traces, warnings, reach);
+            follow(&mut traces, warnings, index);
         }
         traces
     }

@@ -3,29 +3,33 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::reach::{Reach, Site};
 use crate::console;
+use crate::index::{Holder, Index, Site};
 use crate::project::RelPath;
 use crate::words;
 
 const MOST_VERDICTS: usize = 10;
 const MOST_FILES_WEIGHED: usize = 40;
 
-pub fn failed_tests(output: &str, reach: &mut Reach) -> Vec<Site> {
+pub fn failed_tests(output: &str, index: &Index) -> Vec<Site> {
     let verdicts: Vec<HashSet<&str>> =
         console::failed_test_names(output).take(MOST_VERDICTS).map(|name| words::identifiers(name).collect()).collect();
-    let mut holders: Vec<Vec<(usize, &RelPath)>> = vec![Vec::new(); verdicts.len()];
-    for (path, text) in reach.texts().take_while(|_| !verdicts.is_empty()) {
-        for (said, holders) in verdicts.iter().zip(&mut holders) {
-            // Counting letters lets a test's own long name outweigh `test` and `FAILED`.
-            let held = said.iter().filter(|word| words::mentions(&text, word) || words::mentions(path.as_str(), word));
-            holders.push((held.map(|word| word.len()).sum(), path));
-        }
-    }
+    let said: Vec<&str> = verdicts.iter().flatten().copied().collect::<HashSet<_>>().into_iter().collect();
+    let all = index.holders(&said, |_| true);
+    let holders = verdicts.iter().map(|verdict| {
+        // Counting letters lets a test's own long name outweigh `test` and `FAILED`.
+        let letters = |holder: &Holder| {
+            let is_held = |word: &&&str| {
+                holder.names.keys().any(|&at| said[at] == **word) || words::mentions(holder.path.as_str(), word)
+            };
+            verdict.iter().filter(is_held).map(|word| word.len()).sum()
+        };
+        all.iter().map(|holder| (letters(holder), holder.path)).collect::<Vec<(usize, &RelPath)>>()
+    });
     let named = |(said, mut holders): (&HashSet<&str>, Vec<(usize, &RelPath)>)| {
         holders.sort_by_key(|(letters, _)| Reverse(*letters));
         let likeliest = holders.into_iter().take_while(|(letters, _)| *letters > 0).take(MOST_FILES_WEIGHED);
-        let sources = likeliest.filter_map(|(_, path)| reach.open(path));
+        let sources = likeliest.filter_map(|(_, path)| index.open(path));
         let sites = sources.flat_map(|source| source.code().ids().map(move |id| Site { source: source.clone(), id }));
         let tests = sites.filter(|site| said.contains(site.definition().name()) && site.is_run() && site.is_test());
         tests.filter(|test| !test.source.is_hidden(test.id)).min_by_key(|test| Reverse(fit(test, said)))

@@ -1,15 +1,14 @@
 //! How much of a place the model is shown, and how much of it the model writes.
 
-use super::relevance::scores;
+use super::relevance::shortened;
+use crate::index::rank::Survey;
 use crate::reply::has_marks;
 use crate::scope::{Place, Released, WorkingCopy};
-use crate::tokens::{self, Budget};
 
 /// Up to this, naming the lines that change costs about as much as writing them all.
 const LONGEST_RETYPED_LINES: usize = 16;
 const LONGEST_RETYPED_TOKENS: usize = 160;
 const CHANGES_TOKENS: usize = 400;
-const LINES_AROUND: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
@@ -51,34 +50,9 @@ impl Extent {
     }
 
     pub(super) fn shown(self, copy: &WorkingCopy, place: &Place, words: &str) -> Released {
-        let shown = place.shown(copy);
         match self {
-            Self::Excerpt(room) => excerpt(&shown, words, Budget(room)).unwrap_or(shown),
-            _ => shown,
+            Self::Excerpt(room) => shortened(copy, place, &Survey::among(&[copy.source()], words), room),
+            _ => place.shown(copy),
         }
     }
-}
-
-/// The first lines of `text`, and those around the lines that share most with `words`. `None` if none shares any.
-fn excerpt(text: &Released, words: &str, mut budget: Budget) -> Option<Released> {
-    let lines: Vec<&str> = text.as_str().lines().collect();
-    let scores = scores(&lines, words);
-    let mut best: Vec<usize> = (0..lines.len()).filter(|&row| scores[row] > 0.0).collect();
-    best.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-    let mut is_shown = vec![false; lines.len()];
-    for row in [*best.first()?, 0].into_iter().chain(best) {
-        let around = row.saturating_sub(LINES_AROUND)..lines.len().min(row + LINES_AROUND + 1);
-        let cost = around.clone().filter(|&row| !is_shown[row]).map(|row| tokens::estimate(lines[row]) + 1).sum();
-        if budget.spend(cost) {
-            is_shown[around].fill(true);
-        }
-    }
-    let rows: Vec<usize> = (0..lines.len()).collect();
-    let stretch = |rows: &[usize]| match is_shown[rows[0]] {
-        true => text.part(&lines[rows[0]..=rows[rows.len() - 1]].join("\n")),
-        false => Some(Released::fixed("...")),
-    };
-    let stretches: Vec<Released> =
-        rows.chunk_by(|&a, &b| is_shown[a] == is_shown[b]).map(stretch).collect::<Option<_>>()?;
-    Some(Released::join(&stretches, "\n"))
 }

@@ -8,7 +8,7 @@ mod surroundings;
 mod wording;
 
 pub use self::extent::{Extent, likely_reply};
-pub use self::relevance::likeliest_line;
+pub use self::relevance::{likeliest_line, shortened};
 pub use self::remarks::remark_on;
 pub use self::start::{Start, after_quote};
 pub use self::wording::{Requests, fenced, fill};

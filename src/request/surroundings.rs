@@ -10,12 +10,9 @@ use crate::words;
 
 const NEAR: usize = 1;
 const MOST_SIGNATURES: usize = 8;
-const MOST_RELATED_TOKENS: usize = 400;
-const MOST_SUSPECT_TOKENS: usize = 1000;
-const MOST_EARLIER_TOKENS: usize = 1200;
 
 /// An outline of what lies near the place, and in full what is locked or related. `seen` is not repeated.
-pub fn around(copy: &WorkingCopy, place: &Place, task: &str, seen: &Released) -> (Released, Released) {
+pub fn around(copy: &WorkingCopy, place: &Place, task: &str, seen: &Released, room: usize) -> (Released, Released) {
     let code = copy.code();
     let is_seen_whole = !seen.is_empty() && seen.as_str().contains(Place::File.shown(&copy.reset()).as_str());
     let Some(span) = place.span_in(code).filter(|_| !matches!(place, Place::File) && !is_seen_whole) else {
@@ -27,7 +24,7 @@ pub fn around(copy: &WorkingCopy, place: &Place, task: &str, seen: &Released) ->
         _ => own.and_then(|id| code.definitions[id].parent),
     };
     let is_other = |id: &DefinitionId| !overlaps(&code.definitions[*id].span, &span) && code.stands_alone(*id);
-    let mut budget = Budget(MOST_RELATED_TOKENS);
+    let mut budget = Budget(room);
     let mut is_worth_showing = |text: Released| !seen.as_str().contains(text.as_str()) && budget.spend(text.tokens());
     let mut in_full = related(copy, place, class, task);
     let origins = code.counterparts_in(copy.original());
@@ -51,8 +48,8 @@ pub fn around(copy: &WorkingCopy, place: &Place, task: &str, seen: &Released) ->
 }
 
 /// The definitions under `fallback` of each file, other than `current`, as far as there is room.
-pub fn suspects(files: &Workspace, current: (FileId, &Place)) -> Vec<(FileId, Released)> {
-    let mut budget = Budget(MOST_SUSPECT_TOKENS);
+pub fn suspects(files: &Workspace, current: (FileId, &Place), room: usize) -> Vec<(FileId, Released)> {
+    let mut budget = Budget(room);
     let mut of_file = |file: FileId| {
         let copy = &files[file];
         let own = current.1.definition_in(copy.code()).filter(|_| file == current.0);
@@ -68,8 +65,9 @@ pub fn edits_since(
     earlier: &Workspace,
     files: &Workspace,
     current: Option<(FileId, &Place)>,
+    room: usize,
 ) -> Vec<(FileId, Released)> {
-    let (mut edits, mut budget) = (Vec::new(), Budget(MOST_EARLIER_TOKENS));
+    let (mut edits, mut budget) = (Vec::new(), Budget(room));
     for file in files.ids().rev().filter(|&file| files[file].is_changed()) {
         let copy = &files[file];
         let skipped: Option<Span> =

@@ -1,6 +1,7 @@
 //! Puts a request together. What all requests of a run share comes first, so that the server's cache serves it.
 
 use super::{Extent, surroundings};
+use crate::budgets::Budgets;
 use crate::model::Prompt;
 use crate::scope::{Addition, FileId, Place, Released, WorkingCopy, Workspace};
 
@@ -29,6 +30,9 @@ pub struct Requests<'a> {
     pub earlier_files: &'a Workspace,
     /// Whether the code under `fallback` is shown, so that the model can mend a fault where it lies.
     pub shows_suspects: bool,
+    pub budgets: &'a Budgets,
+    /// What the place that is asked for needs of other code, where `shared` was not made for it.
+    pub declarations: Option<&'a Released>,
 }
 
 /// Nothing at all when a part is empty.
@@ -63,7 +67,7 @@ impl Requests<'_> {
         let section = |(file, code): (FileId, Released)| {
             fill("Already changed in {}:\n{}", &[&self.files[file].source().label(), &fenced(&self.files[file], &code)])
         };
-        let edits = surroundings::edits_since(self.earlier_files, self.files, current);
+        let edits = surroundings::edits_since(self.earlier_files, self.files, current, self.budgets.earlier_edits);
         Released::join(&edits.into_iter().map(section).collect::<Vec<_>>(), "\n\n")
     }
 
@@ -72,7 +76,11 @@ impl Requests<'_> {
             let wording = "If the fault lies in this code of {} instead, write the part that has it:\n{}";
             fill(wording, &[&self.files[file].source().label(), &fenced(&self.files[file], &code)])
         };
-        let suspects = if self.shows_suspects { surroundings::suspects(self.files, current) } else { Vec::new() };
+        let suspects = if self.shows_suspects {
+            surroundings::suspects(self.files, current, self.budgets.suspects)
+        } else {
+            Vec::new()
+        };
         Released::join(&suspects.into_iter().map(section).collect::<Vec<_>>(), "\n\n")
     }
 
@@ -81,7 +89,8 @@ impl Requests<'_> {
         let copy = &self.files[file];
         let words = [self.task, self.error, remark].map(Released::as_str).join("\n");
         let (path, code) = (copy.source().label(), fenced(copy, &extent.shown(copy, place, &words)));
-        let (outline, related) = surroundings::around(copy, place, self.task.as_str(), self.overview);
+        let (outline, related) =
+            surroundings::around(copy, place, self.task.as_str(), self.overview, self.budgets.related);
         let outline = fill("Outline of {}:\n{}", &[&path, &outline]);
         let related = fill("Already in {}, to stay as it is:\n{}", &[&path, &fenced(copy, &related)]);
         let edits = self.edits(Some((file, place)));
@@ -116,7 +125,20 @@ impl Requests<'_> {
             _ => (Released::fixed(CHANGES), Released::join([&order, &Released::fixed("Give only the changes.")], " ")),
         };
         let ending = Released::join([&form, &self.task(remark), &may_add, remark, &order], "\n");
-        self.prompt(WRITER, &[plan, &self.suspects((file, place)), &edits, &outline, &related, &present, &ending])
+        let nothing = Released::default();
+        self.prompt(
+            WRITER,
+            &[
+                plan,
+                self.declarations.unwrap_or(&nothing),
+                &self.suspects((file, place)),
+                &edits,
+                &outline,
+                &related,
+                &present,
+                &ending,
+            ],
+        )
     }
 
     /// A question that is answered by picking from `choices`. `shown` comes before the task, and `remark` after it.

@@ -8,11 +8,12 @@ use super::fit::{ANSWER_TOKENS, Fit, THINKING_TOKENS};
 use super::prepared::Prepared;
 use super::{Environment, Event, Observer};
 use crate::error::{Error, Result};
+use crate::intent::Step;
 use crate::journal::record::{Exchange, Record};
 use crate::model::{Completion, End, Flow, Habits, Model, Prompt, Request, Thinking, is_same_model, window};
 use crate::reply;
 use crate::request::Requests;
-use crate::scope::{Context, Released, Sent, Workspace};
+use crate::scope::{Context, Released, Sent, Shown, Sight, Workspace};
 
 /// Added to the temperature each time that a request is sent again word for word.
 const HEAT_STEP: f64 = 0.35;
@@ -36,6 +37,8 @@ pub struct Asker<'a> {
     pub record: &'a mut Record,
     fit: Fit,
     shared: Context,
+    /// Of the steps that the model has picked, by their places.
+    sights: HashMap<String, Sight>,
     model: Model,
     /// How often each question has been sent.
     times_sent: HashMap<String, u32>,
@@ -64,6 +67,7 @@ impl<'a> Asker<'a> {
             fit,
             shared,
             model,
+            sights: HashMap::new(),
             times_sent: HashMap::new(),
             was_cut_short: false,
         };
@@ -103,12 +107,26 @@ impl<'a> Asker<'a> {
         (self.record.window, self.record.sent, self.record.withheld) =
             (self.fit.window, context.sent.clone(), context.withheld.clone());
         super::report::shorten(&mut self.record.withheld);
-        let outlined = context.sent.iter().filter(|sent| sent.form == "outline").count();
-        if context.left_out + outlined > 0 {
-            let left_out = crate::words::count(context.left_out, "file");
-            let what = format!("the sweep left out {left_out} and sent {outlined} as outlines");
-            self.note(format!("to fit the window, {what}; `inlane context` lists them"));
+    }
+
+    /// What a step needs of other code, unless the task stated it, since then the shared context has that.
+    pub fn declarations_for(&mut self, step: &Step, files: &Workspace) -> Released {
+        let (copy, room) = (&files[step.file], self.fit.budgets.declarations_of_a_step);
+        let is_it = |stated: &Step| stated.file == step.file && stated.place.covers(&step.place, copy.code());
+        if room == 0 || self.prepared.stated.steps.iter().any(is_it) {
+            return Released::default();
         }
+        let (about, mut context) = (step.place.describe(copy), Context::default());
+        let sight = || self.prepared.scope.sight(&[(copy, &step.place)], &self.prepared.words(), false);
+        let is_known = |file: &Shown, text: &Released| {
+            let has_line = |whole: &str| text.as_str().lines().all(|line| whole.contains(line.trim()));
+            let is_outdated = files.changed().any(|it| *it.path() == file.path && it.code().text != file.code.text);
+            is_outdated || has_line(self.shared.text.as_str()) || has_line(self.fit.overview.as_str())
+        };
+        self.sights.entry(about).or_insert_with(sight).render(&mut context, room, &is_known);
+        context.sent.retain(|new| self.record.sent.iter().all(|sent| sent.path != new.path));
+        self.record.sent.extend(context.sent);
+        context.text
     }
 
     pub fn note(&mut self, note: String) {
@@ -117,7 +135,7 @@ impl<'a> Asker<'a> {
 
     pub fn note_place(&mut self, about: &str, tokens: usize) {
         if !self.record.sent.iter().any(|sent| sent.path == about && sent.form == "target") {
-            self.record.sent.push(Sent { path: about.to_owned(), form: "target".to_owned(), tokens });
+            self.record.sent.push(Sent::target(about, tokens));
         }
     }
 
@@ -152,6 +170,14 @@ impl<'a> Asker<'a> {
                 let has_thought = !completion.thought.trim().is_empty() || reply::has_thought(completion.reply.text());
                 if has_thought && !sampling.thinks && self.model.thinking != Thinking::Always {
                     self.learn(Habits { thinks_unasked: true, ..self.model.habits });
+                }
+                // Later requests are read from the server's cache. Only a real change is kept, so budgets stay steady.
+                let is_news =
+                    |speed: &usize| self.model.habits.reading_speed.is_none_or(|old| old.abs_diff(*speed) > old / 3);
+                if let Some(speed) = completion.reading_speed.filter(is_news)
+                    && self.record.exchanges.len() == 1
+                {
+                    self.learn(Habits { reading_speed: Some(speed), ..self.model.habits });
                 }
                 self.was_cut_short |= completion.end == End::Length;
                 return Ok(completion);

@@ -39,6 +39,7 @@ pub fn execute(
     observer: &mut dyn Observer,
 ) -> Result<Summary> {
     let started = Instant::now();
+    git::check_none_left_out(environment.project, &list.writable)?;
     let commits = options.commit && !options.dry_run;
     let branch = commits.then(|| git::check_ready(environment.project, &list.writable)).transpose()?;
     let journal = Journal::open(environment.project)?;

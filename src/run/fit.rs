@@ -1,8 +1,9 @@
 //! How a task fits a model: how much it plans, what it is shown, the window, and the room that is left for sweeps.
 
 use super::prepared::Prepared;
+use crate::budgets::Budgets;
 use crate::error::{Error, Result};
-use crate::intent::{self, Action, Detail, Menu, Offer, Ranking, Step, questions};
+use crate::intent::{self, Action, Menu, Offer, Ranking, Step, questions};
 use crate::model::{Model, Prompt, Setting, Thinking, window};
 use crate::project::Planning;
 use crate::reply;
@@ -38,8 +39,7 @@ pub struct Fit {
     pub is_led: bool,
     /// Whether the task has the model think about all its code.
     thinks: bool,
-    /// How much of the code a question shows.
-    pub detail: Detail,
+    pub budgets: Budgets,
     /// What every request shows of the writable code. Empty where the model does not plan, or is guided.
     pub overview: Released,
     /// The stated steps, in pieces where a place is too large for the window.
@@ -55,21 +55,22 @@ impl Fit {
     pub fn new(prepared: &Prepared, model: &Model, cap: Option<u64>, sees_code: bool) -> Result<Self> {
         let (scope, files, largest) = (&prepared.scope, &prepared.files, window::largest(model, cap));
         let planning = planning_for(model, prepared.planning);
-        let detail = match planning.value {
-            "guided" => Detail::BRIEF,
-            _ if sees_code => Detail::full(largest.saturating_sub(scope.listed_tokens())),
-            _ => Detail::NAMES_ONLY,
-        };
         let is_led = match prepared.planning {
             Planning::Auto => model.parameters.is_some_and(|parameters| parameters < LED_MODEL),
             chosen => chosen == Planning::Guided,
+        };
+        let budgets = Budgets::new(largest.saturating_sub(scope.listed_tokens()), model.habits.reading_speed, is_led);
+        let budgets = match planning.value {
+            "guided" => budgets.without_code(budgets.names / 8),
+            _ if sees_code => budgets,
+            _ => Budgets { declarations: 0, ..budgets.without_code(budgets.names) },
         };
         let (overview, steps) = Default::default();
         let mut fit = Self {
             planning,
             is_led,
             thinks: prepared.thinks == Some(true) && model.thinking != Thinking::Never,
-            detail,
+            budgets,
             overview,
             steps,
             window: largest,
@@ -80,7 +81,7 @@ impl Fit {
         let among: Vec<FileId> = files.ids().collect();
         let ranking = prepared.stated.leaves_a_choice.then(|| Ranking::new(files, &among, &prepared.words()));
         if let Some(ranking) = ranking.as_ref().filter(|_| !fit.is_guided()) {
-            fit.overview = intent::overview(files, &among, ranking, detail);
+            fit.overview = intent::overview(files, &among, ranking, &budgets);
         }
         fit.steps = prepared.stated.steps.iter().flat_map(|step| fit.fitted(prepared, files, step)).collect();
         let nothing = Released::default();
@@ -93,18 +94,22 @@ impl Fit {
         }
         // A larger window later would mean loading the model again, and reading everything again.
         let likeliest = ranking.iter().flat_map(|ranking| &ranking.places).filter(|it| it.is_leaf).take(3);
-        let for_steps = likeliest.map(|it| 2 * likely_reply(&files[it.file], &it.place)).max().unwrap_or(0);
+        let for_steps = likeliest
+            .map(|it| {
+                2 * likely_reply(&files[it.file], &it.place).min(budgets.related)
+                    + budgets.declarations_of_a_step.min(if files.has_several() { usize::MAX } else { 0 })
+            })
+            .max()
+            .unwrap_or(0);
         let for_checks = if prepared.checks.is_empty() { 0 } else { CHECK_OUTPUT_TOKENS };
         let for_thinking = fit.thinking_room(model.will_think(fit.thinks));
         let essential =
             scope.listed_tokens() + fit.largest_request + for_steps + LATER_TOKENS + for_checks + for_thinking;
-        let sweep_window = match cap {
-            Some(_) => largest,
-            None => largest.min(window::SWEEP_WINDOW.max(essential + window::SWEEP_WINDOW / 4)),
-        };
-        let sweep_room = sweep_window.saturating_sub(essential);
-        let window = window::choose(model, essential + scope.swept_tokens(sweep_room), cap);
-        Ok(Self { window, sweep_room: sweep_room.min(window.saturating_sub(essential)), ..fit })
+        let sweep_room = budgets.declarations.min(largest.saturating_sub(essential));
+        let context = scope.context(|| prepared.sight(), largest - fit.largest_request, sweep_room)?;
+        let window =
+            window::choose(model, essential + context.text.tokens().saturating_sub(scope.listed_tokens()), cap);
+        Ok(Self { window, sweep_room, ..fit })
     }
 
     pub fn thinking_room(&self, will_think: bool) -> usize {
@@ -116,7 +121,7 @@ impl Fit {
     }
 
     pub fn context(&self, prepared: &Prepared) -> Result<Context> {
-        prepared.scope.context(self.window - self.largest_request.min(self.window), self.sweep_room)
+        prepared.scope.context(|| prepared.sight(), self.largest_window - self.largest_request, self.sweep_room)
     }
 
     pub fn requests<'a>(
@@ -135,6 +140,8 @@ impl Fit {
             files,
             earlier_files,
             shows_suspects: !self.is_led,
+            budgets: &self.budgets,
+            declarations: None,
         }
     }
 
@@ -151,8 +158,14 @@ impl Fit {
         if prompt.tokens() + extent.likely_reply(&requests.files[step.file], &step.place) <= self.largest_window {
             return prompt;
         }
-        Requests { overview: &Released::default(), earlier_files: requests.files, shows_suspects: false, ..*requests }
-            .code(step.file, &step.place, extent, plan, remark)
+        Requests {
+            overview: &Released::default(),
+            earlier_files: requests.files,
+            shows_suspects: false,
+            declarations: None,
+            ..*requests
+        }
+        .code(step.file, &step.place, extent, plan, remark)
     }
 
     pub fn has_room_for(&self, prepared: &Prepared, files: &Workspace, step: &Step, extent: Extent) -> bool {
@@ -188,7 +201,7 @@ impl Fit {
     pub fn unseen(&self, prepared: &Prepared, files: &Workspace, among: &[FileId], ranking: &Ranking) -> Released {
         let is_seen =
             !self.overview.is_empty() && among.iter().all(|file| prepared.files.ids().any(|first| first == *file));
-        if is_seen { Released::default() } else { intent::overview(files, among, ranking, self.detail) }
+        if is_seen { Released::default() } else { intent::overview(files, among, ranking, &self.budgets) }
     }
 
     /// The planning question over all open files, and the menu that its answer picks from.
@@ -212,7 +225,7 @@ impl Fit {
     pub fn full_offer(&self) -> Offer<'static> {
         Offer {
             renames_moves_and_removals: true,
-            other_files: true,
+            other_files: Some(self.budgets.other_files),
             nothing: false,
             is_guided: self.is_guided(),
             is_done: &|_, _| false,

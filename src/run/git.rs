@@ -85,7 +85,7 @@ pub fn check_ready(project: &Project, writable: &[RelPath]) -> Result<String> {
     let protects = |pattern: &String| {
         *pattern == branch || Glob::new(pattern).is_ok_and(|glob| glob.compile_matcher().is_match(&branch))
     };
-    if project.settings.protected_branches.iter().any(protects) {
+    if project.policies.iter().flat_map(|policy| &policy.protected_branches).any(protects) {
         let error = Error::usage(format!("the branch {branch} is protected by inlane.yaml, so --commit refuses"));
         return Err(error.cure("Start another with `git switch -c NAME`."));
     }
@@ -98,14 +98,20 @@ pub fn check_ready(project: &Project, writable: &[RelPath]) -> Result<String> {
                 .cure("Commit or stash it first."));
         }
     }
-    // A new file would take the place of one that a sparse checkout has left out.
-    let absent: Vec<&RelPath> = writable.iter().filter(|path| !project.absolute(path).exists()).collect();
-    if let Some(path) =
-        absent.into_iter().find(|&path| git.on(&["ls-files", "--"], [path]).is_ok_and(|it| !it.is_empty()))
-    {
-        return Err(unusable(format!("{path} is in the repository, but outside your sparse checkout")));
-    }
     Ok(branch)
+}
+
+/// A new file would take the place of one that a sparse checkout has left out.
+pub fn check_none_left_out(project: &Project, writable: &[RelPath]) -> Result<()> {
+    let git = Git { project, index: None };
+    let is_left_out = |path: &&RelPath| {
+        !project.absolute(path).exists()
+            && git.on(&["ls-files", "-t", "--"], [*path]).is_ok_and(|it| it.starts_with("S "))
+    };
+    writable.iter().find(is_left_out).map_or(Ok(()), |path| {
+        Err(Error::usage(format!("{path} is in the repository, but outside your sparse checkout"))
+            .cure("Add its folder with `git sparse-checkout add`."))
+    })
 }
 
 /// It need not exist. `None` outside a repository.

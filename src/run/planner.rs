@@ -65,7 +65,7 @@ impl Planner<'_, '_> {
             return Ok(vec![Step::write(file, Place::File, crate::intent::Origin::Check)]);
         }
         let ranking = Ranking::new(self.files, &[file], &prepared.words());
-        let offer = Offer { nothing: true, other_files: false, ..fit.full_offer() };
+        let offer = Offer { nothing: true, other_files: None, ..fit.full_offer() };
         let menu = Menu::new(&prepared.scope, self.files, &[file], &ranking, offer);
         let shown = fit.unseen(prepared, self.files, &[file], &ranking);
         let prompt = questions::plan_file(
@@ -86,7 +86,7 @@ impl Planner<'_, '_> {
         }
         let (prepared, among) = (self.asker.prepared, self.files.ids().collect::<Vec<_>>());
         let offer =
-            Offer { renames_moves_and_removals: false, other_files: false, nothing: true, is_guided: false, is_done };
+            Offer { renames_moves_and_removals: false, other_files: None, nothing: true, is_guided: false, is_done };
         let menu =
             Menu::new(&prepared.scope, self.files, &among, &Ranking::new(self.files, &among, &prepared.words()), offer);
         let prompt = questions::close(&self.asker.requests(self.files, self.earlier_files), &menu, shown);

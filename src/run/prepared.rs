@@ -1,15 +1,17 @@
 //! A task with all that can be settled before a model is asked: scope, error text, stated steps and checks.
 
+use std::cell::OnceCell;
+
 use super::checks::Checks;
 use crate::cancel::Cancel;
 use crate::console;
 use crate::error::{Findings, Problem, Result};
-use crate::intent::Stated;
+use crate::intent::{Action, Stated};
 use crate::journal::State;
 use crate::journal::record::Record;
 use crate::project::form::Written;
 use crate::project::{Planning, Project};
-use crate::scope::{Expected, Released, Scope, Workspace};
+use crate::scope::{Expected, Released, Scope, Sight, Workspace};
 use crate::task::Task;
 
 const CAPTURED_OUTPUT: &str = "console.msg";
@@ -26,6 +28,7 @@ pub struct Prepared<'p> {
     pub sequel: Option<Sequel>,
     /// What the model is told of the earlier run's change.
     pub last_change: Released,
+    sight: OnceCell<Sight>,
 }
 
 /// The run that this one follows up on.
@@ -52,10 +55,13 @@ impl<'p> Prepared<'p> {
         let error =
             if condensed.is_empty() { Released::default() } else { scope.release_output(&condensed, cancel)? };
         let checks = Checks::of(project, task, &scope, &mut findings);
+        let mut files = Workspace::new(&scope, &words(&scope, &error), &condensed);
+        let stated = Stated::of(&scope, &mut files, &condensed);
+        if stated.needs_a_plan || stated.steps.iter().any(|step| step.action == Action::Write) {
+            scope.unseen().into_iter().for_each(|problem| findings.warn(problem));
+        }
         findings.errors.into_iter().for_each(|problem| all_findings.error(problem));
         findings.warnings.iter().for_each(|problem| all_findings.warn(problem.clone()));
-        let mut files = Workspace::new(&scope, &condensed);
-        let stated = Stated::of(&scope, &mut files, &condensed);
         let planning = task.planning.or(project.settings.planning).unwrap_or(Planning::Auto);
         Ok(Self {
             scope,
@@ -68,13 +74,26 @@ impl<'p> Prepared<'p> {
             warnings: findings.warnings,
             sequel: None,
             last_change: Released::default(),
+            sight: OnceCell::new(),
         })
     }
 
     /// What places are ranked by.
     pub fn words(&self) -> String {
-        format!("{}\n{}", self.scope.prompt.as_str(), self.error.as_str())
+        words(&self.scope, &self.error)
     }
+
+    /// What the steps that the task states need to be shown.
+    pub fn sight(&self) -> &Sight {
+        self.sight.get_or_init(|| {
+            let targets: Vec<_> = self.stated.steps.iter().map(|step| (&self.files[step.file], &step.place)).collect();
+            self.scope.sight(&targets, &self.words(), true)
+        })
+    }
+}
+
+fn words(scope: &Scope, error: &Released) -> String {
+    format!("{}\n{}", scope.prompt.as_str(), error.as_str())
 }
 
 pub fn checked<'p>(project: &'p Project, cancel: &Cancel, task: &Task, around: &Expected) -> Result<Prepared<'p>> {

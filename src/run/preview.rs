@@ -65,7 +65,7 @@ pub fn of_last_task(environment: Environment, mut list: TaskList, options: &Opti
     for (step, prompt, _) in fit.first_requests(&prepared, &fit.requests(&prepared, &shared, files, files)) {
         let about = step.as_ref().map_or("the plan".to_owned(), |step| step.place.describe(&files[step.file]));
         let tokens = step.map(|step| step.place.shown(&files[step.file]).tokens());
-        context.sent.extend(tokens.map(|tokens| Sent { path: about.clone(), form: "target".to_owned(), tokens }));
+        context.sent.extend(tokens.map(|tokens| Sent::target(&about, tokens)));
         let [system, question] = [&prompt.system, &prompt.question].map(|text| text.as_str().to_owned());
         let choices = prompt.choices.iter().map(|choice| choice.as_str().to_owned()).collect();
         let begun = prompt.begun.as_ref().map(|begun| begun.as_str().to_owned());
@@ -83,7 +83,7 @@ pub fn of_last_task(environment: Environment, mut list: TaskList, options: &Opti
         sent: context.sent,
         withheld: context.withheld,
         masked_tokens: prepared.scope.masked_tokens(),
-        policy: prepared.scope.gate.policy(),
+        policy: prepared.scope.view.gate.policy(),
     })
 }
 

@@ -44,7 +44,7 @@ fn describe_diffs<'f>(record: &mut Record, pairs: impl Iterator<Item = (&'f Work
         };
         let context = context_lines(copy);
         diff += &of([&copy.original().text, &shown.code().text], context);
-        let sides = [copy.original_source(), shown.source()].map(|source| scope.gate.release_for_sharing(source));
+        let sides = [copy.original_source(), shown.source()].map(|source| scope.view.release_for_sharing(source));
         to_share += &of(sides.each_ref().map(|side| side.as_str()), context);
     }
     (record.diff, record.diff_to_share) = (diff, Some(to_share));
@@ -52,7 +52,7 @@ fn describe_diffs<'f>(record: &mut Record, pairs: impl Iterator<Item = (&'f Work
 
 /// For files that a formatter has changed since the run wrote them.
 pub fn describe_disk(record: &mut Record, files: &Workspace, scope: &Scope) {
-    let on_disk = |copy| (copy, WorkingCopy::reopen(copy, &scope.gate).unwrap_or_else(|| copy.clone()));
+    let on_disk = |copy| (copy, WorkingCopy::reopen(copy, &scope.view.gate).unwrap_or_else(|| copy.clone()));
     describe_diffs(record, changed(files).into_iter().map(on_disk), scope);
 }
 
@@ -60,7 +60,7 @@ pub fn describe_changes(record: &mut Record, files: &Workspace, scope: &Scope, s
     if files.changed().next().is_some() {
         describe_diffs(record, changed(files).into_iter().map(|copy| (copy, copy.clone())), scope);
         let lines_of = |copy: &WorkingCopy| {
-            let [before, after] = [copy.original_source(), copy.source()].map(|it| scope.gate.release_for_sharing(it));
+            let [before, after] = [copy.original_source(), copy.source()].map(|it| scope.view.release_for_sharing(it));
             let diff = unified_diff(copy.path().as_str(), Some(before.as_str()), Some(after.as_str()), 0);
             let lines = diff.split_inclusive('\n').skip(2).filter(|line| line.starts_with(['+', '-']));
             format!("{}\n{}", copy.path(), lines.collect::<String>())

@@ -12,7 +12,7 @@ pub fn plan(planner: &mut Planner, agenda: &mut Agenda) -> Result<()> {
     let (prepared, among) = (planner.asker.prepared, planner.files.ids().collect::<Vec<_>>());
     let renames_moves_and_removals = prepared.stated.leaves_a_choice;
     let offer =
-        Offer { renames_moves_and_removals, other_files: false, is_guided: false, ..planner.asker.fit().full_offer() };
+        Offer { renames_moves_and_removals, other_files: None, is_guided: false, ..planner.asker.fit().full_offer() };
     let menu = Menu::new(
         &prepared.scope,
         planner.files,

@@ -58,7 +58,7 @@ impl<'a> Session<'a> {
                 observer.event(Event::Warning(warning));
                 record.notes.push(warning.cause.clone());
             }
-            journal.state.keep_pins(&prepared.scope.gate.pins())?;
+            journal.state.keep_pins(&prepared.scope.view.gate.pins())?;
             record.follows = prepared.sequel.as_ref().map(|sequel| sequel.earlier.id);
             let (files, landed) = match prepared.sequel.as_ref().filter(|sequel| sequel.only_applies) {
                 Some(sequel) => {

@@ -7,7 +7,7 @@ use crate::cancel::Cancel;
 use crate::error::{Findings, Problem, Result};
 use crate::journal::State;
 use crate::journal::record::Record;
-use crate::project::{Project, RelPath};
+use crate::project::{Project, RelPath, SETTINGS_FILES};
 use crate::scope::Expected;
 use crate::task::{self, Task};
 
@@ -58,7 +58,9 @@ impl<'p> TaskList<'p> {
     /// The lines of a task that nobody has seen would only puzzle.
     pub fn forget_lines(&mut self) {
         let warnings = self.first.iter_mut().flat_map(|first| &mut first.warnings).chain(&mut self.findings.warnings);
-        warnings.chain(&mut self.findings.errors).for_each(|problem| problem.place = None);
+        for problem in warnings.chain(&mut self.findings.errors) {
+            problem.place.take_if(|place| !SETTINGS_FILES.iter().any(|name| place.file.ends_with(name)));
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::error::{Error, Kind, Result};
 use crate::intent::{self, Action, Agenda, OpenEffect, Step, Weigher};
 use crate::model::{Habits, Prompt, Thinking};
 use crate::reply::{self, Reading};
-use crate::request::{self, Extent, Start, remark_on};
+use crate::request::{self, Extent, Requests, Start, remark_on};
 use crate::scope::{Addition, Place, Released, WorkingCopy, Workspace};
 use crate::splice::{self, Effect, Refusal, Spliced};
 use crate::wire::Reply;
@@ -57,7 +57,7 @@ impl Writer<'_, '_> {
         let (attempt, model) = (attempts.current(), self.asker.model());
         let wants_thought = prepared.thinks.unwrap_or(attempts.is_stuck());
         let thinks = wants_thought && model.thinking != Thinking::Never;
-        let can_be_begun = !thinks && model.habits == Habits::default();
+        let can_be_begun = !thinks && !model.habits.ends_begun_replies && !model.habits.thinks_unasked;
         let extent = match narrowest {
             _ if attempt > 1 && attempts.is_last(attempt) => widest,
             Extent::Line if !can_be_begun => Extent::Changes,
@@ -263,7 +263,8 @@ impl Writer<'_, '_> {
             Some(lines) => Some(Released::fill("<<<<<<< OLD\n{}=======\n", &[lines])),
             None => begun.clone().filter(|_| !this.asks_for_quote()),
         };
-        let requests = self.asker.requests(files, self.earlier_files);
+        let declarations = self.asker.declarations_for(step, files);
+        let requests = Requests { declarations: Some(&declarations), ..self.asker.requests(files, self.earlier_files) };
         let prompt = self.asker.fit().code_request(&requests, step, this.extent, &self.agenda.text(), &remark);
         let prompt = if this.thinks { prompt.for_reasoning() } else { Prompt { begun: begun.clone(), ..prompt } };
         let (words, shown) = (format!("{}\n{}", self.asker.prepared.words(), remark.as_str()), prompt.user_text());

@@ -5,7 +5,7 @@
 use super::WorkingCopy;
 use super::policy::moved_name;
 use super::remainder::Remainder;
-use super::source::covered;
+use crate::index::covered;
 use crate::project::RelPath;
 use crate::syntax::{Code, DefinitionId, Name, Span, lines, notebook};
 

@@ -1,14 +1,13 @@
-//! The only way from the project's files to text that can be released.
+//! Opens the project's files as the bans allow, and says what is locked.
 
-use std::rc::Rc;
-
+use super::Withheld;
 use super::lookup::{find_banned, find_covered};
-use super::mask::{Masks, is_secret};
+use super::mask::is_secret;
 use super::pattern::{Glob, fixed_start, has_wildcard};
 use super::policy::{Copies, Counted, PolicyLine, Restrictions};
-use super::source::covered;
-use super::{Released, Source, Withheld};
 use crate::error::{Findings, Problem, Result};
+use crate::index::{Index, Source, covered};
+use crate::limits;
 use crate::project::form::Written;
 use crate::project::pins::Pin;
 use crate::project::{Ban, Project, REPORT_FILE, RelPath, Text};
@@ -23,7 +22,6 @@ pub struct Gate<'p> {
     pub(super) locks: Restrictions<'p>,
     pub(super) counted: Counted,
     copies: Copies,
-    pub(super) masks: Rc<Masks>,
 }
 
 /// What an entry of a task stands for.
@@ -36,9 +34,31 @@ pub(super) enum Expansion {
 impl<'p> Gate<'p> {
     /// The project's bans hold in addition to `bans`.
     pub fn new(project: &'p Project, bans: &[Ban], findings: &mut Findings) -> Self {
-        let ([bans, locks], (counted, copies, masks)) =
-            (Restrictions::both(project, bans, findings), Default::default());
-        Self { project, bans, locks, counted, copies, masks }
+        let [bans, locks] = Restrictions::both(project, bans, findings);
+        Self { project, bans, locks, counted: Counted::default(), copies: Copies::default() }
+    }
+
+    /// An index of files that a sweep has found, less all that is banned.
+    pub fn index(&self, swept: Vec<RelPath>) -> Index {
+        let (mut open, mut partly_open) = (Vec::new(), Vec::new());
+        for path in swept {
+            let needs_reading = ["yaml", "yml"].contains(&path.extension()) || self.project.has_hard_links(&path);
+            let text = || self.project.skim(&path, limits::SOURCE_BYTES).unwrap_or_default();
+            if needs_reading || !self.bans.functions_on_name(&path).is_empty() {
+                match self.bans.functions_in(&path).is_empty() {
+                    true => open.extend(self.read_swept(&path).is_ok().then_some(path)),
+                    false => partly_open.extend(self.open_swept(&path)),
+                }
+            } else if self.copies.original_of(self.project, &self.bans, &path, &text, false).is_none() {
+                open.push(path);
+            }
+        }
+        Index::new(self.project, open, partly_open)
+    }
+
+    /// An index of every file that a sweep of the whole project takes.
+    pub fn index_of_all(&self) -> Result<Index> {
+        Ok(self.index(self.sweep(&RelPath::default(), |_| true, &mut Vec::new())?))
     }
 
     /// The lines of the policy that bear on the files met so far.
@@ -120,12 +140,6 @@ impl<'p> Gate<'p> {
         self.lock_on(real)
             .map(|_| real.to_string())
             .or_else(|| names.iter().find(is_altered).map(|it| format!("`{}` in {real}", it.value)))
-    }
-
-    /// A file's text for people outside the project. Of a likely secret that a task has listed, that is none.
-    pub fn release_for_sharing(&self, source: &Source) -> Released {
-        let is_open = !is_secret(&source.path);
-        self.masks.release(&source.visible(&(0..if is_open { source.code.text.len() } else { 0 })))
     }
 
     /// The real path of a file that a task names, unless it is banned or out of bounds.
@@ -216,14 +230,14 @@ impl<'p> Gate<'p> {
         if is_task {
             return Err("a task file".to_owned());
         }
-        let original = self.copies.original_of(self.project, &self.bans, real, &text.text, false);
+        let original = self.copies.original_of(self.project, &self.bans, real, &|| text.text.clone(), false);
         original.map_or(Ok(text), |original| Err(format!("it may hold a copy of {original}")))
     }
 
     /// Reads a file that a task names.
     pub(super) fn read_named(&self, real: &RelPath) -> Result<Option<Text>, Problem> {
         let Some(text) = self.project.read_text(real)? else { return Ok(None) };
-        match self.copies.original_of(self.project, &self.bans, real, &text.text, true) {
+        match self.copies.original_of(self.project, &self.bans, real, &|| text.text.clone(), true) {
             Some(original) => Err(Problem::new(format!("{real} is a copy of {original}, and holds its banned text"))
                 .cure("Take it off this list.")),
             None => Ok(Some(text)),
@@ -246,6 +260,6 @@ impl<'p> Gate<'p> {
         for name in &banned {
             find_banned(real, &code, name)?;
         }
-        Ok(Source::new(real.clone(), code, &banned, Rc::clone(&self.masks)))
+        Ok(Source::new(real.clone(), code, &banned))
     }
 }

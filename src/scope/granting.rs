@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::lookup::{find_covered, name_problem};
 use super::resolver::{Expanded, Resolver};
-use super::source::covered;
 use super::working_copy::{Grant, RemovedComment};
-use super::{Expected, Gate, Source, WorkingCopy};
+use super::{Expected, Shown, View, WorkingCopy};
 use crate::error::Problem;
+use crate::index::covered;
 use crate::project::form::Written;
 use crate::project::{Format, RelPath, Text};
 use crate::syntax::{DefinitionId, Name};
@@ -32,8 +32,8 @@ impl Resolver<'_, '_> {
                             let entries = write.iter().filter(|it| it.files.contains(path)).map(|it| it.entry);
                             remove_comment(&mut grant, entry);
                             let locked = entries.clone().flat_map(|entry| entry.locked.clone()).collect();
-                            let (project, code) = (self.gate.project, &grant.original.code);
-                            grant.locked.extend(self.gate.counted.followed(project, path, code, locked));
+                            let (project, code) = (self.view.gate.project, &grant.original.code);
+                            grant.locked.extend(self.view.gate.counted.followed(project, path, code, locked));
                             let names = entries.clone().flat_map(|entry| &entry.functions);
                             grant.original.name_lines(&grant.banned, grant.locked.iter().chain(names));
                             let granted = entries.flat_map(|entry| &entry.functions);
@@ -44,7 +44,7 @@ impl Resolver<'_, '_> {
                     }
                 }
             }
-            let sources: Vec<&Source> = indices.iter().map(|&index| &grants[index].original).collect();
+            let sources: Vec<&Shown> = indices.iter().map(|&index| &grants[index].original).collect();
             let functions = self.find_all(&sources, &entry.functions);
             self.check_locks(&sources, &entry.locked);
             for (index, ids) in indices.into_iter().zip(functions) {
@@ -55,14 +55,14 @@ impl Resolver<'_, '_> {
         unopened.sort_unstable();
         unopened.dedup();
         unopened.retain(|path| {
-            self.gate.lock_on(path).is_none() && !grants.iter().any(|grant| grant.original.path == *path)
+            self.view.gate.lock_on(path).is_none() && !grants.iter().any(|grant| grant.original.path == *path)
         });
         grants.retain(|grant| {
             grant.only.as_ref().is_none_or(|only| !only.is_empty() || (grant.is_listed && !grant.new.is_empty()))
         });
         if let Some(first) = self.task.write.first()
             && grants.is_empty()
-            && !unopened.iter().any(|path| self.gate.grant_swept(path, self.around, &self.task.prompt).is_some())
+            && !unopened.iter().any(|path| self.view.grant_swept(path, self.around, &self.task.prompt).is_some())
             && self.findings.errors.is_empty()
             && self.around.expected_files.is_empty()
             && self.around.expected_names.is_empty()
@@ -77,7 +77,7 @@ impl Resolver<'_, '_> {
 
     /// A file or folder that an entry names must be free. What a sweep merely finds is left out instead.
     fn refuse_if_locked(&mut self, expanded: &Expanded) {
-        let (gate, written) = (&self.gate, &expanded.entry.path);
+        let (gate, written) = (&self.view.gate, &expanded.entry.path);
         let Ok(path) = gate.project.relative(&written.value) else { return };
         let lock = match &expanded.files[..] {
             [real] if expanded.is_listed => gate.locks.on_name(&path).or_else(|| gate.lock_on(real)),
@@ -90,11 +90,11 @@ impl Resolver<'_, '_> {
 
     /// A grant on the whole file, which the entries that name it then narrow.
     fn blank_grant(&mut self, expanded: &Expanded, path: &RelPath) -> Option<Grant> {
-        let (project, place) = (self.gate.project, &expanded.entry.path.place);
+        let (project, place) = (self.view.gate.project, &expanded.entry.path.place);
         let is_spelled_protected =
             project.relative(&expanded.entry.path.value).is_ok_and(|written| written.is_protected());
         let is_task = self.around.is_task_file(project, path);
-        if self.gate.lock_on(path).is_some() {
+        if self.view.gate.lock_on(path).is_some() {
             return None;
         } else if !expanded.is_listed {
             self.open(expanded, path).filter(|_| !is_task)?;
@@ -103,7 +103,7 @@ impl Resolver<'_, '_> {
             self.findings.error(problem.cure("No task can write inlane.yaml or a task file of its own run.").at(place));
             return None;
         }
-        let text = self.keep(self.gate.read_named(path), place)?;
+        let text = self.keep(self.view.gate.read_named(path), place)?;
         if text.is_none() && !expanded.entry.functions.is_empty() && !self.around.expected_files.contains(path) {
             let problem = self.missing(path).at(place);
             self.findings.error(problem);
@@ -112,7 +112,7 @@ impl Resolver<'_, '_> {
         if text.is_none() {
             self.warn_of_namesake(&expanded.entry.path, path);
         }
-        self.keep(self.gate.grant_whole(path, text, &self.task.prompt), place)
+        self.keep(self.view.grant_whole(path, text, &self.task.prompt), place)
     }
 
     /// A bare file name that is not at the root may have been meant for the one file that has it.
@@ -121,7 +121,7 @@ impl Resolver<'_, '_> {
             return;
         }
         let is_namesake = |other: &RelPath| other.file_name().eq_ignore_ascii_case(path.file_name());
-        let namesakes = self.gate.sweep(&RelPath::default(), is_namesake, &mut Vec::new()).unwrap_or_default();
+        let namesakes = self.view.gate.sweep(&RelPath::default(), is_namesake, &mut Vec::new()).unwrap_or_default();
         if !namesakes.is_empty() {
             let others = words::listing(namesakes.iter().map(RelPath::as_str), 3);
             let problem = Problem::new(format!("{path} will be a new file at the root, though there is {others}"));
@@ -130,9 +130,9 @@ impl Resolver<'_, '_> {
         }
     }
 
-    fn check_locks(&mut self, sources: &[&Source], locks: &[Written<String>]) {
+    fn check_locks(&mut self, sources: &[&Shown], locks: &[Written<String>]) {
         for written in locks {
-            let is_known = |source: &&Source| {
+            let is_known = |source: &&Shown| {
                 let ids = self.findings.keep(find_covered(&source.path, &source.code, written));
                 let name = Name::parse(&written.value, &source.code);
                 ids.is_none_or(|ids| !ids.is_empty()) || self.around.expects(&source.path, name.last())
@@ -163,7 +163,7 @@ impl Resolver<'_, '_> {
         if let Some(only) = &mut grant.only {
             only.retain(|&id| {
                 let is_protected = source.is_hidden(id) || source.code.lineage(id).any(|outer| locked.contains(&outer));
-                if self.gate.is_locked(source, Some(id)) && expanded.is_listed {
+                if self.view.gate.is_locked(source, Some(id)) && expanded.is_listed {
                     let what = format!("`{}` in {}", source.code.name_of(id), source.path);
                     self.findings.error(self::locked(&what, "the project's settings").at(&entry.path.place));
                 } else if is_protected {
@@ -183,7 +183,7 @@ fn remove_comment(grant: &mut Grant, entry: &Entry) {
     if let Some(source) = grant.original.without_comment(comment, &parts, true, &grant.banned) {
         let has_twins = source.code.text.contains(comment);
         (grant.original, grant.removed_comment) =
-            (source, Some(RemovedComment { text: comment.clone(), parts, has_twins }));
+            (grant.original.with(source), Some(RemovedComment { text: comment.clone(), parts, has_twins }));
     }
 }
 
@@ -192,14 +192,14 @@ fn locked(what: &str, lock: &str) -> Problem {
         .cure("List it under `read` to send it. `inlane doctor` shows where each lock is written.")
 }
 
-impl Gate<'_> {
+impl View<'_> {
     /// `text` is `None` for a file that is yet to be made.
     fn grant_whole(&self, path: &RelPath, text: Option<Text>, prompt: &str) -> Result<Grant, Problem> {
         let bytes = text.as_ref().map(|text| text.bytes.clone());
-        let format = Format::for_new_file(self.project.settings.encoding);
+        let format = Format::for_new_file(self.gate.project.settings.encoding);
         let text = text.unwrap_or(Text { bytes: Vec::new(), text: String::new(), format });
-        let mut original = self.source(path, &text)?;
-        let (banned, locked) = (self.banned_in(path, &original.code), self.locked_in(path, &original.code));
+        let mut original = Shown::new(self.gate.source(path, &text)?, &self.masks);
+        let (banned, locked) = (self.gate.banned_in(path, &original.code), self.gate.locked_in(path, &original.code));
         original.name_lines(&banned, locked.iter());
         Ok(Grant {
             banned,
@@ -222,7 +222,7 @@ impl Gate<'_> {
 
     /// `None` for a file that no sweep may take, such as a binary or a task file.
     pub(super) fn grant_swept(&self, path: &RelPath, around: &Expected, prompt: &str) -> Option<WorkingCopy> {
-        let text = self.read_swept(path).ok().filter(|_| !around.is_task_file(self.project, path))?;
+        let text = self.gate.read_swept(path).ok().filter(|_| !around.is_task_file(self.gate.project, path))?;
         self.grant_whole(path, Some(text), prompt).ok().map(WorkingCopy::new)
     }
 }

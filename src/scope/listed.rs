@@ -1,6 +1,6 @@
 //! A file under `rules`, `read` or `ref`, as a section of a prompt.
 
-use super::{Released, Source};
+use super::{Released, Shown};
 use crate::project::RelPath;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(super) struct Listed {
 }
 
 impl Listed {
-    pub fn new(source: &Source, text: &Released, purpose: Purpose, is_whole: bool) -> Self {
+    pub fn new(source: &Shown, text: &Released, purpose: Purpose, is_whole: bool) -> Self {
         let heading = match (purpose, is_whole) {
             (Purpose::Rules, _) => "Follow the rules of this project, from {}:\n{}",
             (Purpose::Style, _) => "Follow the style of {}:\n{}",
@@ -35,6 +35,6 @@ impl Listed {
     }
 }
 
-pub fn section(heading: &'static str, source: &Source, text: &Released) -> Released {
+pub fn section(heading: &'static str, source: &Shown, text: &Released) -> Released {
     Released::fill(heading, &[&source.label(), &text.fenced(source.fence_tag())])
 }

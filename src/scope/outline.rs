@@ -2,24 +2,40 @@
 
 use std::collections::BTreeSet;
 
-use super::{Released, Source};
-use crate::syntax::{DefinitionId, DefinitionKind, lines};
+use super::{Released, Shown, mask};
+use crate::syntax::indent::Piece;
+use crate::syntax::{DefinitionId, DefinitionKind, Span, lines};
 
 const MOST_IMPORTS: usize = 15;
 
-impl Source {
+impl Shown {
     pub fn signature(&self, id: DefinitionId) -> Released {
-        if self.is_hidden(id) { self.name(id) } else { self.masks.release(&self.code.definitions[id].signature) }
+        if self.is_hidden(id) || self.has_hidden_namesake(id) {
+            self.own_name(id)
+        } else {
+            self.masks.release(&self.code.definitions[id].signature)
+        }
+    }
+
+    pub(super) fn imports(&self, most: usize) -> Released {
+        let code = &self.code;
+        let imports = code.imports.iter().filter(|import| !self.hides(&import.span)).take(most);
+        let statement = |span| code.rules().import_statement(&lines::one_line(&code.without_comments(span)));
+        self.masks.release(&imports.map(|import| statement(&import.span)).collect::<Vec<_>>().join("\n"))
+    }
+
+    /// Some lines of the file. Nothing where they hold a part of a token, which could not be recognised alone.
+    pub(super) fn show_lines(&self, span: &Span) -> Released {
+        if mask::cuts_a_token(&self.code.text, span) {
+            Released::default()
+        } else {
+            self.show(&Piece::new(&self.code, span.clone()))
+        }
     }
 
     /// The imports, and the signatures of `ids` under those of the definitions that enclose them.
     pub(super) fn outline(&self, ids: impl IntoIterator<Item = DefinitionId>) -> Released {
-        let code = &self.code;
-        let is_visible = |at: usize| !self.hidden.iter().any(|&id| code.definitions[id].with_comments.contains(&at));
-        let imports = code.imports.iter().filter(|import| is_visible(import.span.start)).take(MOST_IMPORTS);
-        let mut rows: Vec<String> = imports
-            .map(|import| code.rules().import_statement(&lines::one_line(&code.without_comments(&import.span))))
-            .collect();
+        let (code, mut rows) = (&self.code, Vec::new());
         let shown: BTreeSet<DefinitionId> = ids.into_iter().flat_map(|id| code.lineage(id)).collect();
         for id in shown {
             let definition = &code.definitions[id];
@@ -30,7 +46,7 @@ impl Source {
                 rows.push(format!("{indent}{}", definition.signature));
             }
         }
-        self.masks.release(&rows.join("\n"))
+        Released::join([&self.imports(MOST_IMPORTS), &self.masks.release(&rows.join("\n"))], "\n")
     }
 
     /// A ban on one overload leaves its prototype uncovered, and that would give the signature away.
@@ -38,9 +54,5 @@ impl Source {
         let definition = &self.code.definitions[id];
         definition.kind == DefinitionKind::Prototype
             && self.hidden.iter().any(|&hidden| self.code.definitions[hidden].path == definition.path)
-    }
-
-    pub(super) fn whole_outline(&self) -> Released {
-        self.outline(self.code.ids().filter(|&id| self.code.stands_alone(id)))
     }
 }

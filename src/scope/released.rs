@@ -33,6 +33,10 @@ impl Released {
         Self(format!("{fence}{tag}\n{}\n{fence}", self.0.trim_end()))
     }
 
+    pub fn indented(&self) -> Self {
+        Self(format!("  {}", self.0.replace('\n', "\n  ")))
+    }
+
     /// A part of what is released is released too.
     pub fn part(&self, text: &str) -> Option<Self> {
         self.0.contains(text).then(|| Self(text.to_owned()))

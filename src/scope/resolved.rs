@@ -1,13 +1,15 @@
 //! A task that has been checked against its project.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use super::listed::Listed;
-use super::{Expected, Gate, Released, Source, Withheld, WorkingCopy};
+use super::{Expected, Released, View, Withheld, WorkingCopy};
+use crate::index::{Index, Source};
 use crate::project::RelPath;
-use crate::syntax::Language;
-use crate::{limits, words};
 
 pub struct Scope<'p> {
-    pub gate: Gate<'p>,
+    pub view: View<'p>,
     pub prompt: Released,
     pub(super) raw_prompt: String,
     pub(super) around: Expected,
@@ -15,34 +17,42 @@ pub struct Scope<'p> {
     pub copies: Vec<WorkingCopy>,
     /// The other writable files.
     pub(super) unopened: Vec<RelPath>,
+    pub(super) of_unopened: OnceCell<Index>,
     pub(super) listed: Vec<Listed>,
+    /// What the task's own sweeps under `read` and `ref` take, and of that what those under `ref` do.
     pub(super) swept: Vec<RelPath>,
+    pub(super) examples: Vec<RelPath>,
     pub(super) withheld: Vec<Withheld>,
 }
 
-impl Scope<'_> {
+impl<'p> Scope<'p> {
     pub fn exists(&self, path: &RelPath) -> bool {
-        self.gate.project.absolute(path).exists()
+        self.view.gate.project.absolute(path).exists()
     }
 
-    /// The project's unbanned source files that have one of `names` as a word. For checks: none of this is sent.
-    pub fn others_holding<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = Source> + 'a {
-        let all =
-            (!names.is_empty()).then(|| self.gate.sweep(&RelPath::default(), Language::is_program, &mut Vec::new()));
-        let holders = all.and_then(Result::ok).into_iter().flatten().filter(|path| self.holds(path, names));
-        holders.filter_map(|path| self.gate.open_swept(&path).ok())
+    pub(super) fn index_of_unopened(&self) -> &Index {
+        if self.unopened == self.view.readable {
+            return self.view.index();
+        }
+        self.of_unopened.get_or_init(|| self.view.gate.index(self.unopened.clone()))
     }
 
-    /// Whether another file of the same kind in the folder of `path` has the word.
+    /// The project's unbanned programs that have one of `names` as a word. For checks: none of this is sent.
+    pub fn others_holding(&self, names: &[&str]) -> Vec<Rc<Source>> {
+        if names.is_empty() {
+            return Vec::new();
+        }
+        let index = self.view.all_programs();
+        index.open_all(index.holders(names, |_| true).iter().map(|holder| holder.path))
+    }
+
+    /// Whether another file of the same kind in the folder of `path` has the word, banned or not. Only that is told.
     pub fn is_mentioned_beside(&self, path: &RelPath, name: &str) -> bool {
-        let entries = std::fs::read_dir(self.gate.project.absolute(&path.parent())).into_iter().flatten().flatten();
-        let mut others = entries.filter_map(|entry| Some(path.parent().join(entry.file_name().to_str()?)));
-        others.any(|other| other != *path && other.extension() == path.extension() && self.holds(&other, &[name]))
-    }
-
-    pub(super) fn holds(&self, path: &RelPath, names: &[&str]) -> bool {
-        let text = self.gate.project.skim(path, limits::SOURCE_BYTES);
-        text.is_some_and(|text| names.iter().any(|name| words::mentions(&text, name)))
+        let (project, folder) = (self.view.gate.project, path.parent());
+        let entries = std::fs::read_dir(project.absolute(&folder)).into_iter().flatten().flatten();
+        let beside = entries.filter_map(|entry| Some(folder.join(entry.file_name().to_str()?))).collect();
+        let is_other = |other: &RelPath| other != path && other.extension() == path.extension();
+        !Index::new(project, beside, Vec::new()).holders(&[name], is_other).is_empty()
     }
 
     pub fn writable(&self) -> impl Iterator<Item = &RelPath> {

@@ -3,8 +3,9 @@
 use super::gate::Expansion;
 use super::listed::{Listed, Purpose};
 use super::lookup::name_problem;
-use super::{Expected, Gate, Released, Source, Withheld};
+use super::{Expected, Released, Shown, View, Withheld};
 use crate::error::{FileLine, Findings, Problem};
+use crate::index::Source;
 use crate::project::RelPath;
 use crate::project::form::Written;
 use crate::syntax::indent::Piece;
@@ -20,7 +21,7 @@ pub(super) struct Expanded<'t> {
 }
 
 pub(super) struct Resolver<'a, 'p> {
-    pub gate: Gate<'p>,
+    pub view: View<'p>,
     pub task: &'a Task,
     pub around: &'a Expected,
     pub findings: &'a mut Findings,
@@ -36,8 +37,8 @@ impl<'a> Resolver<'a, '_> {
         let mut all = Vec::new();
         for entry in entries {
             let expansion =
-                self.gate.expand(&entry.path.value, &mut self.withheld).and_then(|expansion| match expansion {
-                    Expansion::File(path) => Ok((vec![self.gate.clear(&path)?], true)),
+                self.view.gate.expand(&entry.path.value, &mut self.withheld).and_then(|expansion| match expansion {
+                    Expansion::File(path) => Ok((vec![self.view.gate.clear(&path)?], true)),
                     Expansion::Sweep(files) => Ok((files, false)),
                 });
             let Some((files, is_listed)) = self.keep(expansion, &entry.path.place) else { continue };
@@ -52,11 +53,15 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// The file, or `None` with the reason noted.
-    pub fn open(&mut self, expanded: &Expanded, path: &RelPath) -> Option<Source> {
+    pub fn open(&mut self, expanded: &Expanded, path: &RelPath) -> Option<Shown> {
+        self.open_source(expanded, path).map(|source| Shown::new(source, &self.view.masks))
+    }
+
+    fn open_source(&mut self, expanded: &Expanded, path: &RelPath) -> Option<Source> {
         if !expanded.is_listed {
-            return self.gate.open_swept(path).map_err(|why| self.withheld.push(Withheld::file(path, why))).ok();
+            return self.view.gate.open_swept(path).map_err(|why| self.withheld.push(Withheld::file(path, why))).ok();
         }
-        let source = self.keep(self.gate.open(path), &expanded.entry.path.place)?;
+        let source = self.keep(self.view.gate.open(path), &expanded.entry.path.place)?;
         if source.is_none() && !self.around.expected_files.contains(path) {
             let problem = self.missing(path).at(&expanded.entry.path.place);
             self.findings.warn(problem);
@@ -65,7 +70,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     pub fn missing(&self, path: &RelPath) -> Problem {
-        let files = self.gate.bans.all_files().iter().map(|file| &file.path);
+        let files = self.view.gate.bans.all_files().iter().map(|file| &file.path);
         let same_name = files.clone().find(|file| file.file_name().eq_ignore_ascii_case(path.file_name()));
         let near = same_name.map(RelPath::as_str).or_else(|| words::nearest(path.as_str(), files.map(RelPath::as_str)));
         let cure =
@@ -74,7 +79,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// For each source, the definitions that `names` mean. A name must be in at least one source.
-    pub fn find_all(&mut self, sources: &[&Source], names: &[Written<String>]) -> Vec<Vec<DefinitionId>> {
+    pub fn find_all(&mut self, sources: &[&Shown], names: &[Written<String>]) -> Vec<Vec<DefinitionId>> {
         let mut found = vec![Vec::new(); sources.len()];
         for written in names {
             let (mut unknown, mut is_known) = (None, false);
@@ -106,10 +111,10 @@ impl<'a> Resolver<'a, '_> {
     /// The files under the project's `rules`. No task may go without one, so each mistake is an error.
     pub fn rules(&mut self) -> Vec<Listed> {
         let mut listed: Vec<Listed> = Vec::new();
-        for written in &self.gate.project.settings.rules {
-            let open = |path: &RelPath| self.gate.open(path)?.ok_or_else(|| self.missing(path));
+        for written in &self.view.gate.project.settings.rules {
+            let open = |path: &RelPath| self.view.gate.open(path)?.ok_or_else(|| self.missing(path));
             let mut left_out = Vec::new();
-            let sources = self.gate.expand(&written.value, &mut left_out).and_then(|expansion| match expansion {
+            let sources = self.view.gate.expand(&written.value, &mut left_out).and_then(|expansion| match expansion {
                 Expansion::File(path) => Ok(vec![open(&path)?]),
                 Expansion::Sweep(files) => match (files.is_empty(), left_out.first()) {
                     (_, Some(Withheld { path, why, .. })) => Err(Problem::new(format!("{path} cannot be sent: {why}"))),
@@ -119,6 +124,7 @@ impl<'a> Resolver<'a, '_> {
             });
             let of_rules = |problem: Problem| Problem { cause: format!("under `rules`, {}", problem.cause), ..problem };
             for source in self.keep(sources.map_err(of_rules), &written.place).into_iter().flatten() {
+                let source = Shown::new(source, &self.view.masks);
                 if listed.iter().all(|rule| rule.path != source.path) {
                     self.withheld.extend(source.withheld());
                     listed.push(Listed::new(&source, &source.show(&Piece::whole(&source.code)), Purpose::Rules, true));
@@ -129,9 +135,10 @@ impl<'a> Resolver<'a, '_> {
     }
 
     pub fn listed(&mut self, expanded: &Expanded, purpose: Purpose) -> Vec<Listed> {
-        let mut sources: Vec<Source> = expanded.files.iter().filter_map(|path| self.open(expanded, path)).collect();
+        let mut sources: Vec<Shown> = expanded.files.iter().filter_map(|path| self.open(expanded, path)).collect();
         for source in &mut sources {
-            source.name_lines(&self.gate.banned_in(&source.path, &source.code), expanded.entry.functions.iter());
+            let banned = self.view.gate.banned_in(&source.path, &source.code);
+            source.name_lines(&banned, expanded.entry.functions.iter());
         }
         let found = self.find_all(&sources.iter().collect::<Vec<_>>(), &expanded.entry.functions);
         let is_whole = expanded.entry.functions.is_empty();

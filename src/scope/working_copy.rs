@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::mask;
-use super::source::covered;
-use super::{Gate, Released, Source};
+use super::{Gate, Released, Shown};
+use crate::index::{Source, covered};
 use crate::project::form::Written;
 use crate::project::{Format, is_raw_byte};
 use crate::syntax::indent::Piece;
@@ -33,7 +33,7 @@ pub(super) struct RemovedComment {
 /// What a task allows in one file, against that file as the run found it.
 #[derive(Clone, Debug)]
 pub(super) struct Grant {
-    pub original: Source,
+    pub original: Shown,
     /// `None` for a file that is yet to be made.
     pub bytes: Option<Vec<u8>>,
     pub format: Format,
@@ -58,7 +58,7 @@ pub(super) struct Grant {
 #[derive(Clone, Debug)]
 pub struct WorkingCopy {
     pub(super) grant: Rc<Grant>,
-    pub(super) source: Rc<Source>,
+    pub(super) source: Shown,
     pub(super) locked: Vec<DefinitionId>,
     /// The granted definitions and those the run has added; `None` when the whole file is granted.
     only: Option<Vec<DefinitionId>>,
@@ -66,7 +66,7 @@ pub struct WorkingCopy {
 
 impl WorkingCopy {
     pub(super) fn new(grant: Grant) -> Self {
-        let source = Rc::new(grant.original.clone());
+        let source = grant.original.clone();
         Self { locked: covered(&source.code, &grant.locked), only: grant.only.clone(), source, grant: Rc::new(grant) }
     }
 
@@ -77,8 +77,8 @@ impl WorkingCopy {
             let origins = code.counterparts_in(&grant.original.code);
             code.ids().filter(|&id| origins[id].is_none_or(|origin| granted.contains(&origin))).collect()
         });
-        let source = Source::new(self.path().clone(), code, &grant.banned, Rc::clone(&self.source.masks));
-        Self { locked: covered(&source.code, &grant.locked), only, source: Rc::new(source), grant }
+        let source = self.source.with(Source::new(self.path().clone(), code, &grant.banned));
+        Self { locked: covered(&source.code, &grant.locked), only, source, grant }
     }
 
     /// For a splice that overlooks the grammar's complaints.
@@ -96,13 +96,15 @@ impl WorkingCopy {
         let text = gate.project.read_text(self.path()).ok()??;
         // Lines that the task names by number may have moved, so they are followed from the file as it was.
         let original = match self.original().language {
-            None => self.unchecked(self.original().revised(text.text.clone()).ok()?).source.as_ref().clone(),
-            Some(_) => gate.source(self.path(), &text).ok()?,
+            None => self.unchecked(self.original().revised(text.text.clone()).ok()?).source,
+            Some(_) => self.source.with(gate.source(self.path(), &text).ok()?),
         };
         // Who takes the comment back no longer wants the edit.
         let original = match &self.grant.removed_comment {
             None => original,
-            Some(it) => original.without_comment(&it.text, &it.parts, !it.has_twins, &self.grant.banned)?,
+            Some(it) => {
+                original.with(original.without_comment(&it.text, &it.parts, !it.has_twins, &self.grant.banned)?)
+            }
         };
         if original.hidden.len() < self.grant.original.hidden.len() {
             return None;
@@ -132,7 +134,7 @@ impl WorkingCopy {
         &self.source.path
     }
 
-    pub fn source(&self) -> &Source {
+    pub fn source(&self) -> &Shown {
         &self.source
     }
 
@@ -261,7 +263,7 @@ impl WorkingCopy {
         &self.locked
     }
 
-    pub fn original_source(&self) -> &Source {
+    pub fn original_source(&self) -> &Shown {
         &self.grant.original
     }
 

@@ -4,9 +4,14 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Released, Scope, WorkingCopy, rank};
+use std::rc::Rc;
+
+use super::{Released, Scope, WorkingCopy};
+use crate::index::Symbol;
+use crate::index::rank::Survey;
 use crate::locations;
 use crate::project::RelPath;
+use crate::syntax::{Code, DefinitionId};
 
 /// How many of a folder's files are opened before the model is asked.
 const OPENED_AT_FIRST: usize = 12;
@@ -20,13 +25,24 @@ pub struct Workspace {
     copies: Vec<WorkingCopy>,
     /// The likeliest to need a change first.
     unopened: Vec<RelPath>,
+    /// Of the files that folders and globs grant, for the prompt and the error.
+    survey: Option<Rc<Survey>>,
 }
 
 impl Workspace {
-    /// Opens the files that `error` points at, and those that share most words with it and the prompt.
-    pub fn new(scope: &Scope, error: &str) -> Self {
-        let unopened = rank::to_write(scope, error).into_iter().cloned().collect();
-        let mut files = Self { copies: scope.copies.clone(), unopened };
+    /// Opens the files that `error` points at, and those with the parts that `words` are the likeliest to be about.
+    pub fn new(scope: &Scope, words: &str, error: &str) -> Self {
+        let mut files = Self { copies: scope.copies.clone(), unopened: Vec::new(), survey: None };
+        if scope.unopened.is_empty() {
+            return files;
+        }
+        let index = scope.index_of_unopened();
+        let survey = Survey::of(index, words);
+        let hits = if index.paths().len() > OPENED_AT_FIRST { survey.hits(index) } else { Vec::new() };
+        let mut seen = std::collections::HashSet::new();
+        let ordered = hits.iter().map(|hit| &hit.source.path).chain(survey.files());
+        files.unopened = ordered.filter(|&path| seen.insert(path)).cloned().collect();
+        files.survey = Some(Rc::new(survey));
         files.open_blamed(scope, error);
         while files.copies.len() < scope.copies.len() + OPENED_AT_FIRST && !files.unopened.is_empty() {
             files.open(scope, &files.unopened[0].clone());
@@ -34,11 +50,24 @@ impl Workspace {
         files
     }
 
+    /// How rare the terms of `words` are: in all the granted files if that is known, or else in the open ones.
+    pub fn survey(&self, words: &str) -> Rc<Survey> {
+        match &self.survey {
+            Some(survey) if survey.query.text.trim() == words.trim() && !self.unopened.is_empty() => Rc::clone(survey),
+            _ => Rc::new(Survey::among(&self.iter().map(|copy| &**copy.source()).collect::<Vec<_>>(), words)),
+        }
+    }
+
+    /// A definition as the open files see it.
+    pub fn symbol(&self, home: &RelPath, code: &Code, id: DefinitionId) -> Symbol {
+        Symbol::among(self.iter().map(|copy| (copy.path(), copy.code())), home, code, id)
+    }
+
     /// `None` if the file is not granted, or turns out to be one that no sweep may take.
     pub fn open(&mut self, scope: &Scope, path: &RelPath) -> Option<FileId> {
         if let Some(at) = self.unopened.iter().position(|other| other == path) {
             self.unopened.remove(at);
-            self.copies.extend(scope.gate.grant_swept(path, &scope.around, &scope.raw_prompt));
+            self.copies.extend(scope.view.grant_swept(path, &scope.around, &scope.raw_prompt));
         }
         self.ids().find(|&file| self[file].path() == path)
     }
@@ -47,7 +76,7 @@ impl Workspace {
         let (wanted, others): (Vec<_>, _) = std::mem::take(&mut self.unopened).into_iter().partition(is_wanted);
         self.unopened = others;
         self.copies
-            .extend(wanted.iter().filter_map(|path| scope.gate.grant_swept(path, &scope.around, &scope.raw_prompt)));
+            .extend(wanted.iter().filter_map(|path| scope.view.grant_swept(path, &scope.around, &scope.raw_prompt)));
     }
 
     pub fn open_blamed(&mut self, scope: &Scope, error: &str) {
@@ -57,12 +86,15 @@ impl Workspace {
 
     /// Opens every granted file that has one of `names` as a word.
     pub fn open_holding(&mut self, scope: &Scope, names: &[&str]) {
-        self.open_where(scope, |path| scope.holds(path, names));
+        if !self.unopened.is_empty() {
+            let holders = scope.index_of_unopened().holders(names, |_| true);
+            self.open_where(scope, |path| holders.binary_search_by_key(&path, |holder| holder.path).is_ok());
+        }
     }
 
     /// Each file that has not been opened, with its name for the model.
     pub fn unopened<'a>(&'a self, scope: &'a Scope) -> impl ExactSizeIterator<Item = (&'a RelPath, Released)> {
-        self.unopened.iter().map(|path| (path, scope.gate.masks.release(path.as_str())))
+        self.unopened.iter().map(|path| (path, scope.view.masks.release(path.as_str())))
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = FileId> + Clone + use<> {

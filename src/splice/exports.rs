@@ -1,24 +1,12 @@
 //! Keeps lists of exports, such as `module.exports = { a, b }` and `__all__`, in step with the definitions.
 
 use super::replace::replace;
-use super::{Refusal, insert, lists};
-use crate::syntax::{Code, DecorationKind, DefinitionId, ImportStyle, Span, lines};
+use super::{Refusal, insert};
+use crate::syntax::{Code, DecorationKind, DefinitionId, ImportStyle, lines, lists};
 use crate::words;
 
-/// The statement that exports `name`, and its item if that statement is a list.
-pub fn entry(code: &Code, name: &str) -> Option<(Span, Option<Span>)> {
-    code.exports.iter().find_map(|statement| match lists::items(&code.text, statement) {
-        Some(items) => {
-            let is_it = |item: &Span| words::identifiers(&code.without_comments(item)).all(|word| word == name);
-            let item = items.into_iter().find(|item| words::mentions(code.slice(item), name) && is_it(item))?;
-            Some((statement.clone(), Some(item)))
-        }
-        None => (words::identifiers(code.slice(statement)).last() == Some(name)).then(|| (statement.clone(), None)),
-    })
-}
-
 pub fn remove(code: Code, name: &str) -> Result<Code, Refusal> {
-    match entry(&code, name) {
+    match code.export_of(name) {
         Some((_, Some(item))) => replace(&code, &lists::span_to_remove(&code.text, &item), ""),
         Some((statement, None)) => insert::remove_lines(&code, &statement),
         None => Ok(code),
@@ -69,7 +57,7 @@ pub fn ensure(code: Code, id: DefinitionId, style: &ImportStyle) -> Result<Code,
     let definition = &code.definitions[id];
     let name = definition.name().to_owned();
     let has_prefix = definition.decorations.iter().any(|decoration| decoration.kind == DecorationKind::Prefix);
-    if has_prefix || entry(&code, &name).is_some() {
+    if has_prefix || code.export_of(&name).is_some() {
         return Ok(code);
     }
     if let Some(prefix) = &style.export_prefix {

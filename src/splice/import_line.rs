@@ -1,6 +1,6 @@
 //! An import apart from its file, so that it can be compared, narrowed and put into another.
 
-use super::lists;
+use crate::syntax::lists;
 use crate::syntax::{Binding, Code, Import, Span};
 use crate::words;
 

@@ -3,7 +3,8 @@
 use super::import_line::ImportLine;
 use super::replace::replace;
 use super::splicer::Splicer;
-use super::{Effect, Part, Refusal, insert, lists};
+use super::{Effect, Part, Refusal, insert};
+use crate::syntax::lists;
 use crate::syntax::{Binding, Code, DefinitionId, DefinitionKind, Import, Span, contains, lines};
 use crate::words;
 

@@ -2,7 +2,8 @@
 
 use super::import_line::ImportLine;
 use super::replace::replace;
-use super::{Refusal, Symbol, exports, imports};
+use super::{Refusal, exports, imports};
+use crate::index::Symbol;
 use crate::project::RelPath;
 use crate::scope::Scope;
 use crate::syntax::{Binding, Code, DefinitionId, Import, ImportStyle, Modules};
@@ -124,7 +125,7 @@ impl Linker<'_> {
         }
         // Where every name can be imported, a list of exports only says which are public, and that stays true.
         let style = self.style(&left.code);
-        let is_listed = exports::entry(&left.code, &symbol.name).is_some();
+        let is_listed = left.code.export_of(&symbol.name).is_some();
         let stays_listed = is_listed && style.export.is_none() && style.export_prefix.is_none();
         if is_listed && !stays_listed {
             left.code = exports::remove(left.code.clone(), &symbol.name)?;

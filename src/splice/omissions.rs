@@ -9,8 +9,9 @@ use similar::{Algorithm, DiffOp};
 
 use super::splicer::Splicer;
 use super::statements::has_shrunk;
-use super::{Effect, Form, Part, Refusal, lists};
+use super::{Effect, Form, Part, Refusal};
 use crate::syntax::indent::Piece;
+use crate::syntax::lists;
 use crate::syntax::{Span, lines};
 use crate::words::{self, likeness};
 

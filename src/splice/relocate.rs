@@ -9,7 +9,8 @@ use super::linker::{Linker, Side};
 use super::removal::drop_orphaned_imports;
 use super::replace::{parse, revise};
 use super::slot::{Slot, likely_class};
-use super::{Refusal, Symbol, imports, insert};
+use super::{Refusal, imports, insert};
+use crate::index::Symbol;
 use crate::scope::{FileId, Scope, Workspace};
 use crate::syntax::indent::{self, Piece};
 use crate::syntax::{Binding, Code, DefinitionId, DefinitionKind, contains, lines};
@@ -38,7 +39,7 @@ pub fn relocate(
         return Err(Refusal::NameTaken { name: (*name).to_owned() });
     }
     files.open_holding(scope, &names);
-    let symbols: Vec<Symbol> = moving.iter().map(|&id| Symbol::new(files, source.path(), old, id)).collect();
+    let symbols: Vec<Symbol> = moving.iter().map(|&id| files.symbol(source.path(), old, id)).collect();
     let side = |file: FileId| Side { path: files[file].path().clone(), code: files[file].code().clone() };
     let (mut left, mut home) = (side(from), side(to));
     let modules = old.rules().modules.as_ref().filter(|_| !symbols[0].is_member());

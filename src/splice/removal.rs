@@ -1,7 +1,7 @@
 //! Removes a part without the model, and the imports that a run has left unused.
 
 use super::replace::{new_fault, revise};
-use super::{Refusal, Symbol, exports, imports, insert};
+use super::{Refusal, exports, imports, insert};
 use crate::scope::{FileId, Place, Scope, WorkingCopy, Workspace};
 use crate::syntax::{Code, Span, contains};
 use crate::words;
@@ -24,7 +24,7 @@ pub fn remove(scope: &Scope, files: &mut Workspace, home: FileId, place: &Place)
         return Ok(());
     }
     files.open_holding(scope, &[name]);
-    let symbol = Symbol::new(files, copy.path(), code, id);
+    let symbol = files.symbol(copy.path(), code, id);
     files[home] = revise(&copy, insert::remove(code, id)?)?;
     if symbol.is_member() || files[home].code().defines(name) {
         return Ok(());
@@ -49,7 +49,7 @@ pub fn remove(scope: &Scope, files: &mut Workspace, home: FileId, place: &Place)
 fn is_used(code: &Code, name: &str) -> bool {
     let is_outside_imports = |at: usize| !code.imports.iter().any(|import| contains(&import.span, &(at..at)));
     code.free_uses_of(name).next().is_some()
-        || exports::entry(code, name).is_some()
+        || code.export_of(name).is_some()
         || ((name.starts_with(char::is_uppercase) || code.has_regions())
             && words::occurrences(&code.text, name).any(is_outside_imports))
 }

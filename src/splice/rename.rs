@@ -1,7 +1,8 @@
 //! Renames a definition and its sure uses, in every granted file that holds the name.
 
+use super::Refusal;
 use super::replace::{replace, replace_all, revise};
-use super::{Refusal, Symbol, Uses};
+use crate::index::Uses;
 use crate::scope::{FileId, Scope, Workspace};
 use crate::syntax::{Definition, DefinitionId};
 
@@ -23,7 +24,7 @@ pub fn rename(scope: &Scope, files: &mut Workspace, home: FileId, id: Definition
         return Ok(());
     }
     files.open_holding(scope, &[old.name(), old.owner().unwrap_or(old.name())]);
-    let symbol = Symbol::new(files, copy.path(), code, id);
+    let symbol = files.symbol(copy.path(), code, id);
     let mut renamed = files.clone();
     for file in files.ids() {
         let Uses { definitions, sure, in_prose, .. } = symbol.uses_in(files[file].path(), files[file].code());

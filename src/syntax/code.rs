@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use super::rules::Rules;
-use super::{Definition, DefinitionId, DefinitionKind, Import, Language, Span, contains, lines, overlaps};
+use super::{Definition, DefinitionId, DefinitionKind, Import, Language, Span, contains, lines, lists, overlaps};
+use crate::words;
 
 /// Text in a language, or without one plain text, whose only parts are stretches of lines.
 #[derive(Clone, Debug, Default)]
@@ -165,6 +166,18 @@ impl Code {
     /// Whether an import gives the file this name.
     pub fn imports_name(&self, name: &str) -> bool {
         self.imports.iter().flat_map(|import| &import.bindings).any(|binding| self.slice(&binding.name) == name)
+    }
+
+    /// The statement that exports `name`, and its item if that statement is a list.
+    pub fn export_of(&self, name: &str) -> Option<(Span, Option<Span>)> {
+        self.exports.iter().find_map(|statement| match lists::items(&self.text, statement) {
+            Some(items) => {
+                let is_it = |item: &Span| words::identifiers(&self.without_comments(item)).all(|word| word == name);
+                let item = items.into_iter().find(|item| words::mentions(self.slice(item), name) && is_it(item))?;
+                Some((statement.clone(), Some(item)))
+            }
+            None => (words::identifiers(self.slice(statement)).last() == Some(name)).then(|| (statement.clone(), None)),
+        })
     }
 
     /// Where `name` stands in code, rather than in an import, a string or a comment.

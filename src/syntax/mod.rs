@@ -9,6 +9,7 @@ mod import;
 pub mod indent;
 mod language;
 pub mod lines;
+pub mod lists;
 mod modules;
 mod naming;
 pub mod notebook;

@@ -19,6 +19,13 @@ static EMPTY_DEMAND: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is fixed")
 });
 
+/// In a test, what keeps its assertions from running or from counting.
+static DEAD_END: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        r"(?mR)\breturn;?[ \t]*$|\bif \(?(?:False|false|0)\)? ?[:{]|\b(?:except|catch \(|suppress\() ?AssertionError";
+    Regex::new(pattern).expect("the pattern is fixed")
+});
+
 impl Code {
     /// Whether a test runner would take it for a test, by its name, its mark or its call.
     pub fn is_test(&self, id: DefinitionId) -> bool {
@@ -59,8 +66,34 @@ impl Code {
         found
     }
 
+    /// Where something ends the program with an error of its own, as an assertion that was reworded does.
+    pub fn raises(&self) -> Vec<Span> {
+        let all = ["raise", "throw", "panic"]
+            .into_iter()
+            .flat_map(|word| words::occurrences(&self.text, word).map(move |at| at..at + word.len()));
+        all.filter(|span| !self.is_in_comment(span.start) && !self.is_in_string(span.start)).collect()
+    }
+
     pub fn skip_marks(&self) -> Vec<Span> {
+        let is_only_spoken_of = |mark: &Span| {
+            let before = &self.text[lines::start(&self.text, mark.start)..mark.start];
+            let comment = self.comments.iter().find(|comment| comment.contains(&mark.start));
+            match comment.map(|comment| &self.text[comment.start..mark.start]) {
+                Some(said) => said.contains(char::is_alphabetic) && !self.slice(mark).starts_with(['#', '/', 'N']),
+                None => {
+                    self.is_in_string(mark.start)
+                        || ['"', '\''].iter().any(|&quote| before.matches(quote).count() % 2 == 1)
+                }
+            }
+        };
         let marks = self.rules().skip_mark.iter().flat_map(|mark| mark.over_lines().find_iter(&self.text));
-        marks.map(|mark| mark.range()).filter(|mark| !self.is_in_string(mark.start)).collect()
+        let in_test = |span: &Span| {
+            DEAD_END
+                .find_iter(self.slice(span))
+                .map(|it| span.start + it.start()..span.start + it.end())
+                .collect::<Vec<_>>()
+        };
+        let dead_ends = self.tests().flat_map(|id| in_test(&self.definitions[id].span));
+        marks.map(|mark| mark.range()).chain(dead_ends).filter(|mark| !is_only_spoken_of(mark)).collect()
     }
 }

@@ -78,6 +78,7 @@ fn budget(form: &mut Form, field: &Field) -> Option<Duration> {
 
 fn read_access<'a>(form: &mut Form<'a>, access: &'a Node, task: &mut Task) {
     for field in form.fields(access, keys::ACCESS) {
+        task.has_read |= field.name == "read";
         match (field.name, field.value.boolean()) {
             ("read", Some(all)) => task.read_all = all,
             ("read", None) => task.read = entries(form, &field, keys::READ),

@@ -49,6 +49,8 @@ pub struct Task {
     pub prompt: String,
     pub models: Vec<String>,
     pub temperature: Option<f64>,
+    /// It has the key `read`, which takes the place of the project's.
+    pub has_read: bool,
     pub read_all: bool,
     pub read: Vec<Entry>,
     pub write: Vec<Entry>,

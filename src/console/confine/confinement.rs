@@ -140,7 +140,9 @@ impl Confinement {
                 (_, true) => "`sandbox: {write: [FOLDER], network: true}` allows one, and `sandbox: false` all",
                 (_, false) => "`sandbox: {write: [FOLDER]}` allows one",
             };
-            return Some(format!("the sandbox may have denied a write ({line}); in inlane.yaml, {way_out}"));
+            return Some(format!(
+                "the sandbox may have denied a write ({line}). Locked files and git's own are read-only; for another, {way_out} in inlane.yaml"
+            ));
         }
         (!self.allows_network && saying(&no_network).is_some()).then(|| {
             "the sandbox has no network, and a loopback of its own; `sandbox: {network: true}` gives it yours"

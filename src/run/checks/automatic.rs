@@ -58,7 +58,10 @@ impl Automatic {
         let mut chooser = Chooser { project, files: files.collect(), is_writable, known: BTreeMap::new() };
         let general = own.iter().find_map(|profile| chooser.command(profile, &RelPath::default(), None));
         let mut by_group = BTreeMap::new();
-        for path in paths.iter().filter(|path| Language::is_program(path)) {
+        for path in paths
+            .iter()
+            .filter(|path| Language::is_program(path) || own.iter().any(|it| it.extensions.contains(&group_of(path).1)))
+        {
             by_group.entry(group_of(path)).or_insert_with_key(|(folder, extension)| {
                 // The first that knows the language speaks for it: Unity's C# is not for `dotnet test`.
                 let of_language = own.iter().chain(&others).find(|profile| profile.extensions.contains(extension));
@@ -71,8 +74,9 @@ impl Automatic {
         }
         if general.is_none() && by_group.values().all(Option::is_none) {
             let names = words::listing(own.iter().map(|profile| &profile.name), 5);
-            let cause =
-                format!("`verify: auto` finds no command here that the task cannot rewrite (profiles: {names})");
+            let cause = format!(
+                "`verify: auto` finds no check here, or only one that the task may rewrite (profiles: {names})"
+            );
             return Err(Problem::new(cause).cure("Give the command itself, as in `verify: pytest -q`."));
         }
         Ok(Self { by_group, general })

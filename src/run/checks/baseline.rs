@@ -13,12 +13,6 @@ use crate::project::RelPath;
 use crate::run::Event;
 use crate::run::context::RunContext;
 use crate::scope::Workspace;
-use crate::syntax::Language;
-use crate::words;
-
-/// Past this many files, a test is taken to reach everything.
-const MOST_FILES_FOLLOWED: usize = 300;
-const SKIMMED_BYTES: usize = 1 << 18;
 
 pub struct Baseline {
     pub failure: Failure,
@@ -62,32 +56,16 @@ impl Baseline {
 /// Whether the files that `output` points at are granted, or name a file or a definition that is, however indirectly.
 /// An output that points at no file might be about anything.
 fn leads_to(run: &RunContext, output: &str, files: &Workspace) -> bool {
-    let (project, found) = (run.environment.project, locations::find(output));
-    let all = project.source_files(&RelPath::default()).unwrap_or_default();
-    let programs = || all.iter().map(|file| &file.path).filter(|path| Language::is_program(path));
-    let mut pending: Vec<&RelPath> = programs().filter(|path| found.iter().any(|at| at.is_in(path))).collect();
-    if pending.is_empty() {
+    let (index, found) = (run.prepared.scope.view.all_programs(), locations::find(output));
+    let mut start: Vec<&RelPath> = index.paths().iter().filter(|path| found.iter().any(|at| at.is_in(path))).collect();
+    if start.is_empty() {
         return true;
     }
     // A script that runs the checks may look at granted code itself.
     let commands = run.prepared.checks.for_change(files);
-    let is_run = |path: &&RelPath| commands.iter().any(|line| line.contains(path.as_str()));
-    pending.extend(programs().filter(|path| is_run(path) && !path.is_of_tests()));
-    let mut reached: BTreeSet<&RelPath> = pending.iter().copied().collect();
+    let is_run = |path: &&RelPath| !path.is_of_tests() && commands.iter().any(|line| line.contains(path.as_str()));
+    start.extend(index.paths().iter().filter(is_run));
     let defined = files.iter().flat_map(|copy| copy.leaves().into_iter().map(|id| copy.code().definitions[id].name()));
     let granted: BTreeSet<&str> = defined.chain(files.iter().map(|copy| copy.path().stem())).collect();
-    while let Some(path) = pending.pop() {
-        let text = project.skim(path, SKIMMED_BYTES).unwrap_or_default();
-        let named: BTreeSet<&str> = words::identifiers(&text).collect();
-        let is_granted = run.prepared.scope.writable().any(|writable| writable == path);
-        if is_granted || !named.is_disjoint(&granted) || reached.len() > MOST_FILES_FOLLOWED {
-            return true;
-        }
-        let is_named = |other: &&RelPath| {
-            let is_package = || !other.is_of_tests() && named.contains(other.parent().file_name());
-            words::identifiers(other.stem()).all(|part| named.contains(part)) || is_package()
-        };
-        pending.extend(programs().filter(is_named).filter(|other| reached.insert(other)));
-    }
-    false
+    index.leads_to(start, &granted, |path| run.prepared.scope.writable().any(|writable| writable == path))
 }

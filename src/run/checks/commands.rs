@@ -1,12 +1,13 @@
 //! The user's checks. They are fixed before the model is asked, so no edit can change which command runs.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::automatic::Automatic;
 use super::sandbox;
 use crate::console::Confinement;
 use crate::error::{Findings, Problem};
-use crate::project::{Project, RelPath, Verify};
+use crate::project::{Policy, Project, RelPath, Standpoint, Verify};
 use crate::scope::{Scope, WorkingCopy, Workspace};
 use crate::task::Task;
 
@@ -103,6 +104,13 @@ impl Checks {
             if let Some(command) = defined.find(|command| definer(project, command).as_ref() == Some(path)) {
                 doubts.push(format!("the edit changes {path}, which decides what `{command}` does"));
             }
+        }
+        // Another settings file's commands are for its own root, and may be a stranger's.
+        let folders: BTreeSet<RelPath> = files.changed().flat_map(|copy| copy.path().folders()).collect();
+        let below = folders.iter().filter_map(|folder| Policy::below(project.root(), folder).ok()?);
+        for policy in below.chain(project.policies.iter().filter(|it| it.standpoint != Standpoint::Root).cloned()) {
+            let file = policy.checks.first().map(|check| &check.place.file);
+            doubts.extend(file.map(|file| format!("the `checks` of {file} run only where that is the root")));
         }
         doubts
     }

@@ -3,6 +3,7 @@
 mod automatic;
 pub mod baseline;
 mod commands;
+mod readers;
 pub mod sandbox;
 mod snapshot;
 pub mod trial;

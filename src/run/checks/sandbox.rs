@@ -74,6 +74,15 @@ pub fn steering_git(project: &Project) -> Vec<RelPath> {
 pub struct Runner<'p> {
     project: &'p Project,
     confinement: Option<(Confinement, TempDir)>,
+    /// The folders that were made for caches, since a confined command could not make them. The outer ones are first.
+    made: Vec<PathBuf>,
+}
+
+impl Drop for Runner<'_> {
+    fn drop(&mut self) {
+        // This fails, as it should, for one that a command has used.
+        self.made.iter().rev().for_each(|folder| _ = std::fs::remove_dir(folder));
+    }
 }
 
 impl<'p> Runner<'p> {
@@ -84,14 +93,16 @@ impl<'p> Runner<'p> {
         files: &[RelPath],
         read_only: Vec<RelPath>,
     ) -> Result<Self> {
-        let Some(confinement) = confinement else { return Ok(Self { project, confinement: None }) };
+        let Some(confinement) = confinement else { return Ok(Self { project, confinement: None, made: Vec::new() }) };
         let (mut writable, own) = (confinement.writable.clone(), project.profiles().unwrap_or_default());
         writable.iter().for_each(|folder| _ = std::fs::create_dir_all(folder));
+        let mut made = Vec::new();
         for profile in Profile::all()? {
             let is_used = own.iter().any(|it| it.name == profile.name)
                 || files.iter().any(|file| profile.extensions.iter().any(|it| it == file.extension()));
             for cache in profile.caches.iter().filter(|_| is_used).flat_map(|written| folders(project, written)) {
-                // A confined command could not make it.
+                let missing: Vec<&Path> = cache.ancestors().take_while(|folder| !folder.exists()).collect();
+                made.extend(missing.into_iter().rev().map(Path::to_owned));
                 _ = std::fs::create_dir_all(&cache);
                 writable.push(cache);
             }
@@ -109,7 +120,7 @@ impl<'p> Runner<'p> {
             protected: existing(protected.collect()),
             ..confinement.clone()
         };
-        Ok(Self { project, confinement: Some((ready, tempfile::tempdir().doing("make a temporary folder")?)) })
+        Ok(Self { project, confinement: Some((ready, tempfile::tempdir().doing("make a temporary folder")?)), made })
     }
 
     pub fn run(&self, line: &str, is_automatic: bool, timeout: Duration, cancel: &Cancel) -> Result<Ending> {

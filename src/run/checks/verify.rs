@@ -2,8 +2,9 @@
 
 use std::time::Instant;
 
+use super::readers::Readers;
 use super::sandbox::{self, Runner};
-use super::snapshot::Snapshot;
+use super::snapshot::{Changed, Snapshot};
 use super::weakening;
 use crate::console::{self, Ending, Failures};
 use crate::error::{Error, Kind, Result};
@@ -12,7 +13,7 @@ use crate::journal::record::Check;
 use crate::project::RelPath;
 use crate::run::Event;
 use crate::run::context::RunContext;
-use crate::scope::{Released, Workspace};
+use crate::scope::{Released, WorkingCopy, Workspace};
 use crate::words;
 
 #[derive(Clone)]
@@ -70,29 +71,42 @@ fn run_all(
     let steering = sandbox::steering_git(project);
     let snapshot = Snapshot::of(project, steering.clone());
     let present = snapshot.files();
-    let read_only = [steering.clone(), run.prepared.scope.gate.locked_among(&present)].concat();
+    let read_only = [steering.clone(), run.prepared.scope.view.gate.locked_among(&present)].concat();
     let runner = Runner::new(project, confinement, &present, read_only)?;
     let guarded = sandbox::PROTECTED.into_iter().map(|name| RelPath::default().join(name)).chain(steering);
     let is_there = |path: &RelPath| project.absolute(path).symlink_metadata().is_ok();
     let absent: Vec<RelPath> = guarded.filter(|path| confinement.is_some() && !is_there(path)).collect();
+    let is_watched = commands.iter().any(|command| run.prepared.checks.is_automatic(command));
+    let readers = if is_watched { Readers::watch(project, files.changed().map(WorkingCopy::path)) } else { None };
     let mut verdicts = commands.iter().map(|command| run_one(run, command, &runner, doubts));
     let verdict = verdicts.find(|verdict| !matches!(verdict, Ok(None))).unwrap_or(Ok(None));
+    let unread = readers.and_then(Readers::unread).unwrap_or_default();
+    if doubts.is_empty() && !unread.is_empty() {
+        doubts.push(format!("no check has read {}", words::listing(unread.iter().map(RelPath::as_str), 5)));
+    }
     // A mount can only protect what is there.
     for path in absent.into_iter().filter(is_there) {
         let saved = state.set_aside(project, &path)?;
         run.note(format!("the sandbox does not let verify make {path}, so that was moved to {saved}"));
     }
-    report_changes(run, &snapshot, files);
-    verdict
+    report_changes(run, &snapshot, files).and(verdict)
 }
 
-fn report_changes(run: &mut RunContext, snapshot: &Snapshot, files: &Workspace) {
-    let project = run.environment.project;
+/// Fails if something locked is among them.
+fn report_changes(run: &mut RunContext, snapshot: &Snapshot, files: &Workspace) -> Result<()> {
+    let (project, gate) = (run.environment.project, &run.prepared.scope.view.gate);
     let mut others = snapshot.changed(project);
-    let is_new = |path: &RelPath| !run.record.changed_by_verify.contains(path.as_str());
-    others.retain(|other| is_new(&other.path) && !files.changed().any(|copy| *copy.path() == other.path));
+    let lock = |other: &Changed| {
+        let now = project.read(&other.path).ok().flatten().unwrap_or_default();
+        let texts = [other.lost.unwrap_or(&now), &now].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        gate.lock_against(&other.path, texts).map(|what| (other.path.clone(), what))
+    };
+    let locked: Vec<(RelPath, String)> = others.iter().filter_map(lock).collect();
+    let is_edited =
+        |path: &RelPath| files.changed().any(|copy| copy.path() == path) && locked.iter().all(|it| it.0 != *path);
+    others.retain(|other| !run.record.changed_by_verify.contains(other.path.as_str()) && !is_edited(&other.path));
     if others.is_empty() {
-        return;
+        return Ok(());
     }
     let lost: Vec<(&RelPath, &[u8])> = others.iter().filter_map(|other| Some((&other.path, other.lost?))).collect();
     let way_back = match (!lost.is_empty()).then(|| State::keep_overwritten(project, run.record.id, &lost)) {
@@ -103,6 +117,10 @@ fn report_changes(run: &mut RunContext, snapshot: &Snapshot, files: &Workspace) 
     let names = words::listing(others.iter().map(|other| other.path.as_str()), 10);
     run.note(format!("while verify ran, {names} changed too; that is no part of the edit, and {way_back}"));
     run.record.changed_by_verify.extend(others.iter().map(|other| other.path.to_string()));
+    locked.first().map_or(Ok(()), |(_, what)| {
+        Err(Error::new(Kind::Verify, format!("{what} is locked, and changed while the checks ran"))
+            .cure(format!("No edit was kept, and {way_back}. Keep the checks from changing it, or lift the lock.")))
+    })
 }
 
 fn run_one(run: &mut RunContext, command: &str, runner: &Runner, doubts: &mut Vec<String>) -> Result<Option<Failure>> {

@@ -57,10 +57,12 @@ pub fn of(files: &Workspace) -> Vec<String> {
     let tests = |_: &WorkingCopy, code: &Code| code.tests().map(|id| code.name_of(id)).collect();
     let assertions = |copy: &WorkingCopy, code: &Code| lines_of(copy, code, code.assertions(copy.path().is_of_tests()));
     let skip_marks = |copy: &WorkingCopy, code: &Code| lines_of(copy, code, code.skip_marks());
+    let raises = |copy: &WorkingCopy, code: &Code| lines_of(copy, code, code.raises());
+    let kept = [all(files, new, assertions), surplus(all(files, new, raises), &all(files, old, raises))].concat();
     let kinds = [
         (surplus(all(files, old, tests), &all(files, new, tests)), "removes the test", "from"),
         (surplus(all(files, new, skip_marks), &all(files, old, skip_marks)), "adds the skip mark", "to"),
-        (surplus(all(files, old, assertions), &all(files, new, assertions)), "removes the assertion", "from"),
+        (surplus(all(files, old, assertions), &kept), "removes the assertion", "from"),
     ];
     let mut found = Vec::new();
     for (surplus, what, way) in kinds {

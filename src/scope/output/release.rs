@@ -23,7 +23,7 @@ static LEADING_NAME: LazyLock<Regex> =
 impl Scope<'_> {
     /// For a command's output, which should be condensed first.
     pub fn release_output(&self, output: &str, cancel: &Cancel) -> Result<Released> {
-        let output = self.gate.project.without_root(output);
+        let output = self.view.gate.project.without_root(output);
         let mut search = Search::of(self, &output, cancel)?;
         let mut masked = std::mem::take(&mut search.lines);
         let originals: Vec<&str> = output.lines().collect();
@@ -32,7 +32,7 @@ impl Scope<'_> {
         let mut kept: Vec<&str> = masked.iter().map(|line| line.text.as_str()).collect();
         kept.dedup_by(|a, b| *a == REMOVED && *b == REMOVED);
         // Lines are clipped last, so that neither a banned line nor a token is missed for being cut.
-        let released = self.gate.masks.release(&kept.join("\n"));
+        let released = self.view.masks.release(&kept.join("\n"));
         let clipped: Vec<String> = released.as_str().lines().map(|line| words::headline(line, LONGEST_LINE)).collect();
         Ok(Released::new(clipped.join("\n")))
     }
@@ -49,7 +49,7 @@ impl Scope<'_> {
         let mut masked = Search::of(self, &all, cancel)?.lines.into_iter().map(|line| line.text);
         for text in texts {
             let own: Vec<String> = masked.by_ref().take(text.split('\n').count()).collect();
-            self.gate.masks.release(&own.join("\n")).as_str().clone_into(text);
+            self.view.masks.release(&own.join("\n")).as_str().clone_into(text);
         }
         Ok(())
     }

@@ -11,9 +11,10 @@ use super::quotations::{MaskedLine, Quotations, Reading};
 use super::values::{ValueReading, Values};
 use crate::cancel::Cancel;
 use crate::error::{Findings, Result};
+use crate::index::Source;
 use crate::locations::Location;
 use crate::project::{Project, RelPath, Standpoint};
-use crate::scope::{Gate, Scope, Source};
+use crate::scope::{Gate, Scope};
 use crate::syntax::{Language, lines};
 
 /// A request to stop is noticed after this much.
@@ -32,10 +33,10 @@ pub(super) struct Search<'s> {
 
 impl<'s> Search<'s> {
     pub fn of(scope: &'s Scope, text: &str, cancel: &Cancel) -> Result<Self> {
-        let (project, mut finders) = (scope.gate.project, (Quotations::of(text), Values::of(text)));
+        let (project, mut finders) = (scope.view.gate.project, (Quotations::of(text), Values::of(text)));
         let mut this = Self { scope, files: Vec::new(), stretches: Vec::new(), lines: Vec::new() };
         scope.copies.iter().for_each(|copy| this.read_definitions(copy.original_source(), &mut finders));
-        this.read_all(&scope.gate, &RelPath::default(), &mut finders, cancel)?;
+        this.read_all(&scope.view.gate, &RelPath::default(), &mut finders, cancel)?;
         // A command can reach what a settings file above the root bans beside it.
         if let Some(outer) = project.policies.iter().rfind(|policy| !policy.bans.is_empty())
             && let Standpoint::Above(root) = &outer.standpoint
@@ -81,7 +82,7 @@ impl<'s> Search<'s> {
     fn read_definitions(&self, source: &Source, (quotations, values): &mut Finders) {
         for &id in &source.hidden {
             let banned = source.code.slice(&source.code.definitions[id].with_comments);
-            let banned = self.scope.gate.project.without_root(banned) + "\n";
+            let banned = self.scope.view.gate.project.without_root(banned) + "\n";
             quotations.read_banned(&mut Reading::default(), &banned);
             values.read_banned(&mut ValueReading::new(source.code.is_program()), &banned);
         }
@@ -102,7 +103,7 @@ impl<'s> Search<'s> {
         (quotations, values): &mut Finders,
         cancel: &Cancel,
     ) -> Result<()> {
-        let (project, Ok(mut file)) = (self.scope.gate.project, File::open(path)) else { return Ok(()) };
+        let (project, Ok(mut file)) = (self.scope.view.gate.project, File::open(path)) else { return Ok(()) };
         let (mut decoder, mut reading) = (project.settings.encoding.unwrap_or(UTF_8).new_decoder(), Reading::default());
         let mut block = Vec::new();
         while file.by_ref().take(BLOCK_BYTES).read_to_end(&mut block).is_ok_and(|read| read > 0) {
@@ -131,8 +132,8 @@ impl<'s> Search<'s> {
         texts.extend(scope.listed.iter().map(|listed| listed.section.as_str().to_owned()));
         let locations: Vec<Location> = text.lines().filter_map(Location::in_line).collect();
         for (path, _) in self.files.iter().filter(|(path, _)| locations.iter().any(|at| at.is_in(path))) {
-            let is_swept = scope.unopened.contains(path) || scope.swept.contains(path);
-            texts.extend(is_swept.then(|| scope.gate.open_swept(path).ok()).flatten().as_ref().map(in_full));
+            let is_swept = scope.view.may_read(path);
+            texts.extend(is_swept.then(|| scope.view.gate.open_swept(path).ok()).flatten().as_ref().map(in_full));
             texts.push(path.to_string());
         }
         texts
@@ -148,7 +149,7 @@ impl<'s> Search<'s> {
             |path: &RelPath| self.stretches.iter().any(|(file, lines)| file == path && lines.contains(&at.line));
         let fits =
             self.files.iter().filter_map(|(path, is_banned)| Some((at.fit(path)?, *is_banned || holds_it(path))));
-        let has_banned_name = RelPath::parse(at.path()).is_some_and(|path| self.scope.gate.hides(&path));
+        let has_banned_name = RelPath::parse(at.path()).is_some_and(|path| self.scope.view.gate.hides(&path));
         fits.max().map_or(has_banned_name && at.line > 0, |(_, is_banned)| is_banned)
     }
 }

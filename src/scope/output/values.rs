@@ -12,8 +12,9 @@ const SHORTEST: usize = 4;
 /// From this length on, a value that is no plain word is found at the end of a longer word too, as in `-pTr0ub4dor`.
 const SHORTEST_GLUED: usize = 6;
 const LONGEST_LINE: usize = 4096;
-/// Every tool says these, and they tell nothing.
-const LITERALS: [&str; 4] = ["true", "false", "null", "none"];
+/// Literals, log levels, stages and the local host: every tool says these, and they tell nothing.
+const COMMON: &str = "true false null none trace debug info warn warning error fatal test testing development staging \
+                      production local localhost 127.0.0.1 0.0.0.0 utf-8";
 
 pub struct Values {
     /// Each piece of the text that could be a value, and whether it is a banned one.
@@ -96,7 +97,10 @@ fn values_in_data(line: &str, take: &mut impl FnMut(&str)) {
 impl Values {
     pub fn of(text: &str) -> Self {
         let of_line = |line: &'_ str| pieces(line).into_iter().map(|piece| squeezed(&line[piece])).collect::<Vec<_>>();
-        let telling = text.lines().flat_map(of_line).filter(|piece| !LITERALS.contains(&piece.to_lowercase().as_str()));
+        let telling = text
+            .lines()
+            .flat_map(of_line)
+            .filter(|piece| !COMMON.split(' ').any(|word| word.eq_ignore_ascii_case(piece)));
         Self { pieces: telling.map(|piece| (piece, false)).collect() }
     }
 
@@ -184,7 +188,7 @@ mod tests {
     #[test]
     fn keys_literals_and_the_names_in_code_stay() {
         let output = "error: server host is true, tulips";
-        assert_eq!(masked("# an error\n[server]\nhost = true\nflower = tulip", false, output), output);
+        assert_eq!(masked("# an error\n[server]\nhost = true\nflower = tulip\nlevel = error", false, output), output);
         assert_eq!(masked("x = server.get('host') or error", true, output), output);
     }
 }

@@ -6,12 +6,14 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use aho_corasick::AhoCorasick;
+
 use super::Restrictions;
+use crate::index::covered;
 use crate::limits;
 use crate::project::{BACKUPS, Project, RelPath};
 use crate::scope::pattern::Patterns;
-use crate::scope::source::covered;
-use crate::syntax::{Code, DefinitionId};
+use crate::syntax::{Code, DefinitionId, Language};
 
 /// A line with fewer letters and digits could stand anywhere.
 const TELLING: usize = 12;
@@ -33,6 +35,7 @@ pub struct Copies {
     by_size: OnceCell<HashMap<u64, Vec<RelPath>>>,
     /// Each telling banned line under its first letters. `None` when there are too many.
     lines: OnceCell<Option<HashMap<String, Vec<BannedLine>>>>,
+    names: OnceCell<Option<AhoCorasick>>,
     backups: OnceCell<Option<Patterns>>,
 }
 
@@ -74,7 +77,7 @@ impl Copies {
         project: &Project,
         bans: &Restrictions,
         path: &RelPath,
-        text: &str,
+        text: &dyn Fn() -> String,
         is_named: bool,
     ) -> Option<String> {
         // A file with bans of its own shows where its owner draws the line.
@@ -88,7 +91,7 @@ impl Copies {
         }
         let own = OnceCell::new();
         let is_alike = |original: &RelPath| {
-            let (own, theirs) = (own.get_or_init(|| lines_of(text)), lines_of(&read(project, original)));
+            let (own, theirs) = (own.get_or_init(|| lines_of(&text())), lines_of(&read(project, original)));
             2 * own.intersection(&theirs).count() > own.len().max(theirs.len())
                 && banned_lines(project, bans, original)
                     .iter()
@@ -106,7 +109,12 @@ impl Copies {
         let size = project.dir().metadata(path).map_or(0, |metadata| metadata.len());
         let twin = self.by_size(originals).get(&size).into_iter().flatten().find(|original| is_alike(original));
         match twin {
-            None if is_scratch => self.quoted_in(project, bans, text),
+            None if is_scratch => self.quoted_in(project, bans, &text()),
+            // An index, a patch or a log names the file that it quotes.
+            None if Language::candidates(path, "").next().is_none() => {
+                let (text, names) = (text(), self.names(originals)?);
+                names.is_match(&text).then(|| self.quoted_in(project, bans, &text))?
+            }
             twin => twin.map(RelPath::to_string),
         }
     }
@@ -122,6 +130,12 @@ impl Copies {
             }
             originals
         })
+    }
+
+    fn names(&self, originals: &BTreeMap<String, Vec<Original>>) -> Option<&AhoCorasick> {
+        self.names
+            .get_or_init(|| AhoCorasick::new(originals.values().flatten().map(|it| it.path.file_name())).ok())
+            .as_ref()
     }
 
     fn by_size(&self, originals: &BTreeMap<String, Vec<Original>>) -> &HashMap<u64, Vec<RelPath>> {

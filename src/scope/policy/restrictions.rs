@@ -1,7 +1,7 @@
 //! The paths and definitions that the bans, or the locks, of a task and of every settings file come to.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use serde::Serialize;
@@ -66,8 +66,10 @@ pub struct Restrictions<'p> {
     kind: Kind,
     /// Of the task, the root and the folders above it.
     own: Layer,
-    /// Of the folders inside the project, each read when a path in it is first asked about.
-    nested: RefCell<BTreeMap<RelPath, Option<Rc<Layer>>>>,
+    /// Of the folders inside the project that have a settings file, each read when a path in it is first asked about.
+    nested: RefCell<BTreeMap<RelPath, Rc<Layer>>>,
+    /// For each folder that has been asked about, those of them that hold in it.
+    over: RefCell<HashMap<RelPath, Vec<Rc<Layer>>>>,
     all_files: Rc<OnceCell<Vec<Walked>>>,
 }
 
@@ -76,9 +78,9 @@ impl<'p> Restrictions<'p> {
     pub fn both(project: &'p Project, of_task: &[Ban], findings: &mut Findings) -> [Self; 2] {
         let (of_task, all_files) = (Policy { bans: of_task.to_vec(), ..Policy::default() }, Rc::default());
         [Kind::Ban, Kind::Lock].map(|kind| {
-            let (own, nested) = Default::default();
+            let (own, nested, over) = Default::default();
             let (this, mut own) =
-                (Self { project, kind, own, nested, all_files: Rc::clone(&all_files) }, Layer::default());
+                (Self { project, kind, own, nested, over, all_files: Rc::clone(&all_files) }, Layer::default());
             for policy in project.policies.iter().chain([&of_task]).filter(|policy| !kind.of(policy).is_empty()) {
                 this.add(&mut own, policy, this.all_files(), findings);
             }
@@ -190,9 +192,17 @@ impl<'p> Restrictions<'p> {
     }
 
     fn layers_over(&self, path: &RelPath) -> Vec<Rc<Layer>> {
-        let mut nested = self.nested.borrow_mut();
-        let layer = |folder| nested.entry(folder).or_insert_with_key(|it| self.read_layer(it).map(Rc::new)).clone();
-        path.folders().filter_map(layer).collect()
+        let folder = path.parent();
+        if folder.is_root() {
+            return Vec::new();
+        } else if let Some(known) = self.over.borrow().get(&folder) {
+            return known.clone();
+        }
+        let own = self.read_layer(&folder).map(Rc::new);
+        self.nested.borrow_mut().extend(own.clone().map(|layer| (folder.clone(), layer)));
+        let layers: Vec<Rc<Layer>> = own.into_iter().chain(self.layers_over(&folder)).collect();
+        self.over.borrow_mut().insert(folder, layers.clone());
+        layers
     }
 
     pub fn all_files(&self) -> &[Walked] {
@@ -235,13 +245,15 @@ impl<'p> Restrictions<'p> {
 
     /// Whether any entry has been met so far.
     pub fn has_any(&self) -> bool {
-        !(self.own.functions.is_empty() && self.lines().is_empty())
+        let nested = self.nested.borrow();
+        let mut layers = [&self.own].into_iter().chain(nested.values().map(Rc::as_ref));
+        layers.any(|layer| !layer.paths.is_empty() || !layer.functions.is_empty() || layer.fault.is_some())
     }
 
     /// The entries that have been met so far. A mistake in a nested settings file counts as one.
     pub fn lines(&self) -> Vec<PolicyLine> {
         let mut lines = self.own.lines.clone();
-        for (folder, layer) in self.nested.borrow().iter().filter_map(|(folder, it)| Some((folder, it.as_ref()?))) {
+        for (folder, layer) in self.nested.borrow().iter() {
             let all_of_it = |origin| PolicyLine { key: self.kind.key(), value: format!("{folder}/"), origin };
             lines.extend(layer.fault.clone().map_or_else(|| layer.lines.clone(), |fault| vec![all_of_it(fault)]));
         }

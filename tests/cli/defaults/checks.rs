@@ -27,6 +27,9 @@ fn an_edit_that_weakens_the_check_is_named() {
         ("test_a.py", python, "assert x == 1", "# assert x == 1", "removes the assertion `assert x == 1`"),
         ("test_a.py", python, "x == 1", "True", "removes the assertion"),
         ("test_a.py", python, "x == 1", "x == 2", "and verified"),
+        ("test_a.py", python, "    x =", "    return\n    x =", "adds the skip mark `return`"),
+        ("test_a.py", python, "f()", "f('# noqa')  # never use pytest.mark.skip", "and verified"),
+        ("a.py", "def f(x):\n    assert x\n", "assert x", "if not x:\n        raise ValueError", "and verified"),
         ("a.test.js", script, "it(", "it.skip(", "adds the skip mark"),
         ("a.test.js", script, "expect(f()).toBe(1)", "f()", "removes the assertion"),
         ("a_test.go", go, "t.Fatal", "t.Log", "removes the assertion"),
@@ -70,4 +73,31 @@ fn auto_does_not_take_one_languages_check_for_anothers() {
     let project = Project::oven("verify: auto", vec![Reply::code(HOTTER)]);
     project.write("package.json", r#"{"scripts": {"test": "node --version"}}"#);
     project.run("run task.yaml").exits(0).says("not verified: `verify: auto` has no check for oven.py");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn auto_verifies_only_a_file_that_its_command_has_read() {
+    for (recipe, words) in [("true", "not verified: no check has read oven.py"), ("cat oven.py", "and verified")] {
+        let project = Project::oven("verify: auto", vec![Reply::code(HOTTER)]);
+        project.write("Makefile", format!("test:\n\t{recipe}\n"));
+        project.run("run task.yaml").exits(0).says(words);
+    }
+}
+
+#[test]
+fn a_check_that_changes_what_is_locked_fails_the_run() {
+    let project = Project::oven("verify: sed -i.tmp 's/return 20$/return 21/' oven.py", vec![Reply::code(HOTTER)]);
+    project.write("inlane.yaml", "lock: [{oven.py: {func: timer}}]");
+    project.run("run task.yaml").exits(3).says("`timer` in oven.py is locked, and changed while the checks ran");
+    assert!(project.read(".inlane/overwritten/1/oven.py").ends_with("return 20\n"));
+}
+
+#[test]
+fn starting_further_down_lifts_no_protected_branch_and_verifies_nothing() {
+    let project = Project::oven("verify: 'true'", vec![Reply::code(HOTTER)]).committed();
+    project.write("../inlane.yaml", "checks: ['false']\nprotected_branches: [main]");
+    project.write("inlane.yaml", "");
+    project.run("run task.yaml --commit").exits(2).says("main is protected");
+    project.run("run task.yaml").exits(0).says("not verified: the `checks` of ../inlane.yaml");
 }

@@ -19,7 +19,7 @@ fn a_sparse_checkout_commits_the_change_and_keeps_what_it_leaves_out() {
     let project = project.committed();
     project.git("sparse-checkout set --sparse-index near");
     project.run("run task.yaml --commit").exits(0);
-    project.run("edit far/away.py -p Hotter --commit").exits(2).says("outside your sparse checkout");
+    project.run("edit far/away.py -p Hotter").exits(2).says("outside your sparse checkout");
     project.run("edit far/new.py -p 'Write heat' --commit").exits(0);
     assert_eq!(project.git("diff --name-status HEAD~2 HEAD"), "A\tfar/new.py\nM\toven.py\n");
     assert_eq!(project.git("status --porcelain"), " M oven.py\n");

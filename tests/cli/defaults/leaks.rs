@@ -18,7 +18,7 @@ fn what_a_shell_glob_adds_to_a_flag_is_no_grant() {
         vec![Reply::code(HOTTER)],
     );
     project
-        .run("edit oven.py:heat --ban a.py b.py --read task.yaml c.py --verify true true -p Hotter --save t.yaml")
+        .run("edit oven.py:heat --ban=a.py b.py --read task.yaml c.py --verify true true -p Hotter --save t.yaml")
         .exits(0);
     assert!(project.read("t.yaml").contains("  write:\n    - oven.py:\n        func: [heat]\n  read:"));
     assert_kept(&project, "--ban");
@@ -86,6 +86,7 @@ fn a_copy_of_a_banned_file_is_left_out_of_a_sweep() {
             ("src/keys copy.py", &format!("{SECRET}X = 1\n")),
             ("src/keys.py.tmp", SECRET),
             ("backup/0001", SECRET),
+            ("wip.patch", "--- a/src/keys.py\n+    return 'plum-orchard-7731'\n"),
         ] {
             let files = [
                 ("oven.py", OVEN),

@@ -1,6 +1,6 @@
 //! Adds an item to a list parted by commas, or takes one out, in the list's own layout.
 
-use crate::syntax::{Span, lines};
+use super::{Span, lines};
 
 /// What to delete so that `item` goes, with one of its commas.
 pub fn span_to_remove(text: &str, item: &Span) -> Span {

@@ -3,10 +3,8 @@
 //! For `Cart.total`, `self.total()` inside `Cart` is sure, and so is `cart.total()` after `cart = Cart()`.
 //! `order.total()` after `order: Order` is no use at all. `thing.total()`, where nothing says what `thing` is, is unsure.
 
-use super::exports;
 use super::receiver::{self, Verdict};
 use crate::project::RelPath;
-use crate::scope::Workspace;
 use crate::syntax::{Binding, Code, Definition, DefinitionId, DefinitionKind, Import, Span, contains, lines};
 use crate::words;
 
@@ -41,10 +39,6 @@ pub struct Uses {
 }
 
 impl Symbol {
-    pub fn new(files: &Workspace, home: &RelPath, code: &Code, id: DefinitionId) -> Self {
-        Self::among(files.iter().map(|copy| (copy.path(), copy.code())), home, code, id)
-    }
-
     /// Its heirs and namesakes are looked for in `files`.
     pub fn among<'f>(
         files: impl Iterator<Item = (&'f RelPath, &'f Code)>,
@@ -174,7 +168,7 @@ impl Symbol {
             } else if let Some(import) = code.imports.iter().find(|import| contains(&import.span, &span)) {
                 self.in_import(path, code, import, &span)
             } else if reach
-                && exports::entry(code, &self.name).is_some_and(|(whole, item)| contains(&item.unwrap_or(whole), &span))
+                && code.export_of(&self.name).is_some_and(|(whole, item)| contains(&item.unwrap_or(whole), &span))
             {
                 Verdict::Ours
             } else if !is_code && !is_prose && is_in_macro(code, &span) {
