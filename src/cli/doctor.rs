@@ -138,6 +138,10 @@ impl Examination {
             self.note("window", Ok(()), |()| {
                 format!("up to {} tokens{loaded}", window::largest(&model, options.max_window.value))
             });
+            let speed = model.habits.reading_speed;
+            self.note("reading", Ok(()), |()| {
+                speed.map_or("not timed yet".to_owned(), |it| format!("{it} tokens a second"))
+            });
             self.note("abilities", Ok(()), |()| model.abilities());
             let planning = planning_for(&model, app.project.settings.planning.unwrap_or(Planning::Auto));
             self.setting("planning", planning.value.to_owned(), planning.origin);

@@ -18,7 +18,9 @@ fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
         !word.contains(['.', '/', '\\', ':', '*'])
             && [project.start(), project.root()].iter().all(|it| !it.join(word).exists())
     };
-    if let Some(word) = arguments.places.iter().find(is_stray).filter(|_| arguments.places.len() > 1) {
+    if let Some(word) = arguments.places.iter().find(is_stray)
+        && arguments.places.len() > 1
+    {
         return Err(Error::usage(format!("`{word}` stands among the places, but there is no such file"))
             .cure(format!("Put the prompt in quotes, and commas between models. To make that file, write ./{word}")));
     }

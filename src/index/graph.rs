@@ -113,7 +113,16 @@ impl Index {
         self.used_at(user, user.code().identifiers.iter().filter(|it| contains(span, it) && !user.hides(it)).collect())
     }
 
-    /// The same, for single names in the code or its imports.
+    /// The definitions of `names` that `user` could import, the likeliest first.
+    pub fn definitions_of(&self, user: &Rc<Source>, names: BTreeSet<&str>) -> Vec<Site> {
+        let mut sources = self.defining(user, names.clone());
+        sources.sort_by_cached_key(|source| Reverse(nearness(user, &source.path)));
+        let of_name =
+            |name| sources.iter().flat_map(move |it| named(it, name).map(|id| Site { source: Rc::clone(it), id }));
+        names.into_iter().flat_map(|name| of_name(name).take(MOST_FILES_OF_A_NAME)).collect()
+    }
+
+    /// What single names in the code or its imports mean.
     pub fn used_at(&self, user: &Rc<Source>, mentions: Vec<&Span>) -> Vec<Site> {
         self.meant_by(user, mentions, MOST_RENAMINGS)
     }

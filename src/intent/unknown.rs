@@ -54,9 +54,8 @@ fn is_qualified(code: &Code, span: &Span) -> bool {
 /// Called, followed by a member, or used as a JSX tag.
 fn is_reached_into(code: &Code, span: &Span) -> bool {
     let (before, after) = (code.text[..span.start].trim_end(), &code.text[span.end..]);
-    let is_tag = before.ends_with('<')
-        && code.slice(span).starts_with(char::is_uppercase)
-        && after.starts_with([' ', '/', '\n']);
+    let is_tag = (before.ends_with('<') && after.starts_with([' ', '/', '\n'])) || before.ends_with("</");
+    let is_tag = is_tag && code.slice(span).starts_with(char::is_uppercase);
     !is_qualified(code, span)
         && !before.ends_with('[')
         && (is_tag || after.starts_with(['(', '.']) || after.starts_with("::"))

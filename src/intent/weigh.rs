@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::{Action, Agenda, Origin, Step};
 use crate::request::fill;
 use crate::scope::{Place, Released, WorkingCopy, Workspace};
-use crate::splice::{Effect, Form, Part, Standing};
+use crate::splice::{Effect, Form, Part, Usage};
 use crate::syntax::{Code, DefinitionId, Span};
 use crate::wire::Reply;
 use crate::words;
@@ -180,7 +180,7 @@ impl<'a> Weigher<'a> {
     }
 
     /// Models write the code for several files in one reply, and repeat what they were shown of others.
-    fn may_add(&self, name: &str, standing: Standing) -> bool {
+    fn may_add(&self, name: &str, standing: Usage) -> bool {
         let others = || self.files.ids().filter(|&file| file != self.step.file).map(|file| &self.files[file]);
         let is_from_elsewhere = others().any(|other| {
             let mut namesakes = other.code().top_level().filter(|&id| other.code().definitions[id].name() == name);
@@ -194,11 +194,11 @@ impl<'a> Weigher<'a> {
         };
         let is_named = words::mentions(self.words, name);
         match standing {
-            Standing::Asked => true,
-            Standing::Used => !is_from_elsewhere,
-            Standing::Unused => !is_from_elsewhere && !awaits_code_elsewhere() && (is_named || !self.is_guided),
-            Standing::Aside => !self.files.has_several() && !self.is_guided,
-            Standing::Shadowing => is_named && !is_from_elsewhere,
+            Usage::Asked => true,
+            Usage::Used => !is_from_elsewhere,
+            Usage::Unused => !is_from_elsewhere && !awaits_code_elsewhere() && (is_named || !self.is_guided),
+            Usage::Aside => !self.files.has_several() && !self.is_guided,
+            Usage::Shadowing => is_named && !is_from_elsewhere,
         }
     }
 

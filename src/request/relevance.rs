@@ -55,7 +55,7 @@ pub fn shortened(copy: &WorkingCopy, place: &Place, survey: &Survey, room: usize
 pub fn likeliest_line(copy: &WorkingCopy, place: &Place, task: &str) -> Option<Released> {
     let (code, shown) = (copy.code(), place.shown(copy));
     let definition = &code.definitions[place.definition_in(code)?];
-    let body = definition.body.as_ref().filter(|_| definition.kind.is_callable())?;
+    let (Some(body), true) = (&definition.body, definition.kind.is_callable()) else { return None };
     let is_statement = |line: &str| {
         let found = code.slice(body).find(line).map(|at| body.start + at);
         found.is_some_and(|at| !code.is_in_comment(at) && !code.is_in_string(at + 1))
@@ -67,5 +67,5 @@ pub fn likeliest_line(copy: &WorkingCopy, place: &Place, task: &str) -> Option<R
     let [(best, line), (next, _), ..] = ranked[..] else { return None };
     let rival = ranked[1..].iter().find(|(_, other)| is_statement(other)).map_or(0.0, |(score, _)| *score);
     let is_clear = survey.words_in(line) > 1 && best > next && best >= rival * CLEAR_LEAD;
-    Some(Released::fill("{}\n", &[&shown.part(line).filter(|_| is_clear && is_statement(line))?]))
+    if is_clear && is_statement(line) { Some(Released::fill("{}\n", &[&shown.part(line)?])) } else { None }
 }

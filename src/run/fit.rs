@@ -80,7 +80,9 @@ impl Fit {
         };
         let among: Vec<FileId> = files.ids().collect();
         let ranking = prepared.stated.leaves_a_choice.then(|| Ranking::new(files, &among, &prepared.words()));
-        if let Some(ranking) = ranking.as_ref().filter(|_| !fit.is_guided()) {
+        if let Some(ranking) = &ranking
+            && !fit.is_guided()
+        {
             fit.overview = intent::overview(files, &among, ranking, &budgets);
         }
         fit.steps = prepared.stated.steps.iter().flat_map(|step| fit.fitted(prepared, files, step)).collect();
@@ -94,13 +96,9 @@ impl Fit {
         }
         // A larger window later would mean loading the model again, and reading everything again.
         let likeliest = ranking.iter().flat_map(|ranking| &ranking.places).filter(|it| it.is_leaf).take(3);
-        let for_steps = likeliest
-            .map(|it| {
-                2 * likely_reply(&files[it.file], &it.place).min(budgets.related)
-                    + budgets.declarations_of_a_step.min(if files.has_several() { usize::MAX } else { 0 })
-            })
-            .max()
-            .unwrap_or(0);
+        let largest_step = likeliest.map(|it| 2 * likely_reply(&files[it.file], &it.place)).max().unwrap_or(0);
+        let picks_among_files = ranking.is_some() && scope.may_read_several();
+        let for_steps = largest_step + if picks_among_files { budgets.declarations_of_a_step } else { 0 };
         let for_checks = if prepared.checks.is_empty() { 0 } else { CHECK_OUTPUT_TOKENS };
         let for_thinking = fit.thinking_room(model.will_think(fit.thinks));
         let essential =

@@ -25,14 +25,14 @@ pub struct Prepared<'p> {
     pub thinks: Option<bool>,
     pub checks: Checks,
     pub warnings: Vec<Problem>,
-    pub sequel: Option<Sequel>,
+    pub follow_up: Option<FollowUp>,
     /// What the model is told of the earlier run's change.
     pub last_change: Released,
     sight: OnceCell<Sight>,
 }
 
 /// The run that this one follows up on.
-pub struct Sequel {
+pub struct FollowUp {
     pub earlier: Record,
     /// Its change is written as it is, and no model is asked.
     pub only_applies: bool,
@@ -72,7 +72,7 @@ impl<'p> Prepared<'p> {
             thinks: task.thinks,
             checks,
             warnings: findings.warnings,
-            sequel: None,
+            follow_up: None,
             last_change: Released::default(),
             sight: OnceCell::new(),
         })

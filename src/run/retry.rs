@@ -72,7 +72,7 @@ pub struct Allowance {
 
 /// What the grant leaves open after a setback.
 #[derive(Clone, Copy, Default)]
-pub struct Leeway {
+pub struct RetryOptions {
     /// Whether it has places beyond those that the task states.
     has_other_places: bool,
     /// Whether the first places were the model's choice, and so may be the wrong ones.
@@ -82,7 +82,7 @@ pub struct Leeway {
     suspects: usize,
 }
 
-impl Leeway {
+impl RetryOptions {
     pub fn of(stated: &Stated) -> Self {
         let are_edits = stated.steps.iter().all(|step| matches!(step.place, Place::Definition(_)));
         Self {
@@ -99,7 +99,7 @@ impl Leeway {
 /// Refused replies and setbacks spend the same attempts. Within one attempt, each step counts for itself.
 pub struct Attempts {
     allowance: Allowance,
-    leeway: Leeway,
+    options: RetryOptions,
     /// The attempt that the present steps started in, counted from 1.
     current: u32,
     /// The highest that any of them has reached.
@@ -118,11 +118,11 @@ pub struct Attempts {
 }
 
 impl Attempts {
-    pub fn new(allowance: Allowance, leeway: Leeway) -> Self {
+    pub fn new(allowance: Allowance, options: RetryOptions) -> Self {
         let (failure, best, verdict, remark) = Default::default();
         Self {
             allowance,
-            leeway,
+            options,
             current: 1,
             reached: 1,
             failure,
@@ -223,7 +223,7 @@ impl Attempts {
     }
 
     fn elsewhere(&self) -> Basis {
-        if self.leeway.has_other_places && self.leeway.were_chosen { Basis::OtherPlaces } else { Basis::SamePlaces }
+        if self.options.has_other_places && self.options.were_chosen { Basis::OtherPlaces } else { Basis::SamePlaces }
     }
 
     fn after_failure(&mut self, failure: Failure) -> Basis {
@@ -237,9 +237,9 @@ impl Attempts {
         (self.fruitless, self.argued) = (self.fruitless + 1, self.argued + 1);
         // New code may need two rounds of mending. A repair that has gone astray is better begun again.
         let patience = if self.best.is_some() { 1 } else { 2 };
-        if self.leeway.can_restart && (self.argued > patience || self.is_last_chance_of_suspects()) {
+        if self.options.can_restart && (self.argued > patience || self.is_last_chance_of_suspects()) {
             self.restart()
-        } else if is_as_before && self.leeway.were_chosen {
+        } else if is_as_before && self.options.were_chosen {
             self.elsewhere()
         } else {
             Basis::CheckOutput
@@ -248,7 +248,7 @@ impl Attempts {
 
     fn after_nothing_new(&mut self) -> Basis {
         self.fruitless += 1;
-        if self.leeway.can_restart && (self.best.is_some() || self.leeway.suspects > 0) {
+        if self.options.can_restart && (self.best.is_some() || self.options.suspects > 0) {
             // A model that finds no fault in the first place may be right. An odd count gives a suspect its turn.
             if self.verdict.is_none() && self.restarts == 0 {
                 self.restarts = 1;
@@ -260,15 +260,15 @@ impl Attempts {
         let unchanged = Released::fixed("Your last answer changed nothing. Make the change.");
         self.remark =
             Released::join(self.best.iter().map(Failure::remark).collect::<Vec<_>>().iter().chain([&unchanged]), "\n");
-        match self.leeway.has_other_places {
+        match self.options.has_other_places {
             true if self.is_last(self.reached + 1) => Basis::WholeFiles,
-            true if self.leeway.were_chosen || self.reached > 1 => Basis::OtherPlaces,
+            true if self.options.were_chosen || self.reached > 1 => Basis::OtherPlaces,
             _ => Basis::SamePlaces,
         }
     }
 
     fn is_last_chance_of_suspects(&self) -> bool {
-        self.leeway.suspects > 0 && self.restarts == 0 && self.reached + 1 >= self.allowance.attempts
+        self.options.suspects > 0 && self.restarts == 0 && self.reached + 1 >= self.allowance.attempts
     }
 
     /// The first places take turns with the suspects.
@@ -277,7 +277,7 @@ impl Attempts {
         let earlier = |failure: &Failure| Released::fill("An earlier try failed the check:\n{}", &[&failure.shown]);
         self.remark =
             self.best.as_ref().map(Failure::remark).or(self.failure.as_ref().map(earlier)).unwrap_or_default();
-        let suspect = (self.restarts / 2).checked_rem(self.leeway.suspects).filter(|_| self.restarts % 2 == 1);
+        let suspect = (self.restarts / 2).checked_rem(self.options.suspects).filter(|_| self.restarts % 2 == 1);
         (self.failure, self.argued, self.restarts) = (self.best.clone(), 0, self.restarts + 1);
         Basis::Afresh(suspect)
     }
@@ -289,10 +289,11 @@ mod tests {
 
     use crate::console::Failures;
 
-    const CHOSEN: Leeway = Leeway { has_other_places: true, were_chosen: true, can_restart: false, suspects: 0 };
+    const CHOSEN: RetryOptions =
+        RetryOptions { has_other_places: true, were_chosen: true, can_restart: false, suspects: 0 };
 
-    fn allowing(attempts: u32, leeway: Leeway) -> Attempts {
-        Attempts::new(Allowance { attempts, deadline: None }, leeway)
+    fn allowing(attempts: u32, options: RetryOptions) -> Attempts {
+        Attempts::new(Allowance { attempts, deadline: None }, options)
     }
 
     fn failure(output: &str) -> Failure {
@@ -306,7 +307,7 @@ mod tests {
 
     #[test]
     fn a_repair_builds_on_progress_argues_once_and_takes_turns_with_its_suspects() {
-        let mut attempts = allowing(9, Leeway { can_restart: true, suspects: 1, ..Leeway::default() });
+        let mut attempts = allowing(9, RetryOptions { can_restart: true, suspects: 1, ..RetryOptions::default() });
         attempts.start_from(&failure("FAILED a\nFAILED b"));
         let checks =
             ["FAILED b", "FAILED c", "FAILED d", "FAILED b", "FAILED b", "FAILED c", "FAILED c"].map(failed).into();
@@ -321,13 +322,14 @@ mod tests {
 
     #[test]
     fn a_suspect_is_tried_before_few_attempts_run_out() {
-        let attempts = allowing(3, Leeway { can_restart: true, suspects: 1, ..Leeway::default() });
+        let attempts = allowing(3, RetryOptions { can_restart: true, suspects: 1, ..RetryOptions::default() });
         assert_eq!(outcomes(attempts, vec![failed("a"), failed("b")]), ["CheckOutput", "Afresh(Some(0))"]);
     }
 
     #[test]
     fn a_spent_budget_ends_the_attempts() {
-        let attempts = Attempts::new(Allowance { attempts: 9, deadline: Some(Instant::now()) }, Leeway::default());
+        let attempts =
+            Attempts::new(Allowance { attempts: 9, deadline: Some(Instant::now()) }, RetryOptions::default());
         assert_eq!(outcomes(attempts, vec![failed("a")]), ["a"]);
     }
 
@@ -347,14 +349,14 @@ mod tests {
             outcomes(allowing(3, CHOSEN), nothing()),
             ["OtherPlaces", "WholeFiles", "the model changed nothing"]
         );
-        assert_eq!(outcomes(allowing(4, Leeway::default()), nothing()), ["SamePlaces"; 3]);
+        assert_eq!(outcomes(allowing(4, RetryOptions::default()), nothing()), ["SamePlaces"; 3]);
         let checks = vec![failed("a"), failed("b"), failed("b"), Setback::NothingNew];
         assert_eq!(outcomes(allowing(4, CHOSEN), checks), ["CheckOutput", "CheckOutput", "OtherPlaces", "b"]);
     }
 
     #[test]
     fn a_refused_reply_spends_the_attempts_that_a_check_would_have() {
-        let mut attempts = allowing(2, Leeway::default());
+        let mut attempts = allowing(2, RetryOptions::default());
         assert!(matches!(attempts.after_refusal(1, Error::failed("no code")), Ok(2)));
         assert!(matches!(attempts.after_refusal(1, Error::failed("another step")), Ok(2)));
         assert!(attempts.after_refusal(2, Error::failed("no code")).is_err());

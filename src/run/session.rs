@@ -8,8 +8,8 @@ use super::checks::{sandbox, verify};
 use super::context::RunContext;
 use super::landing::{Landing, Verdict};
 use super::prepared::Prepared;
-use super::retry::{Allowance, Attempts, Basis, Leeway, Setback, Stage, Stop};
-use super::worker::{Closed, Manner, Worker};
+use super::retry::{Allowance, Attempts, Basis, RetryOptions, Setback, Stage, Stop};
+use super::worker::{Closed, WorkOptions, Worker};
 use super::{Environment, Event, Observer, Options, git, report, sharing};
 use crate::error::{Error, Result};
 use crate::journal::record::{Outcome, Record};
@@ -59,10 +59,10 @@ impl<'a> Session<'a> {
                 record.notes.push(warning.cause.clone());
             }
             journal.state.keep_pins(&prepared.scope.view.gate.pins())?;
-            record.follows = prepared.sequel.as_ref().map(|sequel| sequel.earlier.id);
-            let (files, landed) = match prepared.sequel.as_ref().filter(|sequel| sequel.only_applies) {
-                Some(sequel) => {
-                    self.apply(RunContext { environment, prepared, observer, record: &mut record }, &sequel.earlier)?
+            record.follows = prepared.follow_up.as_ref().map(|follow_up| follow_up.earlier.id);
+            let (files, landed) = match prepared.follow_up.as_ref().filter(|follow_up| follow_up.only_applies) {
+                Some(follow_up) => {
+                    self.apply(RunContext { environment, prepared, observer, record: &mut record }, &follow_up.earlier)?
                 }
                 None => self.try_each_model(prepared, &mut record, observer)?,
             };
@@ -143,7 +143,7 @@ impl<'a> Session<'a> {
         observer: &mut dyn Observer,
     ) -> Result<Success<'a>> {
         let temperature = self.task.temperature.unwrap_or(DEFAULT_TEMPERATURE);
-        let manner = Manner { temperature, wants_review: self.options.review, is_last_task: self.is_last };
+        let work_options = WorkOptions { temperature, wants_review: self.options.review, is_last_task: self.is_last };
         let (ladder, started) = (self.environment.ladder(self.task, self.options), Instant::now());
         let (mut failure, mut checker) = (None::<Error>, Checker::new(self.landing(), self.options.dry_run));
         for (position, name) in ladder.iter().enumerate() {
@@ -153,9 +153,9 @@ impl<'a> Session<'a> {
             record.models.push(name.clone());
             let model = self.environment.server.model(name)?;
             let mut worker =
-                Worker::new(Asker::new(self.environment, prepared, model, true, record, observer)?, manner);
+                Worker::new(Asker::new(self.environment, prepared, model, true, record, observer)?, work_options);
             let share = (position + 1) as f64 / ladder.len() as f64;
-            let mut attempts = Attempts::new(self.allowance(started, share), Leeway::of(&prepared.stated));
+            let mut attempts = Attempts::new(self.allowance(started, share), RetryOptions::of(&prepared.stated));
             let outcome = go_through_stages(&mut worker, &mut attempts, &mut checker);
             let files = worker.finish();
             record.attempts += attempts.used();

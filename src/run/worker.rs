@@ -30,12 +30,12 @@ pub struct Worker<'a> {
     /// The files as this attempt found them.
     inherited: Workspace,
     agenda: Agenda,
-    manner: Manner,
+    work_options: WorkOptions,
     closing: Closing,
 }
 
 #[derive(Clone, Copy)]
-pub struct Manner {
+pub struct WorkOptions {
     pub temperature: f64,
     pub wants_review: bool,
     /// False when a later task of the same command may mend what lies outside this one's grant.
@@ -68,7 +68,7 @@ pub enum Closed {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(asker: Asker<'a>, manner: Manner) -> Self {
+    pub fn new(asker: Asker<'a>, work_options: WorkOptions) -> Self {
         let files = asker.prepared.files.clone();
         Self {
             asker,
@@ -77,7 +77,7 @@ impl<'a> Worker<'a> {
             inherited: files.clone(),
             files,
             agenda: Agenda::default(),
-            manner,
+            work_options,
             closing: Closing::default(),
         }
     }
@@ -120,7 +120,7 @@ impl<'a> Worker<'a> {
 
     fn announce(&mut self, attempts: &Attempts) -> Result<()> {
         let pending = self.agenda.pending();
-        if self.manner.wants_review && !pending.is_empty() {
+        if self.work_options.wants_review && !pending.is_empty() {
             let (mut planner, agenda) = self.planner(attempts);
             return review::plan(&mut planner, agenda);
         }
@@ -249,7 +249,7 @@ impl<'a> Worker<'a> {
         let (mut step, mut further_steps, mut remark) = (step.clone(), Vec::new(), attempts.remark().clone());
         while step.place.span_in(self.files[step.file].code()).is_some() {
             further_steps.extend(self.perform(&step, &remark, attempts)?);
-            let diff = if self.manner.wants_review { review::diff(&before, &self.files) } else { String::new() };
+            let diff = if self.work_options.wants_review { review::diff(&before, &self.files) } else { String::new() };
             match if diff.is_empty() { Review::Accept } else { self.asker.observer.review(&about, &diff)? } {
                 Review::Accept => break,
                 Review::SendBack(words) if matches!(step.action, Action::Write | Action::Rename(_)) => {
@@ -294,9 +294,15 @@ impl<'a> Worker<'a> {
                 return Ok(self.so_far().steps_after_move(step, &name, *to, moved.are_imports_mended));
             }
             _ => {
-                let Self { asker, files, unwritten, agenda, manner, .. } = self;
-                let mut writer =
-                    Writer { asker, files, earlier_files: unwritten, agenda, step, temperature: manner.temperature };
+                let Self { asker, files, unwritten, agenda, work_options, .. } = self;
+                let mut writer = Writer {
+                    asker,
+                    files,
+                    earlier_files: unwritten,
+                    agenda,
+                    step,
+                    temperature: work_options.temperature,
+                };
                 let AfterStep { files, notes, further_steps } = writer.write(remark, attempts)?;
                 self.files = files;
                 notes.into_iter().for_each(|note| self.asker.note(note));
@@ -323,7 +329,7 @@ impl<'a> Worker<'a> {
             return self.announce(attempts).map(|()| Closed::MoreSteps);
         }
         let is_ours_to_mend =
-            |end: &&LooseEnd| !self.agenda.has_rejections() && (end.step.is_some() || self.manner.is_last_task);
+            |end: &&LooseEnd| !self.agenda.has_rejections() && (end.step.is_some() || self.work_options.is_last_task);
         let broken: Vec<&LooseEnd> = inspection.broken().filter(is_ours_to_mend).collect();
         if !broken.is_empty() {
             let error = Error { problems: broken.iter().map(|end| end.problem()).collect(), ..Error::failed("") };

@@ -44,6 +44,13 @@ impl Scope<'_> {
             let left = budget.saturating_sub(context.text.tokens().saturating_sub(needed));
             sight().render(&mut context, left, &|file, _| is_sent(file.path.as_str()));
         }
+        let screened_out = self.view.gate.screened_out.borrow();
+        context.withheld.extend(
+            screened_out
+                .iter()
+                .filter(|(path, _)| self.view.may_read(path))
+                .map(|(path, why)| Withheld::file(path, why)),
+        );
         let is_passed_over = |path: &&RelPath| {
             self.copies.iter().all(|it| it.path() != *path)
                 && context.sent.iter().all(|sent| sent.path != path.as_str())
@@ -72,6 +79,10 @@ impl Scope<'_> {
     fn with_whole_sweep(&self, mut context: Context, budget: usize) -> Option<Context> {
         let (project, most) = (self.view.gate.project, context.text.tokens() + budget);
         for path in &self.swept {
+            let bytes = project.dir().metadata(path).map_or(0, |metadata| metadata.len());
+            if bytes / 4 > most as u64 && project.skim(path, 1 << 13).is_some() {
+                return None;
+            }
             let source = match self.view.gate.open_swept(path) {
                 Ok(source) if source.code.text.trim().is_empty() => continue,
                 Ok(source) => Shown::new(source, &self.view.masks),

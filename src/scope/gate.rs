@@ -1,17 +1,20 @@
-//! Opens the project's files as the bans allow, and says what is locked.
+//! Opens the project's files as the bans allow.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use super::Withheld;
-use super::lookup::{find_banned, find_covered};
+use super::lookup::find_banned;
 use super::mask::is_secret;
 use super::pattern::{Glob, fixed_start, has_wildcard};
 use super::policy::{Copies, Counted, PolicyLine, Restrictions};
 use crate::error::{Findings, Problem, Result};
-use crate::index::{Index, Source, covered};
+use crate::index::{Index, Source};
 use crate::limits;
 use crate::project::form::Written;
 use crate::project::pins::Pin;
 use crate::project::{Ban, Project, REPORT_FILE, RelPath, Text};
-use crate::syntax::{Code, DefinitionId, Name};
+use crate::syntax::{Code, Name};
 
 /// Reports quote code, and iris's holds whole copies of files.
 const BOOKKEEPING: &[&str] = &[REPORT_FILE, "iris_report.yaml", "iris_history.json", "iris_console.log"];
@@ -22,6 +25,8 @@ pub struct Gate<'p> {
     pub(super) locks: Restrictions<'p>,
     pub(super) counted: Counted,
     copies: Copies,
+    /// The files that were kept out of an index, and why.
+    pub(super) screened_out: RefCell<BTreeMap<RelPath, String>>,
 }
 
 /// What an entry of a task stands for.
@@ -35,7 +40,14 @@ impl<'p> Gate<'p> {
     /// The project's bans hold in addition to `bans`.
     pub fn new(project: &'p Project, bans: &[Ban], findings: &mut Findings) -> Self {
         let [bans, locks] = Restrictions::both(project, bans, findings);
-        Self { project, bans, locks, counted: Counted::default(), copies: Copies::default() }
+        Self {
+            project,
+            bans,
+            locks,
+            counted: Counted::default(),
+            copies: Copies::default(),
+            screened_out: RefCell::default(),
+        }
     }
 
     /// An index of files that a sweep has found, less all that is banned.
@@ -44,13 +56,15 @@ impl<'p> Gate<'p> {
         for path in swept {
             let needs_reading = ["yaml", "yml"].contains(&path.extension()) || self.project.has_hard_links(&path);
             let text = || self.project.skim(&path, limits::SOURCE_BYTES).unwrap_or_default();
-            if needs_reading || !self.bans.functions_on_name(&path).is_empty() {
-                match self.bans.functions_in(&path).is_empty() {
-                    true => open.extend(self.read_swept(&path).is_ok().then_some(path)),
-                    false => partly_open.extend(self.open_swept(&path)),
-                }
-            } else if self.copies.original_of(self.project, &self.bans, &path, &text, false).is_none() {
-                open.push(path);
+            let screened = match needs_reading || !self.bans.functions_on_name(&path).is_empty() {
+                true if self.bans.functions_in(&path).is_empty() => self.read_swept(&path).map(|_| None),
+                true => self.open_swept(&path).map(Some),
+                false => self.check_is_no_copy(&path, &text).map(|()| None),
+            };
+            match screened {
+                Ok(None) => open.push(path),
+                Ok(Some(source)) => partly_open.push(source),
+                Err(why) => _ = self.screened_out.borrow_mut().insert(path, why),
             }
         }
         Index::new(self.project, open, partly_open)
@@ -94,52 +108,6 @@ impl<'p> Gate<'p> {
 
     pub(super) fn locked_in(&self, real: &RelPath, code: &Code) -> Vec<Written<String>> {
         self.counted.followed(self.project, real, code, self.locks.functions_in(real))
-    }
-
-    /// The entry of a settings file that locks all of the file.
-    pub fn lock_on(&self, real: &RelPath) -> Option<String> {
-        self.locks.on_file(real)
-    }
-
-    /// The fewest files and folders that hold all the locked ones of `files`, and no other.
-    pub fn locked_among(&self, files: &[RelPath]) -> Vec<RelPath> {
-        let outermost = |file: &RelPath| {
-            file.folders().filter(|it| self.lock_on_folder(it).is_some()).last().unwrap_or(file.clone())
-        };
-        let mut locked: Vec<RelPath> =
-            files.iter().filter(|it| self.locks.on_name(it).is_some()).map(outermost).collect();
-        locked.dedup();
-        locked
-    }
-
-    /// The entry that locks whatever the folder may hold.
-    pub(super) fn lock_on_folder(&self, folder: &RelPath) -> Option<String> {
-        // No pattern spells this name, so one that covers it covers every name.
-        self.locks.on_name(&folder.join("\u{1}"))
-    }
-
-    /// Whether a settings file locks the definition, or with `None` the whole file.
-    pub fn is_locked(&self, source: &Source, id: Option<DefinitionId>) -> bool {
-        let locked = covered(&source.code, &self.locked_in(&source.path, &source.code));
-        self.lock_on(&source.path).is_some()
-            || id.is_some_and(|id| source.code.lineage(id).any(|it| locked.contains(&it)))
-    }
-
-    /// What a settings file locks and would differ if the file went from one text to the other.
-    pub fn lock_against(&self, real: &RelPath, texts: [String; 2]) -> Option<String> {
-        let names = self.locks.functions_in(real);
-        let is_altered = |name: &&Written<String>| {
-            let [before, after] = texts.clone().map(|text| {
-                let mut code = Code::of_file(real, text).unwrap_or_default();
-                code.name_lines([name.value.as_str()]);
-                let ids = find_covered(real, &code, name).unwrap_or_default();
-                ids.into_iter().map(|id| code.text_of(id).to_owned()).collect::<Vec<_>>()
-            });
-            before != after
-        };
-        self.lock_on(real)
-            .map(|_| real.to_string())
-            .or_else(|| names.iter().find(is_altered).map(|it| format!("`{}` in {real}", it.value)))
     }
 
     /// The real path of a file that a task names, unless it is banned or out of bounds.
@@ -230,8 +198,12 @@ impl<'p> Gate<'p> {
         if is_task {
             return Err("a task file".to_owned());
         }
-        let original = self.copies.original_of(self.project, &self.bans, real, &|| text.text.clone(), false);
-        original.map_or(Ok(text), |original| Err(format!("it may hold a copy of {original}")))
+        self.check_is_no_copy(real, &|| text.text.clone()).map(|()| text)
+    }
+
+    fn check_is_no_copy(&self, real: &RelPath, text: &dyn Fn() -> String) -> Result<(), String> {
+        let original = self.copies.original_of(self.project, &self.bans, real, text, false);
+        original.map_or(Ok(()), |original| Err(format!("it may hold a copy of {original}")))
     }
 
     /// Reads a file that a task names.

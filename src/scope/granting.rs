@@ -97,7 +97,9 @@ impl Resolver<'_, '_> {
         if self.view.gate.lock_on(path).is_some() {
             return None;
         } else if !expanded.is_listed {
-            self.open(expanded, path).filter(|_| !is_task)?;
+            if self.open(expanded, path).is_none() || is_task {
+                return None;
+            }
         } else if path.is_protected() || is_spelled_protected || is_task {
             let problem = Problem::new(format!("{path} is protected"));
             self.findings.error(problem.cure("No task can write inlane.yaml or a task file of its own run.").at(place));
@@ -222,7 +224,10 @@ impl View<'_> {
 
     /// `None` for a file that no sweep may take, such as a binary or a task file.
     pub(super) fn grant_swept(&self, path: &RelPath, around: &Expected, prompt: &str) -> Option<WorkingCopy> {
-        let text = self.gate.read_swept(path).ok().filter(|_| !around.is_task_file(self.gate.project, path))?;
+        if around.is_task_file(self.gate.project, path) {
+            return None;
+        }
+        let text = self.gate.read_swept(path).ok()?;
         self.grant_whole(path, Some(text), prompt).ok().map(WorkingCopy::new)
     }
 }

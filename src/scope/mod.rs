@@ -9,6 +9,7 @@ mod expected;
 mod gate;
 mod granting;
 mod listed;
+mod locks;
 mod lookup;
 mod mask;
 mod outline;

@@ -143,6 +143,7 @@ impl Place {
             Self::Definition(anchor) => anchor.id_in(code).and_then(|id| copy.show_definition(id)),
             Self::File if !code.text.trim().is_empty() => copy.show(&Piece::whole(code)),
             Self::File | Self::New(_) => None,
+            Self::Imports if !copy.is_whole() => copy.may_outline().then(|| copy.source().imports(usize::MAX)),
             _ => self.span_in(code).filter(|span| !span.is_empty()).and_then(|span| copy.show(&Piece::new(code, span))),
         };
         text.unwrap_or_default()

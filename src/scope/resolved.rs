@@ -55,6 +55,10 @@ impl<'p> Scope<'p> {
         !Index::new(project, beside, Vec::new()).holders(&[name], is_other).is_empty()
     }
 
+    pub fn may_read_several(&self) -> bool {
+        self.view.readable.len() > 1
+    }
+
     pub fn writable(&self) -> impl Iterator<Item = &RelPath> {
         self.copies.iter().map(WorkingCopy::path).chain(&self.unopened)
     }

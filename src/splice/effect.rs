@@ -19,7 +19,7 @@ pub enum Effect {
     Changed(Part),
     Added {
         name: String,
-        standing: Standing,
+        standing: Usage,
     },
     /// The reply leaves it out. `among_many` is set when it leaves out most of its like too.
     Removed {
@@ -41,7 +41,7 @@ pub enum Effect {
 
 /// What speaks for a new definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum Usage {
     /// The code that is kept uses it.
     Used,
     /// New code was asked for.

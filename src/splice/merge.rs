@@ -3,7 +3,7 @@
 use super::fragment::Fragment;
 use super::slot::{Hints, Neighbour};
 use super::splicer::Splicer;
-use super::{Effect, Part, Refusal, Standing, exports, insert, replace};
+use super::{Effect, Part, Refusal, Usage, exports, insert, replace};
 use crate::scope::{Addition, Right};
 use crate::syntax::indent::Piece;
 use crate::syntax::{Code, Definition, DefinitionId, DefinitionKind, Name, Span, contains};
@@ -218,11 +218,11 @@ impl Splicer<'_> {
             let (name, is_used) = (reply.definitions[id].name(), is_used(reply.definitions[id].name(), kept));
             let is_foreign = !file.defines(name) && reply.definitions[id].owner().is_none() && is_free_in(file, name);
             let standing = match (is_foreign, is_used) {
-                (true, _) => Standing::Shadowing,
-                (false, true) => Standing::Used,
-                (false, false) if asked.addition.is_some() || asked.is_statements => Standing::Asked,
-                (false, false) if asked.is_aside => Standing::Aside,
-                (false, false) => Standing::Unused,
+                (true, _) => Usage::Shadowing,
+                (false, true) => Usage::Used,
+                (false, false) if asked.addition.is_some() || asked.is_statements => Usage::Asked,
+                (false, false) if asked.is_aside => Usage::Aside,
+                (false, false) => Usage::Unused,
             };
             let why_not = if is_listed(name) {
                 None

@@ -34,7 +34,7 @@ mod text;
 mod typography;
 
 pub use self::apply::{Spliced, apply, apply_aside};
-pub use self::effect::{Effect, Form, Part, Permits, Standing};
+pub use self::effect::{Effect, Form, Part, Permits, Usage};
 pub use self::rebase::rebase;
 pub use self::refusal::Refusal;
 pub use self::relocate::relocate;

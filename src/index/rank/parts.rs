@@ -30,7 +30,8 @@ impl Part {
         }
         let part = |id: Option<DefinitionId>, span: Span| {
             let kind = id.map(|id| code.definitions[id].kind);
-            let first_member = first_members.get(&id).filter(|_| kind.is_none_or(DefinitionKind::is_container));
+            let first_member =
+                if kind.is_none_or(DefinitionKind::is_container) { first_members.get(&id) } else { None };
             let is_record =
                 matches!(kind, Some(DefinitionKind::Item | DefinitionKind::Element)) && span.len() < LONGEST_RECORD;
             let has_own_text = kind.is_none_or(|kind| kind == DefinitionKind::Section && code.rules().holds_fences);

@@ -100,7 +100,10 @@ impl<'p> Runner<'p> {
         for profile in Profile::all()? {
             let is_used = own.iter().any(|it| it.name == profile.name)
                 || files.iter().any(|file| profile.extensions.iter().any(|it| it == file.extension()));
-            for cache in profile.caches.iter().filter(|_| is_used).flat_map(|written| folders(project, written)) {
+            if !is_used {
+                continue;
+            }
+            for cache in profile.caches.iter().flat_map(|written| folders(project, written)) {
                 let missing: Vec<&Path> = cache.ancestors().take_while(|folder| !folder.exists()).collect();
                 made.extend(missing.into_iter().rev().map(Path::to_owned));
                 _ = std::fs::create_dir_all(&cache);

@@ -148,7 +148,7 @@ impl<'p> Restrictions<'p> {
     ) -> (Vec<(RelPath, Written<String>)>, Vec<Problem>) {
         let find = if self.kind == Kind::Ban { find_banned } else { find_covered };
         let (mut found, mut unknown, mut is_known) = (Vec::new(), vec![None; names.len()], vec![false; names.len()]);
-        for path in files.iter().filter(|_| !names.is_empty()) {
+        for path in if names.is_empty() { &[] } else { files } {
             let Some(mut code) = findings.keep(self.parse(path).map_err(|problem| problem.at(&names[0].place))) else {
                 continue;
             };

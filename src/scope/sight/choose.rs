@@ -91,7 +91,10 @@ fn in_header(site: &Site) -> impl Iterator<Item = &Span> {
     let definition = site.definition();
     let is_declared_by_body =
         !definition.kind.is_callable() && site.source.code.children(Some(site.id)).next().is_none();
-    let end = definition.body.as_ref().filter(|_| !is_declared_by_body).map_or(definition.span.end, |body| body.start);
+    let end = match &definition.body {
+        Some(body) if !is_declared_by_body => body.start,
+        _ => definition.span.end,
+    };
     let header = definition.core_start()..end;
     site.source.code.identifiers.iter().filter(move |span| contains(&header, span) && **span != definition.name_span)
 }
@@ -146,6 +149,13 @@ impl Chooser<'_> {
     fn around(&mut self, copy: &WorkingCopy, place: &Place) {
         let (source, code) = (copy.source().shared(), copy.code());
         let site = |id| Site { source: Rc::clone(source), id };
+        if matches!(place, Place::Imports) {
+            let is_new = |name: &&str| copy.original().uses_of(name).next().is_none() && !code.defines(name);
+            let wanted = self
+                .index
+                .definitions_of(source, code.identifiers.iter().map(|span| code.slice(span)).filter(is_new).collect());
+            return wanted.iter().filter(|it| it.definition().owner().is_none()).for_each(|it| self.declare(it, USED));
+        }
         let own = place.definition_in(code).map(site);
         let used = self.index.used_in(source, &place.span_in(code).unwrap_or(0..0));
         used.iter().for_each(|it| self.declare_with_members(it, USED, MEMBER));
@@ -184,7 +194,10 @@ impl Chooser<'_> {
         }
         self.in_reach_of(source);
         if let Some(own) = own.filter(|own| code.is_used_by_name(own.id)) {
-            let called = own.definition().parent.filter(|_| code.is_constructor(own.id)).map_or(own.clone(), site);
+            let called = match own.definition().parent {
+                Some(class) if code.is_constructor(own.id) => site(class),
+                _ => own.clone(),
+            };
             for (rank, (user, span)) in self.index.uses_of(&called).iter().take(MOST_CALLERS).enumerate() {
                 self.add(user, Piece::Use(span.start), Worth { points: CALLER.points - rank as f32, ..CALLER });
             }
@@ -224,6 +237,15 @@ impl Chooser<'_> {
     fn by_words(&mut self, words: &str, may_add: &dyn Fn(&RelPath) -> bool) {
         let survey = Survey::of(self.index, words);
         let query = &survey.query;
+        if let Some((source, _)) = self.targets.first().cloned() {
+            let quoted =
+                query.names.iter().filter(|(_, it)| it.is_code && it.is_in_prose).map(|(name, _)| name.as_str());
+            let named = self.index.definitions_of(source, quoted.collect());
+            named
+                .iter()
+                .filter(|it| it.definition().owner().is_none())
+                .for_each(|it| self.declare_with_members(it, FITTING.because(NAMED), FAR_MEMBER.because(NAMED)));
+        }
         let examples = survey.files().filter(|path| self.scope.examples.binary_search(path).is_ok());
         for example in self.index.open_all(examples.filter(|path| may_add(path)).take(MOST_EXAMPLES)) {
             self.add(&example, Piece::WholeFile, EXAMPLE);

@@ -179,7 +179,10 @@ impl Sight {
             let (Piece::Declaration(id), false) = (piece, taken.covers(file, piece)) else { continue };
             let is_first = taken.reasons.is_empty();
             let heading = if taken.names.is_empty() { file.label().tokens() + 6 } else { 0 };
-            if file.code.is_used_by_name(id) && budget.spend(file.own_name(id).tokens() + 1 + heading) {
+            if file.code.is_used_by_name(id)
+                && file.code.definitions[id].name() != "_"
+                && budget.spend(file.own_name(id).tokens() + 1 + heading)
+            {
                 taken.names.insert(id);
                 taken.reasons.extend(is_first.then_some(worth.why));
                 order.extend(is_first.then_some(file));

@@ -1,6 +1,6 @@
 //! A run that follows up on an earlier one, in the same scope: to correct it, or to write what it did not.
 
-use super::prepared::{Prepared, Sequel};
+use super::prepared::{FollowUp, Prepared};
 use super::{TaskList, positions};
 use crate::cancel::Cancel;
 use crate::error::{Error, Findings, Problem, Result};
@@ -52,7 +52,7 @@ impl<'p> TaskList<'p> {
             let lines = prepared.scope.release_remark(&lines.join("\n"), cancel)?;
             prepared.last_change = Released::fill(wording, &[&lines.fenced("")]);
         }
-        prepared.sequel = Some(Sequel { earlier, only_applies: false });
+        prepared.follow_up = Some(FollowUp { earlier, only_applies: false });
         Ok(list)
     }
 
@@ -77,7 +77,7 @@ impl<'p> TaskList<'p> {
         if let Some(problem) = earlier.errors.first() {
             prepared.checks.waive_verify(format!("run {id} ended with: {}", problem.cause));
         }
-        prepared.sequel = Some(Sequel { earlier, only_applies: true });
+        prepared.follow_up = Some(FollowUp { earlier, only_applies: true });
         Ok(list)
     }
 
@@ -89,7 +89,7 @@ impl<'p> TaskList<'p> {
     }
 
     pub fn needs_a_model(&self) -> bool {
-        !self.first.iter().flat_map(|first| &first.sequel).any(|sequel| sequel.only_applies)
+        !self.first.iter().flat_map(|first| &first.follow_up).any(|follow_up| follow_up.only_applies)
     }
 }
 
