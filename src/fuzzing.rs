@@ -6,7 +6,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use crate::console::{self, Failures};
-use crate::journal::{Committed, Journal, Selection, record::Record};
+use crate::journal::record::Record;
+use crate::journal::{Committed, Journal, Selection};
 use crate::project::RelPath;
 use crate::propose::places::TypedPlace;
 use crate::reply::{self, FenceWatch, Reading};

@@ -18,6 +18,7 @@ mod menu;
 mod model;
 mod project;
 mod propose;
+mod refactor;
 mod reply;
 mod request;
 mod run;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::arguments::Global;
-use super::print;
+use super::ui::print;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::journal::Journal;

@@ -1,31 +1,11 @@
-//! The commands. Each reads its arguments, calls the library and prints; the menu calls the same functions.
+//! The command line: its arguments, and which command they name.
 
 mod app;
 pub mod arguments;
-pub mod ask;
-mod completions;
-mod diff_view;
-mod doctor;
-pub mod edit;
-mod find;
-pub mod history;
-pub mod init;
-pub mod inspect;
-mod markdown;
-pub mod models;
-pub mod pick;
-pub mod print;
-pub mod progress;
-pub mod propose;
+pub mod commands;
 #[cfg(test)]
 mod reference;
-mod review;
-pub mod running;
-pub mod status;
-pub mod stop_keys;
-pub mod summary;
-pub mod undo;
-mod watch;
+pub mod ui;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -34,6 +14,10 @@ use clap::{CommandFactory, Parser};
 
 pub use self::app::{App, Connection, Exit};
 use self::arguments::{Arguments, Command, Global, ModelAction};
+use self::commands::{
+    completions, doctor, edit, find, history, init, inspect, models, propose, running, status, undo, watch,
+};
+use self::ui::{ask, print};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::journal::Selection;

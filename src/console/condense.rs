@@ -5,7 +5,7 @@ use crate::scope::CUT;
 
 /// About 1,200 tokens.
 const BUDGET: usize = 4000;
-/// The most that a line counts against `BUDGET`, since `scope/output.rs` later clips it.
+/// The most that a line counts against `BUDGET`, since `scope/output/` later clips it.
 const MOST_PER_LINE: usize = 400;
 const LAST_LINES: usize = 6;
 const BEFORE: usize = 3;

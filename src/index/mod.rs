@@ -5,6 +5,7 @@
 
 mod files;
 mod graph;
+pub mod members;
 mod occurrences;
 pub mod rank;
 pub mod receiver;

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::unknown::unknown_names;
-use super::{Origin, Step, calls, members};
+use super::{Origin, Step, calls};
 use crate::error::Problem;
-use crate::index::Symbol;
+use crate::index::{Symbol, members};
 use crate::project::RelPath;
 use crate::request::fill;
 use crate::scope::{Addition, FileId, Place, Released, Scope, WorkingCopy, Workspace};

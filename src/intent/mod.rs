@@ -7,7 +7,6 @@ mod agenda;
 mod calls;
 pub mod closing;
 mod doubts;
-mod members;
 mod menu;
 mod overview;
 pub mod questions;

@@ -101,7 +101,7 @@ fn step() -> io::Result<()> {
 }
 
 #[cfg(test)]
-use self::fault::step;
+use super::disk::fault::step;
 
 #[cfg(test)]
 pub mod fault {

@@ -6,8 +6,10 @@ mod record;
 mod result;
 mod tasks;
 
-use crate::cli::status::{self, Overview};
-use crate::cli::{App, Exit, ask, history, print};
+use crate::cli::commands::history;
+use crate::cli::commands::status::{self, Overview};
+use crate::cli::ui::{ask, print};
+use crate::cli::{App, Exit};
 use crate::error::{Kind, Result};
 use crate::project::user;
 

@@ -1,6 +1,8 @@
 //! The screen that lists, pulls and deletes models.
 
-use crate::cli::{App, ask, models};
+use crate::cli::App;
+use crate::cli::commands::models;
+use crate::cli::ui::ask;
 use crate::error::Result;
 use crate::model::{DEFAULT_MODEL, Installed, is_same_model};
 use crate::run::default_models;

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::cli::{App, ask, init, print};
+use crate::cli::App;
+use crate::cli::commands::init;
+use crate::cli::ui::{ask, print};
 use crate::error::{Error, Result};
 use crate::project::profile::Profile;
 use crate::project::{settings_file_in, user};

@@ -1,7 +1,9 @@
 //! The screens about past runs: history, undo and redo.
 
+use crate::cli::App;
 use crate::cli::arguments::ReversalFlags;
-use crate::cli::{App, ask, history, print, summary, undo};
+use crate::cli::commands::{history, undo};
+use crate::cli::ui::{ask, print, summary};
 use crate::error::Result;
 use crate::journal::Selection;
 use crate::journal::record::Record;

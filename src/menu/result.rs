@@ -1,7 +1,9 @@
 //! The screen after a run: keep its change, undo it, correct it, or try a larger model.
 
+use crate::cli::App;
 use crate::cli::arguments::ReversalFlags;
-use crate::cli::{App, ask, history, models, print, running, undo};
+use crate::cli::commands::{history, models, running, undo};
+use crate::cli::ui::{ask, print};
 use crate::error::Result;
 use crate::journal::Selection;
 use crate::journal::record::{Outcome, Record};

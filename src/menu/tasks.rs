@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use super::result;
+use crate::cli::App;
 use crate::cli::arguments::EditArguments;
-use crate::cli::{App, ask, edit, inspect, pick, print, propose, running};
+use crate::cli::commands::{edit, inspect, propose, running};
+use crate::cli::ui::{ask, pick, print};
 use crate::error::Result;
 use crate::run::{Options, TaskList};
 use crate::task::{self, Proposal, ProposedEntry, Task};

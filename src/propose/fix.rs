@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use super::traces::{MOST_TARGETS, Spot, Traces};
 use crate::error::{Findings, Result};
-use crate::index::Source;
-use crate::index::{Index, Site};
+use crate::index::{Index, Site, Source};
 use crate::project::{Project, RelPath};
 use crate::scope::Gate;
 use crate::syntax::{Language, Span};

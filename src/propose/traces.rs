@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use super::{namesakes, verdicts};
-use crate::index::Source;
-use crate::index::{Index, Site};
+use crate::index::{Index, Site, Source};
 use crate::locations::{self, Location, Role};
 use crate::project::{Project, RelPath};
 use crate::syntax::{DefinitionId, Span, lines};

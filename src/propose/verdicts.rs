@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use crate::console;
 use crate::index::{Holder, Index, Site};
 use crate::project::RelPath;
-use crate::words;
+use crate::{console, words};
 
 const MOST_VERDICTS: usize = 10;
 const MOST_FILES_WEIGHED: usize = 40;

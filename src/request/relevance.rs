@@ -19,7 +19,7 @@ pub fn shortened(copy: &WorkingCopy, place: &Place, survey: &Survey, room: usize
     // Documentation has the words of any task, and the fault is seldom there.
     let definition = place.definition_in(code).map(|id| &code.definitions[id]);
     let documentation =
-        definition.iter().flat_map(|it| it.docstring.clone().into_iter().chain([it.span.start..it.bare.start]));
+        definition.iter().flat_map(|it| it.docstring.clone().into_iter().chain(Some(it.span.start..it.bare.start)));
     let prose: HashSet<&str> = documentation
         .flat_map(|span| code.slice(&span).lines())
         .map(str::trim)

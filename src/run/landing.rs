@@ -6,9 +6,8 @@ use crate::error::{Error, Result};
 use crate::journal::record::Record;
 use crate::journal::{Committed, Journal, Landed, Pending};
 use crate::scope::{Admitted, WorkingCopy, Workspace};
-use crate::splice;
 use crate::task::Task;
-use crate::words;
+use crate::{splice, words};
 
 /// How often the user may save a file again while the run is being applied on top.
 const MOST_REBASES: usize = 3;

@@ -12,9 +12,10 @@ use crate::error::{Error, Result};
 use crate::intent::closing::{self, Inspection, LooseEnd, Severity};
 use crate::intent::{self, Action, Agenda, Offer, Origin, SoFar, Step, Turn};
 use crate::journal::record::StepOutcome;
+use crate::refactor;
 use crate::request::Extent;
 use crate::scope::{FileId, Place, Released, Workspace};
-use crate::splice::{self, Refusal};
+use crate::splice::Refusal;
 use crate::words;
 
 /// How often the model may add steps after those of one attempt are done.
@@ -278,13 +279,13 @@ impl<'a> Worker<'a> {
         };
         let id = step.place.definition_in(self.files[step.file].code());
         match (&step.action, id) {
-            (Action::Remove, _) => splice::remove(scope, &mut self.files, step.file, &step.place).map_err(failure)?,
+            (Action::Remove, _) => refactor::remove(scope, &mut self.files, step.file, &step.place).map_err(failure)?,
             (Action::Rename(Some(name)), Some(id)) => {
-                splice::rename(scope, &mut self.files, step.file, id, name.as_str()).map_err(failure)?
+                refactor::rename(scope, &mut self.files, step.file, id, name.as_str()).map_err(failure)?
             }
             (Action::Move(Some(to)), Some(id)) => {
                 let name = self.files[step.file].code().definitions[id].name().to_owned();
-                let moved = splice::relocate(scope, &mut self.files, step.file, id, *to).map_err(failure)?;
+                let moved = refactor::relocate(scope, &mut self.files, step.file, id, *to).map_err(failure)?;
                 if !moved.along.is_empty() {
                     let along = words::listing(&moved.along, 8);
                     self.asker.note(format!(
@@ -377,7 +378,7 @@ impl<'a> Worker<'a> {
         for file in self.files.ids().filter(|&file| self.files[file].is_changed()).collect::<Vec<_>>() {
             let inherited = self.files.as_in(&self.inherited, file).code().clone();
             for before in [self.files[file].original().clone(), inherited] {
-                let dropped = splice::drop_orphaned_imports(&before, &self.files[file]).ok();
+                let dropped = refactor::drop_orphaned_imports(&before, &self.files[file]).ok();
                 let Some((copy, names)) = dropped.filter(|(_, names)| !names.is_empty()) else { continue };
                 let names = words::listing(&names, 8);
                 self.asker.note(format!("{} no longer uses {names}, so that import is gone", copy.path()));

@@ -8,10 +8,11 @@ use super::second_opinion;
 use crate::error::{Error, Kind, Result};
 use crate::intent::{self, Action, Agenda, OpenEffect, Step, Weigher};
 use crate::model::{Habits, Prompt, Thinking};
+use crate::refactor;
 use crate::reply::{self, Reading};
 use crate::request::{self, Extent, Requests, Start, remark_on};
 use crate::scope::{Addition, Place, Released, WorkingCopy, Workspace};
-use crate::splice::{self, Effect, Refusal, Spliced};
+use crate::splice::{Effect, Refusal, Spliced};
 use crate::wire::Reply;
 use crate::words;
 
@@ -335,7 +336,7 @@ impl Writer<'_, '_> {
         let mut notes = Vec::new();
         for open in permitted {
             let renamed = open.rename().and_then(|(place, to)| Some((place.definition_in(files[file].code())?, to)));
-            match renamed.map(|(id, to)| splice::rename(&self.asker.prepared.scope, files, file, id, to)) {
+            match renamed.map(|(id, to)| refactor::rename(&self.asker.prepared.scope, files, file, id, to)) {
                 Some(Err(refusal)) if is_planned => return Err(refusal),
                 // It only looked like a rename, and counts as a removal and an addition.
                 Some(Err(_)) => continue,

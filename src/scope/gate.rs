@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use super::Withheld;
-use super::lookup::find_banned;
 use super::mask::is_secret;
-use super::pattern::{Glob, fixed_start, has_wildcard};
+use super::policy::lookup::find_banned;
+use super::policy::pattern::{Glob, fixed_start, has_wildcard};
 use super::policy::{Copies, Counted, PolicyLine, Restrictions};
 use crate::error::{Findings, Problem, Result};
 use crate::index::{Index, Source};

@@ -1,7 +1,7 @@
 //! What the settings files lock.
 
 use super::Gate;
-use super::lookup::find_covered;
+use super::policy::lookup::find_covered;
 use crate::index::{Source, covered};
 use crate::project::RelPath;
 use crate::project::form::Written;

@@ -7,7 +7,7 @@ use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 use super::Released;
-use super::pattern::Patterns;
+use super::policy::pattern::Patterns;
 use crate::project::{RelPath, is_raw_byte};
 use crate::syntax::{Span, contains, overlaps};
 use crate::yaml;

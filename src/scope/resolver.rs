@@ -2,7 +2,7 @@
 
 use super::gate::Expansion;
 use super::listed::{Listed, Purpose};
-use super::lookup::name_problem;
+use super::policy::lookup::name_problem;
 use super::{Expected, Released, Shown, View, Withheld};
 use crate::error::{FileLine, Findings, Problem};
 use crate::index::Source;

@@ -1,11 +1,12 @@
 //! How one block of a reply is applied, for each kind of place.
 
-use super::fragment::Fragment;
-use super::merge::Asked;
-use super::slot::likely_class;
+use super::code::fragment::Fragment;
+use super::code::merge::Asked;
+use super::code::slot::likely_class;
+use super::code::swap::pick_version;
+use super::code::{protect, statements};
 use super::splicer::Splicer;
-use super::swap::pick_version;
-use super::{Effect, Form, Part, Permits, Refusal, protect, replace, statements};
+use super::{Effect, Form, Part, Permits, Refusal, replace};
 use crate::scope::{Addition, Place, WorkingCopy};
 use crate::syntax::indent::{self, Piece, Steps};
 use crate::syntax::{Code, DefinitionId, DefinitionKind, Name, Span, contains, lines};

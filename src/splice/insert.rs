@@ -1,9 +1,10 @@
 //! Adds a definition to a file, or takes one out, with the blank lines that the file uses.
 
-use super::fragment::Fragment;
+use super::Refusal;
+use super::code::elision;
+use super::code::fragment::Fragment;
+use super::code::slot::{Hints, Slot, beside_its_group, slots};
 use super::replace::{new_fault, replace};
-use super::slot::{Hints, Slot, beside_its_group, slots};
-use super::{Refusal, elision};
 use crate::syntax::indent::{self, Piece};
 use crate::syntax::{Code, DefinitionId, Span, contains, lines};
 

@@ -1,6 +1,6 @@
 //! Puts the segments of a merged part in order, and parts them as the file does.
 
-use super::pairing::{Role, Segment};
+use super::code::pairing::{Role, Segment};
 use crate::syntax::indent::Piece;
 use crate::syntax::{Code, DefinitionKind, lines};
 

@@ -1,6 +1,7 @@
 //! Replaces text and parses the result.
 
-use super::{Refusal, elision};
+use super::Refusal;
+use super::code::elision;
 use crate::scope::WorkingCopy;
 use crate::syntax::indent::{self, Piece, Steps};
 use crate::syntax::{Code, Span, contains, lines};

@@ -1,6 +1,6 @@
 //! What one splice works from, and what it has to report.
 
-use super::fragment::Fragment;
+use super::code::fragment::Fragment;
 use super::{Effect, Permits};
 use crate::scope::WorkingCopy;
 use crate::syntax::{Code, DefinitionId};

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use super::rules::Rules;
-use super::stretches;
-use super::{Code, Definition, DefinitionId, DefinitionKind, Param, lines};
+use super::{Code, Definition, DefinitionId, DefinitionKind, Param, lines, stretches};
 use crate::words;
 
 /// Splits a qualified name at `.`, `::` and `:`, dropping generic arguments.

@@ -1,9 +1,8 @@
 //! From a text to a `Code`: by a grammar, by regions, or by both.
 
-use super::regions;
 use super::scan::scan;
 use super::twin::Twin;
-use super::{Code, Language, notebook, stretches};
+use super::{Code, Language, notebook, regions, stretches};
 use crate::error::Problem;
 use crate::project::RelPath;
 

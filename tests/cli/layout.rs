@@ -12,8 +12,8 @@ static PATH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[a-zA-Z_0-9]+(?:::[
 
 /// From the top down. The files directly in `src` lie below them all, except as `project` is needed for paths.
 const LAYERS: &[&str] = &[
-    "menu", "cli", "propose", "run", "intent", "request", "reply", "splice", "model", "journal", "console", "scope",
-    "index", "wire", "task", "syntax", "locations", "project",
+    "menu", "cli", "propose", "run", "intent", "request", "reply", "refactor", "splice", "model", "journal", "console",
+    "scope", "index", "wire", "task", "syntax", "locations", "project",
 ];
 
 type Module = Vec<String>;
@@ -93,7 +93,11 @@ fn dependencies_point_down() {
 fn no_files_import_each_other_in_a_circle() {
     let sources = sources();
     let mut left = imports(&sources);
-    assert!(left[&vec!["journal".to_owned(), "commit".to_owned()]].contains(&vec!["scope".into(), "admit".into()]));
+    assert!(left[&vec!["journal".to_owned(), "commit".to_owned()]].contains(&vec![
+        "scope".into(),
+        "grant".into(),
+        "admit".into()
+    ]));
     // A file that imports none of the others, or that none of them imports, is in no circle.
     while let Some(&free) = left.keys().find(|&&module| {
         !left[module].iter().any(|other| left.contains_key(other)) || !left.values().any(|all| all.contains(module))

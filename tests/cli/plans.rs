@@ -112,7 +112,8 @@ fn draft_writes_valid_linked_tasks_from_unbanned_names_and_runs_nothing() {
     let project = Project::new(&files, vec![Reply::pick(&["heat"]), Reply::pick(&["timer"])]);
     let tasks = project.run("draft --json 'Raise the heat, then cut the timer'").exits(0).json()["tasks"].clone();
     assert_eq!(tasks, serde_json::json!(["yaml/raise-the-heat.yaml", "yaml/cut-the-timer.yaml"]));
-    let second = "prompt: cut the timer\naccess:\n  write:\n    - oven.py:\n        func: [timer]\n";
+    let second =
+        "prompt: cut the timer\naccess:\n  write:\n    - oven.py:\n        func: [timer]\n        imports: true\n";
     assert_eq!(project.read("yaml/cut-the-timer.yaml"), format!("{second}needs: [raise-the-heat.yaml]\n"));
     project.run("validate yaml").exits(0);
     assert!(!project.server.all_text().contains("heat_code") && !project.server.all_text().contains("180"));

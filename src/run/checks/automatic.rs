@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::console;
 use crate::error::Problem;
 use crate::project::profile::{AutoCheck, Profile};
 use crate::project::{Project, RelPath};
 use crate::syntax::Language;
-use crate::words;
+use crate::{console, words};
 
 /// A folder, and the extension of files in it.
 type Group = (RelPath, String);

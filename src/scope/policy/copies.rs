@@ -9,10 +9,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use aho_corasick::AhoCorasick;
 
 use super::Restrictions;
+use super::pattern::Patterns;
 use crate::index::covered;
 use crate::limits;
 use crate::project::{BACKUPS, Project, RelPath};
-use crate::scope::pattern::Patterns;
 use crate::syntax::{Code, DefinitionId, Language};
 
 /// A line with fewer letters and digits could stand anywhere.

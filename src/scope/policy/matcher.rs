@@ -1,9 +1,9 @@
 //! The files that one entry under `ban` or `lock` matches, whatever name or link they are reached by.
 
+use super::pattern::{Patterns, literal};
 use crate::error::Problem;
 use crate::project::form::Written;
 use crate::project::{Project, RelPath, Standpoint, Walked};
-use crate::scope::pattern::{Patterns, literal};
 
 pub struct Matcher {
     pub written: String,

@@ -2,7 +2,9 @@
 
 mod copies;
 mod counted;
+pub mod lookup;
 mod matcher;
+pub mod pattern;
 mod restrictions;
 
 pub use self::copies::Copies;

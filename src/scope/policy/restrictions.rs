@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
+use super::lookup::{find_banned, find_covered, name_problem};
 use super::matcher::Matcher;
 use crate::error::{FileLine, Findings, Problem};
 use crate::project::form::Written;
 use crate::project::{Ban, Policy, Project, RelPath, Standpoint, Walked};
 use crate::scope::Expected;
-use crate::scope::lookup::{find_banned, find_covered, name_problem};
 use crate::syntax::{Code, Name};
 use crate::words;
 

@@ -1,0 +1,9 @@
+//! What may change: the writable files, their places, and the check of a change against its grant.
+
+pub mod admit;
+pub mod expected;
+pub mod granting;
+pub mod place;
+pub mod remainder;
+pub mod working_copy;
+pub mod workspace;

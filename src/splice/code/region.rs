@@ -1,0 +1,165 @@
+//! A reply for a stretch of several parts: a class, top-level code, the imports, or a file.
+//!
+//! Say a class has `open`, `shut` and `lock`, and the reply has the class with `open` and `lock`. Put in outright, it
+//! would remove `shut`. If that effect is permitted, the outright text is the result, with its order and its comments.
+//! If not, the reply is merged part by part, and `shut` stays where it was.
+
+use super::fragment::Fragment;
+use super::merge::Asked;
+use super::statements;
+use crate::scope::Right;
+use crate::splice::imports::adding;
+use crate::splice::splicer::Splicer;
+use crate::splice::{Effect, Part, Refusal, insert};
+use crate::syntax::{Code, DefinitionId, DefinitionKind, Import, Span, contains, lines};
+use crate::words::{self, likeness};
+
+const SAME_THING: f32 = 0.6;
+
+impl Splicer<'_> {
+    /// Whether the file's `old`, which `reply` lacks, is there as one of the `candidates`. That is reported as a rename.
+    pub fn finds_renamed(
+        &self,
+        old: DefinitionId,
+        reply: &Code,
+        candidates: impl Iterator<Item = DefinitionId>,
+    ) -> bool {
+        let (file, was) = (self.file(), &self.file().definitions[old]);
+        let is_free = |&new: &DefinitionId| {
+            let is = &reply.definitions[new];
+            [DefinitionKind::is_container, DefinitionKind::is_value, DefinitionKind::is_call]
+                .iter()
+                .all(|is_so| is_so(was.kind) == is_so(is.kind))
+                && !file.definitions.iter().any(|other| other.name() == is.name() && other.owner() == was.owner())
+        };
+        let core = |code: &Code, id: DefinitionId| {
+            code.text[code.definitions[id].core_start()..code.definitions[id].span.end].to_owned()
+        };
+        let sameness = |new: DefinitionId| {
+            likeness(&core(file, old).replace(was.name(), reply.definitions[new].name()), &core(reply, new))
+        };
+        let best = candidates.filter(is_free).map(|new| (sameness(new), new)).max_by(|a, b| a.0.total_cmp(&b.0));
+        let renamed = best.filter(|(sameness, _)| *sameness >= SAME_THING);
+        renamed
+            .inspect(|(_, new)| {
+                _ = self.permits(Effect::Renamed { id: old, to: reply.definitions[*new].name().to_owned() })
+            })
+            .is_some()
+    }
+
+    /// `outright` is the file with the reply in place of `asked.region`, or why that cannot be.
+    pub fn settle(
+        &mut self,
+        outright: Result<Code, Refusal>,
+        fragment: &Fragment,
+        asked: &Asked,
+    ) -> Result<Code, Refusal> {
+        let file = self.file();
+        let outright = match outright {
+            Ok(outright) => outright,
+            // `...` may stand for the parts that stay.
+            Err(refusal @ (Refusal::Elided { .. } | Refusal::Syntax { .. }))
+                if fragment.definitions().next().is_some() =>
+            {
+                return Some(self.merge(file.clone(), fragment, asked)?)
+                    .filter(|code| code.text != file.text)
+                    .ok_or(refusal);
+            }
+            Err(refusal) => return Err(refusal),
+        };
+        let (going, keeps_some) = self.left_out(&outright, &asked.region);
+        let lost_preamble = file.preamble_end > 0 && outright.preamble_end == 0;
+        if !(keeps_some || lost_preamble) {
+            return self.restore_all_decorations(outright);
+        }
+        let code = self.merge(file.clone(), fragment, asked)?;
+        going.iter().try_fold(code, |code, part| match part {
+            // The reply had no use for it, but a part that stays may have.
+            Part::Import(span) if self.is_needed_by(&code, span) => Ok(code),
+            _ => self.remove(code, part),
+        })
+    }
+
+    /// Whether `code` would lack a name without the file's `import`.
+    fn is_needed_by(&self, code: &Code, import: &Span) -> bool {
+        adding::name_at(self.file(), import).is_some_and(|name| {
+            let has_wildcard = code.imports.iter().any(|other| code.slice(&other.span).contains('*'));
+            let is_there_anyway = code.defines(name) || has_wildcard || code.rules().is_builtin(name) == Some(true);
+            code.free_uses_of(name).next().is_some() && !is_there_anyway
+        })
+    }
+
+    pub fn remove(&self, code: Code, part: &Part) -> Result<Code, Refusal> {
+        let file = self.file();
+        match part {
+            Part::Definition(id) => {
+                file.counterparts_in(&code)[*id].map_or(Ok(code.clone()), |now| insert::remove(&code, now))
+            }
+            Part::Import(span) => adding::remove(code, file, span),
+            Part::Statement(old) => match code.statements.iter().find(|span| code.slice(span) == file.slice(old)) {
+                Some(span) => insert::remove_lines(&code, span),
+                None => Ok(code),
+            },
+        }
+    }
+
+    /// The parts of `region` that `outright` lacks and that may go, and whether it lacks any that must stay.
+    fn left_out(&self, outright: &Code, region: &Span) -> (Vec<Part>, bool) {
+        let file = self.file();
+        let (now, origins) = (file.counterparts_in(outright), outright.counterparts_in(file));
+        let members: Vec<DefinitionId> =
+            file.ids().filter(|&id| contains(region, &file.definitions[id].span) && file.stands_alone(id)).collect();
+        let among_many = members.iter().filter(|&&id| now[id].is_none()).count() * 2 > members.len();
+        let is_lost = |&id: &DefinitionId| {
+            let definition = &file.definitions[id];
+            let is_still_assigned = || {
+                definition.kind.is_value()
+                    && definition.parent.is_none()
+                    && words::assigns(&outright.text, definition.name())
+            };
+            now[id].is_none()
+                && definition.parent.is_none_or(|parent| now[parent].is_some())
+                && self.copy.right(id) == Right::Writable
+                && !is_still_assigned()
+        };
+        let gone: Vec<DefinitionId> = members.iter().copied().filter(is_lost).collect();
+        for &old in &gone {
+            let is_sibling = |&new: &DefinitionId| {
+                outright.definitions[new].parent == file.definitions[old].parent.and_then(|parent| now[parent])
+            };
+            self.finds_renamed(old, outright, outright.ids().filter(|&new| origins[new].is_none()).filter(is_sibling));
+        }
+        let (needed, imports): (Vec<Span>, Vec<Span>) =
+            adding::lacking_in(outright, file, region).into_iter().partition(|span| self.is_needed_by(outright, span));
+        let is_superseded = |part: &Part| {
+            let old = match part {
+                Part::Definition(id) => lines::around(&file.text, file.definitions[*id].core_start()),
+                Part::Statement(span) | Part::Import(span) => file.slice(span),
+            };
+            let mut starts = file.rules().only_once.iter().filter(|start| old.starts_with(*start));
+            starts.any(|start| outright.text.lines().any(|line| line.starts_with(start)))
+        };
+        let mut statements = statements::lacking_in(outright, file, region);
+        let is_replaced = |span: &&Span| {
+            contains(region, span)
+                && !outright.text.contains(file.slice(span))
+                && is_superseded(&Part::Statement((*span).clone()))
+        };
+        statements.extend(file.statements.iter().filter(is_replaced).cloned());
+        let lost_most_statements =
+            statements.len() * 2 > file.statements.iter().filter(|span| contains(region, span)).count();
+        let is_repeated = |old: &&Import| {
+            outright.imports.iter().any(|new| outright.slice(&new.span) == file.slice(&old.span))
+                || old.bindings.iter().any(|binding| outright.imports_name(file.slice(&binding.name)))
+        };
+        let repeated = file.imports.iter().filter(is_repeated).count();
+        let lost_most_imports = !needed.is_empty() || (repeated * 2 < file.imports.len() && imports.len() > repeated);
+        let parts = (gone.into_iter().map(|id| (Part::Definition(id), among_many)))
+            .chain(statements.into_iter().map(|span| (Part::Statement(span), lost_most_statements && among_many)))
+            .chain(imports.into_iter().map(|span| (Part::Import(span), lost_most_imports)));
+        let (going, staying): (Vec<_>, Vec<_>) = parts.partition(|(part, among_many)| {
+            is_superseded(part) || self.permits(Effect::Removed { part: part.clone(), among_many: *among_many })
+        });
+        (going.into_iter().map(|(part, _)| part).collect(), !(staying.is_empty() && needed.is_empty()))
+    }
+}

@@ -1,0 +1,5 @@
+//! A file's imports and exports.
+
+pub mod adding;
+pub mod exports;
+pub mod import_line;
