@@ -141,10 +141,7 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     for site in locked.iter().filter_map(Spot::site) {
         ProposedEntry::add(&mut proposal.read, site.source.path.as_str(), Some(site.name()));
     }
-    // A task's own `read` takes the place of the project's.
-    for entry in if proposal.read.is_empty() { Vec::new() } else { project.settings.reading.entries() } {
-        ProposedEntry::add(&mut proposal.read, entry, None);
-    }
+    proposal.keep_reading_of(project);
     proposal.write.iter_mut().for_each(|entry| entry.imports = true);
     Ok(proposal)
 }

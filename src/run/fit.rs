@@ -60,11 +60,14 @@ impl Fit {
             chosen => chosen == Planning::Guided,
         };
         let budgets = Budgets::new(largest.saturating_sub(scope.listed_tokens()), model.habits.reading_speed, is_led);
-        let budgets = match planning.value {
+        let mut budgets = match planning.value {
             "guided" => budgets.without_code(budgets.names / 8),
             _ if sees_code => budgets,
-            _ => Budgets { declarations: 0, ..budgets.without_code(budgets.names) },
+            _ => budgets.without_code(budgets.names),
         };
+        if !sees_code {
+            budgets.declarations = 0;
+        }
         let (overview, steps) = Default::default();
         let mut fit = Self {
             planning,

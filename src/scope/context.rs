@@ -53,6 +53,7 @@ impl Scope<'_> {
         );
         let is_passed_over = |path: &&RelPath| {
             self.copies.iter().all(|it| it.path() != *path)
+                && context.withheld.iter().all(|it| it.definition.is_some() || it.path != path.as_str())
                 && context.sent.iter().all(|sent| sent.path != path.as_str())
         };
         let passed_over = self
@@ -64,11 +65,7 @@ impl Scope<'_> {
             .count();
         if passed_over > 0 {
             let why = "may be read, but nothing ties them to the task".to_owned();
-            context.withheld.push(Withheld {
-                path: format!("{} more", words::count(passed_over, "file")),
-                definition: None,
-                why,
-            });
+            context.withheld.push(Withheld { path: words::count(passed_over, "other file"), definition: None, why });
         }
         let mut seen = std::collections::BTreeSet::new();
         context.withheld.retain(|withheld| seen.insert((withheld.path.clone(), withheld.definition.clone())));

@@ -74,7 +74,7 @@ impl Scope<'_> {
         }
         let (first, labels) = (&unseen.first()?.1, words::listing(unseen.iter().map(|(label, _)| label), MOST_NAMED));
         Some(Problem::new(format!("the prompt names {labels}, which the model will not see")).cure(format!(
-            "Add `--read {first}`, list it under the task's `read`, or set `read: true` in inlane.yaml."
+            "Add `--read {first}`, or list it under `read`: the task's if it has one, or else that of inlane.yaml."
         )))
     }
 }

@@ -65,6 +65,15 @@ pub struct Proposal {
 }
 
 impl Proposal {
+    /// Adds the project's `read` to the task's own, which would otherwise take its place.
+    pub fn keep_reading_of(&mut self, project: &Project) {
+        if !self.read.is_empty() {
+            for entry in project.settings.reading.entries() {
+                ProposedEntry::add(&mut self.read, entry, None);
+            }
+        }
+    }
+
     pub fn to_yaml(&self) -> String {
         let mut yaml = format!("prompt: {}\naccess:\n", quote(&self.prompt));
         for (key, entries) in [("write", &self.write), ("read", &self.read), ("ban", &self.bans)] {

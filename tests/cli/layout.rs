@@ -66,7 +66,8 @@ fn imports(sources: &BTreeMap<Module, String>) -> BTreeMap<&Module, BTreeSet<Mod
             if !sources.contains_key(&module) {
                 module.pop();
                 let lines: String = passed_on.find_iter(sources.get(&module)?).map(|line| line.as_str()).collect();
-                module.extend(paths(&lines).into_iter().find(|path| path.last() == Some(name)).map(|p| p[1].clone()));
+                let origin = paths(&lines).into_iter().find(|path| path.last() == Some(name));
+                module.extend(origin.iter().flat_map(|path| path[1..path.len() - 1].to_vec()));
                 break;
             }
         }

@@ -22,6 +22,7 @@ mod repairs;
 mod scenarios;
 #[path = "../support/server.rs"]
 mod server;
+mod sight;
 mod steps;
 #[cfg(unix)]
 mod watch;

@@ -250,3 +250,13 @@ fn a_terminal_gets_colour_unless_no_color_is_set() {
         );
     }
 }
+
+#[test]
+fn a_sentence_gets_a_proposed_grant_that_can_be_struck() {
+    let project = oven();
+    project.write("stove.py", "def heat():\n    return 'MARK-STRUCK'\n");
+    let mut terminal = Terminal::menu(&project);
+    terminal.on("type to search", &format!("{DOWN}\r")).on("What should change?", "More heat in the oven\r");
+    terminal.sees("oven.py: heat").on("Space adds or strikes", &format!("{DOWN} \r")).keeps().leaves();
+    assert!(project.read("oven.py").contains("200") && !project.server.all_text().contains("MARK-STRUCK"));
+}

@@ -37,6 +37,8 @@ pub struct Reply {
     pub pick: Vec<String>,
     pub thinking: String,
     pub end: Ending,
+    /// What the server says that it read, in two seconds.
+    pub tokens_read: Option<usize>,
     /// What the user saves while the model writes: path, old text, new text.
     pub meanwhile: Option<(String, String, String)>,
 }
@@ -229,13 +231,14 @@ fn stream_reply(stream: &mut TcpStream, reply: &Reply, model: &Value, is_openai:
     let mut send = |line: Value| {
         stream.write_all(if is_openai { format!("data: {line}\n\n") } else { format!("{line}\n") }.as_bytes())
     };
+    let read = reply.tokens_read.unwrap_or(100);
     let chunk = |text: &str, thought: &str, reason: Option<&str>| {
         if is_openai {
             let delta = json!({"content": text, "reasoning_content": thought});
             return json!({"model": model, "choices": [{"delta": delta, "finish_reason": reason}]});
         }
         json!({"model": model, "message": {"content": text, "thinking": thought}, "done": reason.is_some(),
-            "done_reason": reason, "prompt_eval_count": 100, "eval_count": 20})
+            "done_reason": reason, "prompt_eval_count": read, "prompt_eval_duration": 2_000_000_000u64, "eval_count": 20})
     };
     let text = match &reply.code {
         Some(code) => format!("````\n{}\n````", code.trim_end()),

@@ -82,6 +82,7 @@ fn agree_on_grant(app: &App, proposal: &Proposal) -> Result<Vec<ProposedEntry>> 
 
 pub fn edit(app: &App, arguments: EditArguments, stops_on_keys: bool) -> Result<Exit> {
     let mut proposal = proposal(&app.project, &arguments)?;
+    proposal.keep_reading_of(&app.project);
     if proposal.write.is_empty() {
         proposal.write = agree_on_grant(app, &proposal)?;
     }
