@@ -70,8 +70,6 @@ class Change:
         self.path, self.old, self.new = path, old, new
         self.changed = old.outermost([n for n in old.spans if n in new.spans and old.own_text(n) != new.own_text(n)])
         self.added, self.removed = self.only_in(new, old), self.only_in(old, new)
-        self.imports = [line for line in IMPORT.findall(new.text) if line not in old.text]
-        self.touches_imports = IMPORT.findall(old.text) != IMPORT.findall(new.text)
         self.touches_top_level = old.own_text(None) != new.own_text(None)
         opcodes = difflib.SequenceMatcher(None, old.lines, new.lines, False).get_opcodes()
         self.hunks = [(a, b, c, d) for tag, a, b, c, d in opcodes if tag != "equal"]
@@ -99,24 +97,3 @@ class Change:
         gone = [old for old in self.old.spans if old not in self.new.spans]
         is_mutual = best is not None and all(likeness(old, best) <= likeness(name, best) for old in gone)
         return best if best and is_mutual and likeness(name, best) > 0.6 else None
-
-    def rewrite_imports(self, shown: str) -> str:
-        """The imports as the commit left them, also where an earlier step has already added to those shown."""
-        if squeezed(shown) in squeezed(self.old.text):
-            return self.rewrite_lines(shown)
-        found = list(IMPORT.finditer(self.new.text))
-        return self.new.text[found[0].start() : found[-1].end()] if found else ""
-
-    def rewrite_lines(self, shown: str) -> str:
-        """The commit applied to a stretch of lines. Lines put in at its edges count if they are in no definition."""
-        wanted, have = [line.strip() for line in shown.split("\n")], [line.strip() for line in self.old.lines]
-        start = next((row for row in range(len(have)) if have[row : row + len(wanted)] == wanted), None)
-        if start is None:
-            return shown
-        end = start + len(wanted)
-        lines = self.old.lines[start:end]
-        for a, b, c, d in reversed(self.hunks):
-            opens_definition = any(c <= self.new.spans[name][0] < d for name in self.added)
-            if start <= a and b <= end and not (a == b and a in (start, end) and opens_definition):
-                lines[a - start : b - start] = self.new.lines[c:d]
-        return textwrap.dedent("\n".join(lines))

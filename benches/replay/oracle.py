@@ -1,214 +1,114 @@
 """A stand-in for a model that is never wrong: it knows how a real commit ended.
 
-It is held to what a model could do. It changes only code that the request shows. It picks only from the schema's
-choices, and only a part whose name the request shows. It keeps no memory between requests.
+It is held to what a model could do. It changes only code that the conversation has shown it, and looks up the rest
+first. It judges whether old lines are there only once by what it has seen, and quotes more when it is told otherwise.
 """
 
 import json
 import re
-import textwrap
-import urllib.request
-from typing import Any
+from collections import Counter
 
-import hunks
-from commit import IMPORT, Change, Side, gist, own_name, squeezed
+from commit import COMMENT, IMPORT, Change, gist, own_name, squeezed
+from draft import Draft
+from server import Request
 
-FENCED = re.compile(r"^(`{3,})[^\n]*\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
-Request = dict[str, Any]
-
-
-def text_of(request: Request) -> str:
-    return str(next(message["content"] for message in request["messages"] if message["role"] == "user"))
+HEADED_BLOCK = re.compile(r"^(.*)\n(`{3,})[^\n]*\n((?s:.*?))\n\2$", re.MULTILINE)
+SENT_BACK = "Nothing of your reply was written"
+# In lines: what is looked up around a change, and the longest definition that is asked for by its name.
+MARGIN = 5
+LONGEST_BY_NAME = 150
 
 
-def choices_of(request: Request) -> tuple[list[str], int]:
-    """The choices, and how many may be picked."""
+def choices_of(request: Request) -> list[str]:
     answer = request["format"]["properties"]["answer"]
-    return answer.get("items", answer)["enum"], answer.get("maxItems", 1)
+    return list(answer.get("items", answer)["enum"])
+
+
+def rows_shown(change: Change, messages: list[str]) -> set[int]:
+    """The rows of the old file that stand in a block under its path. An excerpt counts where its place is plain."""
+    have, seen = [line.strip() for line in change.old.lines], set[int]()
+    for heading, _, code in (found for message in messages for found in HEADED_BLOCK.findall(message)):
+        where = re.search(rf"(?:^|^This is |^`?(.*?)`? in ){re.escape(change.path)}:(?:(\d+)-(\d+))?$", heading)
+        if where is None:
+            continue
+        first, last = (int(where[2]) - 1, int(where[3])) if where[2] else change.old.spans.get(where[1], (0, len(have)))
+        lines = "\n".join(line.strip() for line in code.split("\n"))
+        for pieces in ([lines], re.split(r"^\.\.\.$", lines, flags=re.MULTILINE)):
+            for wanted in (piece.strip("\n").split("\n") for piece in pieces):
+                starts = [row for row in range(first, last) if have[row : row + len(wanted)] == wanted]
+                seen.update(range(starts[0], starts[0] + len(wanted)) if len(starts) == 1 else ())
+    return seen
 
 
 class Oracle:
+    """For one run."""
+
     def __init__(self, changes: list[Change]) -> None:
         self.changes = changes
+        self.asked: set[str] = set()
+        # The first lines of hunks that inlane found more than once.
+        self.doubted: Counter[str] = Counter()
+        self.only_lines = False
+        self.has_written = False
+        self.sent_back = 0
 
     def answer(self, request: Request) -> str:
-        text = text_of(request)
-        if "format" not in request:
-            return f"````\n{self.write(text)}\n````\n"
-        choices, most = choices_of(request)
-        picks = [choice for choice in self.choose(text, choices) if choice in choices][:most] or choices[:1]
-        return json.dumps({"answer": picks if "items" in request["format"]["properties"]["answer"] else picks[0]})
+        if "format" in request:
+            return json.dumps({"answer": self.choose(choices_of(request))})
+        messages = [message["content"] for message in request["messages"] if message["role"] == "user"]
+        if SENT_BACK in messages[-1]:
+            ambiguous = re.findall(r"^`(.*?)…?` is there more than once", messages[-1])
+            self.doubted.update(ambiguous)
+            self.only_lines |= not ambiguous
+            self.has_written, self.sent_back = False, self.sent_back + 1
+        return "done" if self.has_written else self.write(messages)
 
-    def write(self, text: str) -> str:
-        order = text.strip().split("\n")[-1]
-        about = text if order.startswith("Write the updated") else order
-        # The task itself may name another file, so only what precedes it counts.
-        change = max(self.changes, key=lambda change: (about.rpartition("Task: ")[0] or about).rfind(change.path))
-        seen, blocks = squeezed(text), [code for _, code in FENCED.findall(text.rpartition("<<<<<<< OLD")[0] or text)]
-        wants_changes = order.endswith("Give only the changes.")
-        if re.match(r"Write the new (version of|file) (?!this part)", order):
-            return self.as_changes(blocks[-1], change.new.text, []) if wants_changes else change.new.text
-        unwritten = [name for name in change.added if not self.is_written(change, name, seen)]
-        names: list[str] = []
-        parts: list[str] = []
-        if order.startswith("Write all the imports"):
-            return change.rewrite_imports(blocks[-1])
-        if updated := re.match(r"Write the updated `(.*)`", order):
-            name = updated[1] if updated[1] in change.new.spans else self.old_name(change, blocks[-1], updated[1])
-            names = [successor] if name and (successor := change.successor(name)) else []
-            parts = [] if name else blocks[-1:]
-        elif "this part of" in order:
-            parts = [change.rewrite_lines(blocks[-1])]
-        elif "import lines" not in order:
-            owner = re.search(r"members to add to (\S+) in", order)
-            names = [name for name in unwritten if owner is None or self.owner(change, name) == owner[1]]
-        pieces = self.with_what_it_needs(change, names, parts, unwritten)
-        if not wants_changes:
-            return "\n\n".join(pieces)
-        own = "".join([*map(change.new.source, names), *parts])
-        return self.as_changes(blocks[-1], own, [piece for piece in pieces if piece != own])
+    def write(self, messages: list[str]) -> str:
+        drafts = [Draft(it, rows_shown(it, messages), self.doubted, self.only_lines) for it in self.changes]
+        look_ups = [self.look_up(draft.change, rows, messages) for draft in drafts for rows in draft.unseen()]
+        if look_ups:
+            fresh = [command for command in dict.fromkeys(look_ups) if command not in self.asked]
+            self.asked.update(fresh)
+            return "\n".join(fresh) or f"cannot: `{look_ups[0]}` did not give me that code"
+        self.has_written = True
+        blocks = [block for draft in drafts for block in draft.blocks()]
+        return "\n\n".join([*blocks, *(command for draft in drafts for command in draft.commands()), "done"])
 
-    @staticmethod
-    def as_changes(shown: str, wanted: str, additions: list[str]) -> str:
-        margin = shown[: len(shown) - len(shown.lstrip(" \t"))]
-        wanted = wanted if wanted.startswith(margin) else textwrap.indent(wanted, margin)
-        changes = hunks.between(shown, wanted.replace("\r\n", "\n").strip("\n"))
-        return "\n".join([*(hunks.block([], [addition]) for addition in additions), *changes])
-
-    @staticmethod
-    def old_name(change: Change, shown: str, name: str) -> str | None:
-        """An overload's name changes with its neighbours, so its text tells which one is meant."""
-        by_text = (old for old in change.old.spans if squeezed(change.old.source(old)) == squeezed(shown))
-        return next(by_text, name if name in change.old.spans else None)
-
-    @staticmethod
-    def is_written(change: Change, name: str, seen: str) -> bool:
-        is_successor = any(change.successor(old) == name for old in change.removed)
-        return is_successor or squeezed(change.new.source(name)) in seen and change.new.kinds[name] != "variable"
-
-    @staticmethod
-    def owner(change: Change, name: str) -> str | None:
-        outer = [other for other in change.new.spans if change.new.inside(name, other) and other in change.old.spans]
-        return outer[-1] if outer else None
-
-    def with_what_it_needs(self, change: Change, names: list[str], parts: list[str], unwritten: list[str]) -> list[str]:
-        """The definitions, the new ones that they use, and the new imports that any of them use."""
-        in_reach = {None, *(self.owner(change, name) for name in names)}
-        unwritten = [name for name in unwritten if self.owner(change, name) in in_reach]
-        for _ in unwritten:
-            text = "\n".join([*map(change.new.source, names), *parts])
-            fresh = [name for name in unwritten if name not in names and change.new.source(name).strip() not in text]
-            names = names + [name for name in fresh if re.search(rf"(?<![.\w]){own_name(name)}\b", text)]
-        body = [*map(change.new.source, sorted(change.new.outermost(names), key=change.new.spans.__getitem__)), *parts]
-        old_words, used = gist(change.old.text)[0], set(re.findall(r"\w+", "".join(body)))
-        imports = [line for line in change.imports if not body or (gist(line)[0] - old_words) & used]
-        return list(filter(None, ["\n".join(imports), *body]))
-
-    def choose(self, text: str, choices: list[str]) -> list[str]:
-        question = text.strip().split("\n")[-1]
-        if "What does it ask for" in question:
-            return [choice for choice in choices[1:] if self.is_asked_for(choice)]
-        if renamed := re.match(r"What is the new name for `(.*?)`", question):
-            names = [own_name(c.successor(renamed[1]) or "") for c in self.changes if renamed[1] in c.old.spans]
-            return [name for name in names if name in choices] or choices[-1:]
-        if moved := re.match(r"To which file does `(.*?)` move", question):
-            return [change.path for change in self.changes if moved[1] in change.added]
-        if question.startswith(("After the changes", "Which other parts")):
-            # Its plan named all that it knew of, and it has no memory of what became of that.
-            return ["nothing"]
-        return [label for change in self.changes for label in self.plan(change, text, choices)]
-
-    def plan(self, change: Change, text: str, choices: list[str]) -> list[str]:
-        def label(name: str, verb: str = "") -> list[str]:
-            is_shown = re.search(rf"(?<!\w){re.escape(own_name(name))}(?!\w)", text)
-            spellings = [f"{verb}{name} in {change.path}", f"{verb}{name}"]
-            return [spelling for spelling in spellings if spelling in choices and is_shown][:1]
-
-        def edit(name: str) -> list[str]:
-            """A part that has no choice of its own is reached through one around it."""
-            outer = [other for other in change.old.spans if change.old.inside(name, other)]
-            return next(filter(None, map(label, [name, *reversed(outer)])), [f"all of {change.path}"])
-
-        new = label("a new definition")
-        imports = [choice for choice in (f"the imports of {change.path}", "the imports") if choice in choices][:1]
-        picks = [pick for name in change.changed for pick in edit(name)]
-        for name in change.removed:
-            successor, moved = change.successor(name), any(name in c.added for c in self.changes if c is not change)
-            if successor and own_name(successor) == own_name(name):
-                picks += edit(name)
-            elif successor:
-                picks += label(name, "rename ") + edit(name)
-            else:
-                picks += label(name, "move " if moved else "remove ") or [f"all of {change.path}"]
-        for name in change.added:
-            is_moved = any(name in other.removed for other in self.changes if other is not change)
-            if not is_moved and not any(change.successor(old) == name for old in change.removed):
-                owner = self.owner(change, name)
-                picks += (label(owner, "a new member of ") if owner else []) or new or [f"all of {change.path}"]
-        picks += imports if change.touches_imports else []
-        return list(dict.fromkeys(picks + self.top_level(change, choices)))
-
-    @staticmethod
-    def top_level(change: Change, choices: list[str]) -> list[str]:
-        """The stretches of top-level code that start last before each changed line that is in no definition."""
-        if not change.touches_top_level:
-            return []
+    def look_up(self, change: Change, rows: range, messages: list[str]) -> str:
+        """By the name of the definition around the rows, if a message has that name. Failing that, by lines."""
         old = change.old
-        starts: dict[int, str] = {}
-        for choice in (choice for choice in choices if choice.startswith("top-level code: ")):
-            words = squeezed(choice.removeprefix("top-level code: ").removesuffix(f" in {change.path}")).rstrip("…")
-            rows = (row for row, line in enumerate(old.lines) if line.strip() and words.startswith(squeezed(line)[:20]))
-            starts |= {row: choice for row in rows if squeezed("".join(old.lines[row : row + 20])).startswith(words)}
+        around = [(b - a, name) for name, (a, b) in old.spans.items() if a <= rows.start and rows.stop <= b]
+        length, name = min(around, default=(0, ""))
+        is_known = any(re.search(rf"\b{re.escape(own_name(name))}\b", message) for message in messages)
+        if name and is_known and length <= LONGEST_BY_NAME and f"show {name}" not in self.asked:
+            return f"show {name}"
+        return f"show {change.path}:{max(rows.start + 1 - MARGIN, 1)}-{min(rows.stop + MARGIN, len(old.lines))}"
 
-        def is_loose(side: Side, start: int, end: int) -> bool:
-            rows = [row for row in range(start, end) if not any(a <= row < b for a, b in side.spans.values())]
-            return bool(gist("\n".join(side.lines[row] for row in rows))[1])
-
-        loose = [a for a, b, c, d in change.hunks if is_loose(old, a, b) or is_loose(change.new, c, d)]
-        before = [max((start for start in starts if start <= row), default=None) for row in loose]
-        return [f"all of {change.path}" if start is None else starts[start] for start in before]
-
-    def is_asked_for(self, action: str) -> bool:
-        """Whether the commit did what a confirming question lists."""
-        return any(self.did(change, action) for change in self.changes)
-
-    @staticmethod
-    def did(change: Change, action: str) -> bool:
-        old, new = change.old, change.new
-        action = action.replace(f" in {change.path}", "")
-        if found := re.fullmatch(r"rename (.*) to (\w+)", action):
-            return found[1] in old.spans and own_name(change.successor(found[1]) or "") == found[2]
-        if found := re.fullmatch(r"remove the import of (.*)|remove ((?:import|from|use|var|const) .*)", action):
-            return not set(re.findall(r"\w+", found[1] or found[2])) <= gist(new.text)[0] | {"import"}
-        if found := re.fullmatch(r"remove the documentation of (.*)", action):
-            return found[1] in change.changed
-        if found := re.fullmatch(r"take the line `(.*)` out of .*|remove the code (.*?)…?|remove (.*) from .*", action):
-            line = squeezed(found[1] or found[2] or found[3])
-            return squeezed(new.text).count(line) < squeezed(IMPORT.sub("", old.text)).count(line)
-        if found := re.fullmatch(r"(?:remove|move) (.*?)(?: to \S+)?", action):
-            return found[1] in old.spans and found[1] not in new.spans
-        return action.startswith(("change the signature", "edit ", "rewrite "))
+    def choose(self, choices: list[str]) -> str | list[str]:
+        if choices == ["nothing", "more"]:
+            return "nothing" if self.has_written else "more"
+        return [effect for effect in choices[1:] if any(did(change, effect) for change in self.changes)] or ["none"]
 
 
-class ChoosingModel(Oracle):
-    """A real model answers every question that has a schema. The oracle only writes the code."""
-
-    def __init__(self, changes: list[Change], model: str, ollama: str) -> None:
-        super().__init__(changes)
-        self.model, self.ollama = model, ollama
-
-    def answer(self, request: Request) -> str:
-        if "format" not in request:
-            return super().answer(request)
-        options = {"seed": 1} | request["options"] | {"num_ctx": 8192}
-        body = json.dumps(request | {"model": self.model, "options": options}).encode()
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        said = ""
-        with direct.open(f"{self.ollama}/api/chat", body) as answer:
-            for line in answer:
-                said += json.loads(line)["message"]["content"]
-                # inlane stops reading at the first repeat too.
-                picks = re.findall(r'"(?:[^"\\]|\\.)*"', said)
-                if len(set(picks)) < len(picks):
-                    break
-        return said
+def did(change: Change, effect: str) -> bool:
+    """Whether the commit did what a question lists."""
+    old, new = change.old, change.new
+    effect = effect.removesuffix(f" in {change.path}")
+    if effect.startswith("remove the second of the lines"):
+        return False
+    if effect.startswith(("change how ", "put a comment ", "replace this text ", "remove or escape ", "remove most ")):
+        # These ask whether the reply is meant as it is written.
+        return True
+    if found := re.fullmatch(r"rename (.*) to (\w+)", effect):
+        return found[1] in old.spans and own_name(change.successor(found[1]) or "") == found[2]
+    if found := re.fullmatch(r"remove the import of (.*)", effect):
+        words = set(re.findall(r"\w+", found[1])) - {"import"}
+        return bool(words & (gist(old.text)[0] - gist(new.text)[0]))
+    if found := re.fullmatch(r"remove the documentation of (.*)", effect):
+        source = new.source(found[1]) if found[1] in change.changed else None
+        return source is not None and not COMMENT.match(source) and '"""' not in source
+    if found := re.fullmatch(r"remove the code (.*?)…?|remove (.*) from .*", effect):
+        code = squeezed(found[1] or found[2])
+        return squeezed(new.text).count(code) < squeezed(IMPORT.sub("", old.text)).count(code)
+    name = effect.removeprefix("remove ")
+    return name in old.spans and name not in new.spans

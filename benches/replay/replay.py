@@ -19,15 +19,17 @@ from pathlib import Path
 from typing import Any
 
 from commit import Change, Side, gist
-from oracle import ChoosingModel, Oracle
+from oracle import Oracle
 from server import MODEL, Exchange, serving
 
 
 @dataclass
 class Result:
     outcome: str
+    files: int
     places: int
     requests: int
+    sent_back: int
     read: int
     written: int
     floor: int
@@ -49,9 +51,9 @@ def run(arguments: argparse.Namespace, prompt: str, changes: list[Change], url: 
 
 def replay(arguments: argparse.Namespace, case: dict[str, Any]) -> Result:
     changes = [Change(path, Side(**sides["before"]), Side(**sides["after"])) for path, sides in case["files"].items()]
-    oracle = ChoosingModel(changes, arguments.chooser, arguments.ollama) if arguments.chooser else Oracle(changes)
+    oracle = Oracle(changes)
     exchanges: list[Exchange] = []
-    with serving(oracle, exchanges) as url:
+    with serving(oracle.answer, exchanges) as url:
         exit_code, printed, ended = run(arguments, case["prompt"], changes, url)
     is_complete = all(gist(text) == gist(change.new.text) for text, change in zip(ended, changes, strict=True))
     if arguments.verbose:
@@ -60,8 +62,10 @@ def replay(arguments: argparse.Namespace, case: dict[str, Any]) -> Result:
     cached = sum(len(os.path.commonprefix(pair)) for pair in pairwise(prompts))
     return Result(
         outcome="complete" if is_complete and not exit_code else "failed" if exit_code else "half-done",
+        files=len(changes),
         places=sum(change.places() for change in changes),
         requests=len(exchanges),
+        sent_back=oracle.sent_back,
         read=(sum(map(len, prompts)) - cached) // 4,
         written=sum(len(written) for _, written in exchanges) // 4,
         floor=sum(change.changed_characters() for change in changes) // 4,
@@ -76,8 +80,6 @@ def main() -> int:
     parser.add_argument("--only", default="", help="only the cases whose names hold this")
     parser.add_argument("--verbose", action="store_true", help="print every request and reply")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth case")
-    parser.add_argument("--chooser", metavar="MODEL", help="a real model answers the questions; the oracle only writes")
-    parser.add_argument("--ollama", default="http://127.0.0.1:11434")
     arguments = parser.parse_args()
     with lzma.open(arguments.set, "rt") as lines:
         cases = [case for case in map(json.loads, list(lines)[:: arguments.every]) if arguments.only in case["name"]]
@@ -90,6 +92,8 @@ def main() -> int:
     print(
         f"{count['complete']}/{len(results)} complete, {count['half-done']} half-done, {count['failed']} failed; "
         f"{several['complete']}/{several.total()} of those with several places; "
+        f"{sum(result.requests for result in results)} requests, "
+        f"{sum(result.sent_back for result in results)} replies sent back; "
         f"{sum(result.read for result in results)} tokens read, {sum(result.written for result in results)} written, "
         f"{sum(result.floor for result in results)} in the changed lines"
     )

@@ -13,24 +13,25 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from commit import gist
-from oracle import Oracle, Request, choices_of
-from server import MODEL, serving
+from draft import block
+from oracle import SENT_BACK, choices_of
+from server import MODEL, Request, serving
 
 LARGEST_FILE = 100_000
 
 
-class Retyper(Oracle):
-    def __init__(self, text: str) -> None:
-        super().__init__([])
-        self.text = text
+class Retyper:
+    """It gives the whole file, also when that is sent back, and means all that follows from it."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.reply = f"{block(path, text)}\n\ndone"
 
     def answer(self, request: Request) -> str:
-        if "format" not in request:
-            return f"{'`' * 10}\n{self.text}\n{'`' * 10}\n"
-        choices, _ = choices_of(request)
-        whole = [choice for choice in choices if choice.startswith("all of ")]
-        picks = choices[1:] if choices[0] == "none" else choices[:1] if choices[0] == "nothing" else whole
-        return json.dumps({"answer": picks or choices[-1:]})
+        if "format" in request:
+            choices = choices_of(request)
+            return json.dumps({"answer": "nothing" if choices[0] == "nothing" else choices[1:]})
+        has_written = any(message["content"] == self.reply for message in request["messages"])
+        return "done" if has_written and SENT_BACK not in request["messages"][-1]["content"] else self.reply
 
 
 def git(repository: Path, *arguments: str) -> bytes:
@@ -47,7 +48,8 @@ def modified(repository: Path) -> Iterator[tuple[str, str]]:
 
 def retype(program: str, name: str, old: bytes, new: bytes) -> tuple[str, str]:
     """The outcome, and what inlane printed."""
-    with tempfile.TemporaryDirectory() as folder, serving(Retyper(new.decode().removesuffix("\n")), []) as url:
+    retyper = Retyper(name, new.decode().removesuffix("\n"))
+    with tempfile.TemporaryDirectory() as folder, serving(retyper.answer, []) as url:
         file = Path(folder, "project", name)
         file.parent.mkdir()
         file.write_bytes(old)

@@ -1,21 +1,21 @@
-"""As much of Ollama's protocol as a run needs, with an oracle behind it."""
+"""As much of Ollama's protocol as a run needs, with a stand-in for a model behind it."""
 
 import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
-from oracle import Oracle
+from typing import Any
 
 MODEL = "oracle"
 WINDOW = 131_072
+Request = dict[str, Any]
 # What was read, and what was written in reply.
 Exchange = tuple[str, str]
 
 
 @contextmanager
-def serving(oracle: Oracle, exchanges: list[Exchange]) -> Iterator[str]:
+def serving(answer: Callable[[Request], str], exchanges: list[Exchange]) -> Iterator[str]:
     """Gives the address, on the loopback interface."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -34,7 +34,7 @@ def serving(oracle: Oracle, exchanges: list[Exchange]) -> Iterator[str]:
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             reply = ""
             if request.get("messages"):
-                reply = oracle.answer(request)
+                reply = answer(request)
                 exchanges.append(("".join(f"<{m['role']}>\n{m['content']}\n" for m in request["messages"]), reply))
             facts = {"general.architecture": MODEL, f"{MODEL}.context_length": WINDOW}
             self.send({"model": MODEL, "model_info": facts, "message": {"content": reply}, "done": True})
