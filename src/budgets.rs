@@ -19,9 +19,12 @@ pub struct Budgets {
     pub matching_lines: usize,
     /// The paths of granted files that have not been opened.
     pub other_files: usize,
-    /// What the steps that a task states need of other code, and what one step that the model has picked needs.
+    /// The definitions that the task names. The model may write as much again.
+    pub places: usize,
+    /// What those need of other code.
     pub declarations: usize,
-    pub declarations_of_a_step: usize,
+    /// The answer to one `show` or `search`.
+    pub look_up: usize,
     /// Definitions of the same file that the task names.
     pub related: usize,
     pub suspects: usize,
@@ -34,23 +37,36 @@ impl Budgets {
         let in_a_short_wait = tokens_per_second.unwrap_or(ASSUMED_TOKENS_PER_SECOND).saturating_mul(PATIENCE_SECONDS);
         let all = if is_small { LEAST } else { in_a_short_wait.clamp(LEAST, MOST) }.min(room / 3);
         let percent = |share: usize| all * share / 100;
-        Self {
+        let budgets = Self {
             whole_files: percent(50),
             names: percent(8).max(percent(30).min(LEAST / 3)),
-            bodies: percent(if is_small { 25 } else { 85 }),
+            bodies: percent(85),
             matching_lines: percent(5),
             other_files: percent(3),
+            places: room * 2 / 5,
             declarations: percent(55),
-            declarations_of_a_step: if is_small { 0 } else { percent(25) },
+            look_up: percent(35).max(LEAST.min(room / 5)),
             related: percent(13),
             suspects: percent(33),
             earlier_edits: percent(40),
+        };
+        if is_small {
+            Self { names: budgets.names / 8, declarations: budgets.declarations, ..budgets.without_code() }
+        } else {
+            budgets
         }
     }
 
     /// For planning from names alone.
-    pub fn without_code(self, names: usize) -> Self {
-        Self { whole_files: 0, names, bodies: 0, matching_lines: 0, ..self }
+    pub fn without_code(self) -> Self {
+        Self { whole_files: 0, bodies: 0, matching_lines: 0, declarations: 0, ..self }
+    }
+
+    /// With half as much code, for when the server finds a request longer than it was estimated.
+    pub fn halved(self) -> Self {
+        let [whole_files, bodies, places, look_up, suspects] =
+            [self.whole_files, self.bodies, self.places, self.look_up, self.suspects].map(|tokens| tokens / 2);
+        Self { whole_files, bodies, places, look_up, suspects, ..self }
     }
 }
 

@@ -6,6 +6,7 @@ mod budgets;
 mod cancel;
 mod cli;
 mod console;
+mod dialect;
 mod error;
 #[cfg(test)]
 mod fuzzing;
@@ -20,7 +21,6 @@ mod project;
 mod propose;
 mod refactor;
 mod reply;
-mod request;
 mod run;
 mod scope;
 mod splice;

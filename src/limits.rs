@@ -12,3 +12,6 @@ pub const REPLY_BYTES: usize = MIB;
 pub const CAPTURE_BYTES: usize = MIB;
 pub const ATTEMPTS: u32 = 20;
 pub const ATTEMPTS_IN_A_BUDGET: u32 = 1000;
+/// For one model in one run, between two checks.
+pub const LOOK_UPS: usize = 30;
+pub const REPLIES: usize = 40;

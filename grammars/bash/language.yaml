@@ -5,6 +5,7 @@ interpreters: [sh, bash]
 indent: "  "
 comment: "# {}"
 strings: [string, raw_string, ansi_c_string, heredoc_redirect]
+unindented: [heredoc_end]
 assignments: [variable_assignment]
 wrappers: [declaration_command, redirected_statement]
 imports:

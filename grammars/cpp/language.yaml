@@ -10,6 +10,13 @@ implicit_receiver: true
 has_overloads: true
 section_labels: [public, protected, private]
 checker: c++ -fsyntax-only -w {}
+# Macros that export a class or a function, and those that annotate a member.
+blanks:
+  - {matching: '\b(?:class|struct)[ \t]+([A-Z][A-Z0-9_]+[ \t]+)[A-Za-z_]\w*[a-z]\w*\s*(?:final\b|:[^:]|\{)', always: true}
+  - matching: '^[ \t]*((?:[A-Z0-9]+_)*(?:API|EXPORT|PUBLIC|INLINE|CONSTEXPR\d*)[ \t]+)[\w:<>,*& ]*[\w>][ \t*&]+[\w:]+\('
+    fill: inline
+    always: true
+  - {matching: '(?:\)|\bconst|\boverride|\w[ *&]+[a-z]\w*)\s+([A-Z]+_[A-Z_]+\([^()\n]*\))\s*[;{=]'}
 definitions:
   - {node: class_specifier, kind: class, if: body}
   - {node: namespace_definition, kind: namespace}

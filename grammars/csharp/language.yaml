@@ -39,3 +39,13 @@ definitions:
   - {node: event_declaration, kind: property, body: accessors}
   - {node: field_declaration, kind: field, name: variable_declaration/variable_declarator/name}
   - {node: event_field_declaration, kind: field, name: variable_declaration/variable_declarator/name}
+package: '(?m)^\s*namespace\s+([\w.]+)'
+packages_nest: true
+# The methods of every object, and the commonest types of a new project's namespaces. Others only earn a warning.
+builtins: >-
+  Action Activator ArgumentException ArgumentNullException ArgumentOutOfRangeException Array BitConverter
+  CancellationToken Console Convert DateOnly DateTime DateTimeOffset Dictionary Directory Enum Enumerable Environment
+  Equals EventArgs EventHandler Exception File FormatException Func GC GetHashCode GetType Guid HashSet IDisposable
+  IEnumerable IList IReadOnlyList InvalidOperationException KeyNotFoundException Lazy List Math MathF MemberwiseClone
+  NotImplementedException NotSupportedException ObjectDisposedException Path Queue Random ReadOnlySpan ReferenceEquals
+  Span Stack Stream String StringComparer StringComparison Task Thread TimeSpan ToString Type Uri nameof

@@ -30,3 +30,24 @@ definitions:
   - {node: compact_constructor_declaration, kind: constructor}
   - {node: field_declaration, kind: field, name: declarator/name, body: declarator/value}
   - {node: constant_declaration, kind: constant, name: declarator/name, body: declarator/value}
+package: '(?m)^\s*package\s+([\w.]+)'
+# The public types of java.lang, and the methods that every class or enum has.
+builtins: >-
+  AbstractMethodError Appendable ArithmeticException ArrayIndexOutOfBoundsException ArrayStoreException AssertionError
+  AutoCloseable Boolean BootstrapMethodError Byte CharSequence Character Class ClassCastException
+  ClassCircularityError ClassFormatError ClassLoader ClassNotFoundException ClassValue CloneNotSupportedException
+  Cloneable Comparable Deprecated Double Enum EnumConstantNotPresentException Error Exception
+  ExceptionInInitializerError Float FunctionalInterface IllegalAccessError IllegalAccessException
+  IllegalArgumentException IllegalCallerException IllegalMonitorStateException IllegalStateException
+  IllegalThreadStateException IncompatibleClassChangeError IndexOutOfBoundsException InheritableThreadLocal
+  InstantiationError InstantiationException Integer InternalError InterruptedException Iterable
+  LayerInstantiationException LinkageError Long MatchException Math Module ModuleLayer NegativeArraySizeException
+  NoClassDefFoundError NoSuchFieldError NoSuchFieldException NoSuchMethodError NoSuchMethodException
+  NullPointerException Number NumberFormatException Object OutOfMemoryError Override Package Process ProcessBuilder
+  ProcessHandle Readable Record ReflectiveOperationException Runnable Runtime RuntimePermission RuntimeException
+  SafeVarargs ScopedValue SecurityException SecurityManager Short StackOverflowError StackTraceElement StackWalker
+  StrictMath String StringBuffer StringBuilder StringIndexOutOfBoundsException SuppressWarnings System Thread
+  ThreadDeath ThreadGroup ThreadLocal Throwable TypeNotPresentException UnknownError UnsatisfiedLinkError
+  UnsupportedClassVersionError UnsupportedOperationException VerifyError VirtualMachineError Void WrongThreadException
+  clone compareTo equals finalize getClass getDeclaringClass hashCode name notify notifyAll ordinal toString valueOf
+  values wait

@@ -37,6 +37,7 @@ constructors: [__init__]
 own_object: [self, cls, super]
 global_keyword: global
 empty_body: pass
+builtins_are_all: true
 builtins: >-
   ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError BrokenPipeError
   BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError ConnectionRefusedError

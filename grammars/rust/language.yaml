@@ -31,7 +31,9 @@ constructors: [new]
 own_object: [self, Self]
 trait_keyword: for
 test_marks: ["#[test]", "#[tokio::test]"]
+builtins_are_all: true
 builtins: >-
+  align_of align_of_val size_of size_of_val
   Box Clone Default Err From Into IntoIterator Iterator None Ok Option Result Self Some String ToString TryFrom Vec
   alloc bool cfg char core derive drop f32 f64 i128 i16 i32 i64 i8 isize std str u128 u16 u32 u64 u8 usize
 checker: rustfmt --edition 2024 < {}

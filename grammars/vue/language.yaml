@@ -11,3 +11,4 @@ regions:
   - {kind: section, holds: scss, matching: '(?s)^[ \t]?<(?<name>style)(?:\s[^>]*)?>(?<body>.*?)</style>'}
   - {kind: section, holds: html, matching: '(?s)^<(?<name>template)(?:\s[^>]*)?>(?<body>.*)</template>[ \t]*$'}
   - {kind: section, matching: '(?s)^<(?<name>[a-z][\w-]*)[^>]*>(?:[^\n]*</[\w-]+>$|.*?^</[\w-]+>)'}
+  - {is_fault: true, matching: '^<(?:template|script|style)(?:\s[^>]*[^/>])?>'}

@@ -7,6 +7,7 @@ free_form_names: true
 dotted_names: true
 is_exact: true
 unique_keys: true
+anchors: [anchor_name, alias_name]
 lists: [flow_mapping]
 # The tags of Helm, Jinja and ERB.
 blanks:

@@ -60,6 +60,9 @@ pub struct RunFlags {
     /// Strike or add steps of the plan, then accept, reject or send back each change
     #[arg(long)]
     pub review: bool,
+    /// Fail, and write nothing, if there is any warning
+    #[arg(long)]
+    pub strict: bool,
     /// Make a git commit for each task that succeeds
     #[arg(long)]
     pub commit: bool,

@@ -1,58 +1,44 @@
 //! What can be checked without the model once the steps are done: whether the change is whole.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use super::unknown::unknown_names;
-use super::{Origin, Step, calls};
-use crate::error::Problem;
-use crate::index::{Symbol, members};
-use crate::project::RelPath;
-use crate::request::fill;
-use crate::scope::{Addition, FileId, Place, Released, Scope, WorkingCopy, Workspace};
+use super::{LooseEnd, Origin, Severity, Step, calls};
+use crate::index::{Source, members};
+use crate::journal::record::{Warning, WarningKind};
+use crate::scope::{Addition, FileId, Place, Released, Scope, WorkingCopy, Workspace, fill};
 use crate::syntax::{Code, Definition, DefinitionId, DefinitionKind, Span, lines};
 use crate::words;
-
-#[derive(Clone, Debug)]
-pub struct LooseEnd {
-    /// For the user. It also tells one loose end from another.
-    pub cause: String,
-    /// The step that would tie it up. `None` where the grant allows none.
-    pub step: Option<Step>,
-    pub severity: Severity,
-}
-
-impl LooseEnd {
-    pub fn is_in_imports(&self) -> bool {
-        self.step.as_ref().is_some_and(|step| matches!(step.place, Place::Imports))
-    }
-
-    pub fn problem(&self) -> Problem {
-        let cure = if self.step.is_some() {
-            "Say in the prompt what should become of it."
-        } else {
-            "Grant that place too, unless it is locked."
-        };
-        Problem::new(format!("the change is not whole: {}", self.cause)).cure(cure)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Severity {
-    /// The code is known to be broken.
-    Broken,
-    /// It is probably broken, but inlane cannot see all that a compiler would.
-    Suspect,
-    /// Only a reader can tell. Once the model has looked, that settles it.
-    Unsure,
-}
 
 #[derive(Default)]
 pub struct Inspection {
     pub loose_ends: Vec<LooseEnd>,
-    /// For the closing question: callers that still work, but may want a new parameter.
-    pub remarks: Vec<Released>,
-    /// The definitions that have left their files.
-    pub gone: Vec<Symbol>,
+}
+
+/// A file that may use what the run has changed. One that the run has not opened is outside the grant.
+struct User<'a> {
+    file: Option<FileId>,
+    source: &'a Source,
+}
+
+fn users<'a>(files: &'a Workspace, others: &'a [Rc<Source>]) -> impl Iterator<Item = User<'a>> {
+    let open = files.ids().map(|file| User { file: Some(file), source: files[file].source() });
+    let closed = others.iter().filter(|source| files.iter().all(|copy| *copy.path() != source.path));
+    open.chain(closed.map(|source| User { file: None, source }))
+}
+
+/// With a namesake in a file that the run has not opened, a use there may well mean that one.
+fn has_namesake(files: &Workspace, others: &[Rc<Source>], name: &str) -> bool {
+    users(files, others).any(|user| user.file.is_none() && user.source.code.defines(name))
+}
+
+struct Finding<'a> {
+    kind: WarningKind,
+    /// What the place does, as in "still uses `heal`".
+    problem: String,
+    reason: &'a Released,
+    severity: Severity,
 }
 
 pub fn inspect(scope: &Scope, files: &mut Workspace) -> Inspection {
@@ -78,6 +64,20 @@ pub fn inspect(scope: &Scope, files: &mut Workspace) -> Inspection {
             }
         }
         inspection.check_new_names(scope, files, file);
+        inspection.check_imports(&copy);
+        if new.conflicts.len() < old.conflicts.len() {
+            let (user, reason) =
+                (User { file: Some(file), source: copy.source() }, &Released::fixed("It still has a merge conflict."));
+            for &at in &new.conflicts {
+                let problem = "still has a merge conflict".to_owned();
+                inspection.note(
+                    files,
+                    &user,
+                    &(at..at),
+                    Finding { kind: WarningKind::Conflict, problem, reason, severity: Severity::Suspect },
+                );
+            }
+        }
     }
     inspection
 }
@@ -91,44 +91,37 @@ pub fn unvisited<'s>(files: &Workspace, steps: impl Iterator<Item = &'s Step>) -
     files.ids().filter(is_unvisited).collect()
 }
 
-/// The files outside the grant that still import or use one of the definitions that are `gone`.
-pub fn broken_outside(scope: &Scope, files: &Workspace, gone: &[Symbol]) -> Vec<(RelPath, String)> {
-    let names: Vec<&str> = gone.iter().map(|symbol| symbol.name.as_str()).collect();
-    let mut broken = Vec::new();
-    for source in
-        scope.others_holding(&names).into_iter().filter(|source| files.iter().all(|copy| *copy.path() != source.path))
-    {
-        let used = gone.iter().find(|symbol| !symbol.uses_in(&source.path, source.code()).sure.is_empty());
-        broken.extend(used.map(|symbol| (source.path.clone(), symbol.name.clone())));
-    }
-    broken
-}
-
 impl Inspection {
     pub fn broken(&self) -> impl Iterator<Item = &LooseEnd> {
         self.loose_ends.iter().filter(|end| end.severity == Severity::Broken)
     }
 
-    fn note(
-        &mut self,
-        files: &Workspace,
-        file: FileId,
-        span: &Span,
-        problem: &str,
-        reason: &Released,
-        severity: Severity,
-    ) {
-        let (copy, code) = (&files[file], files[file].code());
-        let place = Place::at(copy, span.start).filter(|_| copy.may_change(span));
-        let holder = code.definition_at(span.start).map(|id| format!("`{}` in ", copy.source().name(id).as_str()));
-        let cause = match &place {
-            Some(Place::Imports) => format!("an import in {} {problem}", copy.path()),
-            Some(place) => format!("{} {problem}", place.describe(copy)),
-            None => format!("{}{} {problem}", holder.unwrap_or_default(), copy.path()),
+    fn note(&mut self, files: &Workspace, user: &User, span: &Span, finding: Finding) {
+        let (Finding { kind, problem, reason, severity }, Source { path, code, .. }) = (finding, user.source);
+        if user.source.hides(span) && severity != Severity::Broken
+            || user.file.is_none() && severity == Severity::Unsure
+        {
+            return;
+        }
+        let open = user.file.map(|file| (file, &files[file])).filter(|(_, copy)| copy.may_change(span));
+        let place = open.and_then(|(file, copy)| Some((file, Place::at(copy, span.start)?)));
+        let holder = code
+            .definition_at(span.start)
+            .map(|id| code.lineage(id).find(|it| user.source.hidden.contains(it)).unwrap_or(id));
+        let holder = holder.map(|id| format!("`{}` in ", code.name_of(id))).unwrap_or_default();
+        let message = match &place {
+            Some((_, Place::Imports)) => format!("an import in {path} {problem}"),
+            Some((file, place)) => format!("{} {problem}", place.describe(&files[*file])),
+            None if user.file.is_none() => format!("{path} {problem}, and is not granted"),
+            None => format!("{holder}{path} {problem}"),
         };
-        let step = place.map(|place| Step { reason: reason.clone(), ..Step::write(file, place, Origin::Check) });
-        if !self.loose_ends.iter().any(|other| other.cause == cause) {
-            self.loose_ends.push(LooseEnd { cause, step, severity });
+        if self.loose_ends.iter().all(|other| other.warning.message != message) {
+            let step =
+                place.map(|(file, place)| Step { reason: reason.clone(), ..Step::write(file, place, Origin::Check) });
+            let warning = Warning::new(kind, message).at(path, Some(lines::number(&code.text, span.start)));
+            // A use in banned text is the user's to hear of, and nothing that the model may learn.
+            let reason = if user.source.hides(span) { Released::default() } else { reason.clone() };
+            self.loose_ends.push(LooseEnd { warning, reason, step, severity });
         }
     }
 
@@ -160,17 +153,26 @@ impl Inspection {
         let has_fallback = definition.parent.is_some_and(inherits)
             || old.rules().is_builtin(name) == Some(true)
             || copy.code().imports_name(name);
-        for file in files.ids() {
-            let uses = symbol.uses_in(files[file].path(), files[file].code());
-            let severity = if has_fallback { Severity::Suspect } else { Severity::Broken };
-            uses.sure
-                .iter()
-                .for_each(|span| self.note(files, file, span, &format!("still uses `{name}`"), &reason, severity));
-            uses.unsure.iter().for_each(|span| {
-                self.note(files, file, span, &format!("may still use `{name}`"), &reason, Severity::Unsure)
-            });
+        let others = if copy.code().imports_name(name) { Vec::new() } else { scope.others_holding(&[name]) };
+        let has_namesake = has_namesake(files, &others, name);
+        for user in users(files, &others) {
+            let uses = symbol.uses_in(&user.source.path, &user.source.code);
+            let is_certain = !has_fallback && (user.file.is_some() || !has_namesake);
+            let sure = if is_certain { Severity::Broken } else { Severity::Suspect };
+            for (spans, does, severity) in
+                [(uses.sure, "still uses", sure), (uses.unsure, "may still use", Severity::Unsure)]
+            {
+                for span in &spans {
+                    let problem = format!("{does} `{name}`");
+                    self.note(
+                        files,
+                        &user,
+                        span,
+                        Finding { kind: WarningKind::StaleUse, problem, reason: &reason, severity },
+                    );
+                }
+            }
         }
-        self.gone.extend((!copy.code().imports_name(name)).then_some(symbol));
     }
 
     fn check_members(
@@ -193,7 +195,11 @@ impl Inspection {
                             &files[file].show_briefly(span, usize::MAX).unwrap_or_default(),
                         ],
                     );
-                    self.note(files, file, span, &format!("may still use `{name}`"), &reason, Severity::Unsure);
+                    let (user, problem) =
+                        (User { file: Some(file), source: files[file].source() }, format!("may still use `{name}`"));
+                    let finding =
+                        Finding { kind: WarningKind::StaleUse, problem, reason: &reason, severity: Severity::Unsure };
+                    self.note(files, &user, span, finding);
                 }
             }
         }
@@ -237,59 +243,70 @@ impl Inspection {
             "`{}` is now `{}`. Change the calls to it here to fit.",
             &[&copy.source().name(changed), &copy.source().signature(changed)],
         );
-        let mut callers = Vec::new();
-        for file in files.ids() {
-            let (uses, code) = (symbol.uses_in(files[file].path(), files[file].code()), files[file].code());
+        let (kind, others) = (WarningKind::CallMismatch, scope.others_holding(&[name]));
+        let has_namesake = has_namesake(files, &others, name);
+        for user in users(files, &others) {
+            let (uses, code) = (symbol.uses_in(&user.source.path, &user.source.code), &user.source.code);
             let is_outdated = |it: &&Definition| {
                 it.kind == DefinitionKind::Prototype
                     && uses.definitions.contains(&it.name_span)
                     && calls::arity(code, it).as_ref() == Some(&was)
             };
             for prototype in code.definitions.iter().filter(is_outdated) {
-                let reason = fill("Its definition is now `{}`. Make it fit.", &[&copy.source().signature(changed)]);
-                let problem = "still declares the old parameters";
-                self.note(files, file, &prototype.name_span, problem, &reason, Severity::Suspect);
+                let reason = &fill("Its definition is now `{}`. Make it fit.", &[&copy.source().signature(changed)]);
+                let problem = "still declares the old parameters".to_owned();
+                self.note(
+                    files,
+                    &user,
+                    &prototype.name_span,
+                    Finding { kind, problem, reason, severity: Severity::Suspect },
+                );
             }
-            let sure = if new.rules().arguments_are_optional { Severity::Suspect } else { Severity::Broken };
-            for (span, severity) in
-                uses.sure.iter().map(|span| (span, sure)).chain(uses.unsure.iter().map(|span| (span, Severity::Unsure)))
-            {
-                match calls::arguments(code, span) {
-                    Some(count) if was.contains(&count) && !is.contains(&count) => {
-                        self.note(
-                            files,
-                            file,
-                            span,
-                            &format!("still calls `{name}` with {}", words::count(count, "argument")),
-                            &reason,
-                            severity,
-                        );
+            let is_certain = !new.rules().arguments_are_optional && (user.file.is_some() || !has_namesake);
+            let sure = if is_certain { Severity::Broken } else { Severity::Suspect };
+            for (spans, severity) in [(&uses.sure, sure), (&uses.unsure, Severity::Unsure)] {
+                for (span, count) in spans.iter().filter_map(|span| Some((span, calls::arguments(code, span)?))) {
+                    if was.contains(&count) && !is.contains(&count) {
+                        let problem = format!("still calls `{name}` with {}", words::count(count, "argument"));
+                        self.note(files, &user, span, Finding { kind, problem, reason: &reason, severity });
                     }
-                    Some(_) => {
-                        callers.extend(Place::at(&files[file], span.start).map(|place| place.label(&files[file])))
-                    }
-                    None => {}
                 }
             }
         }
-        callers.dedup();
-        self.remarks.push(fill(
-            "`{}` has other parameters now, and is called by: {}.",
-            &[&copy.source().name(changed), &Released::join(callers.iter().take(20), ", ")],
-        ));
+    }
+
+    /// Where all of a file is granted, such an import is taken out instead.
+    fn check_imports(&mut self, copy: &WorkingCopy) {
+        let (old, new) = (copy.original(), copy.code());
+        if !new.rules().unused_imports_fail || copy.is_whole() {
+            return;
+        }
+        for span in new.imports.iter().flat_map(|import| &import.bindings).map(|binding| &binding.name) {
+            let name = new.slice(span);
+            let lost_use =
+                old.free_uses_of(name).next().filter(|_| old.imports_name(name) && new.uses_of(name).next().is_none());
+            let Some(shown) = lost_use.and_then(|span| copy.reset().show_briefly(span, usize::MAX)) else { continue };
+            let message = format!("{} no longer uses its import `{name}`, and would not compile", copy.path());
+            let warning = Warning::new(WarningKind::UnusedImport, message)
+                .at(copy.path(), Some(lines::number(&new.text, span.start)));
+            let reason = fill("Nothing uses the import `{}` now, and you may not remove it.", &[&shown]);
+            self.loose_ends.push(LooseEnd { warning, reason, step: None, severity: Severity::Broken });
+        }
     }
 
     fn check_new_names(&mut self, scope: &Scope, files: &Workspace, file: FileId) {
         let copy = &files[file];
-        for span in unknown_names(scope, files, copy) {
+        for (span, severity) in unknown_names(scope, files, copy) {
             let Some(name) = copy.show_briefly(span, usize::MAX) else { continue };
             let reason = fill("`{}` is used, but nothing here defines or imports it. Write what is missing.", &[&name]);
             let may_define = copy.is_whole() && copy.code().text[span.end..].starts_with('(');
             let place = if may_define { Place::New(Addition::default()) } else { Place::Imports };
             let is_allowed = may_define || copy.may_import();
-            let step = is_allowed.then(|| Step { reason, ..Step::write(file, place, Origin::Check) });
-            let cause = format!("{} uses `{}`, which nothing there defines or imports", copy.path(), name.as_str());
-            self.loose_ends.push(LooseEnd { cause, step, severity: Severity::Suspect });
+            let step = is_allowed.then(|| Step { reason: reason.clone(), ..Step::write(file, place, Origin::Check) });
+            let message = format!("{} uses `{}`, which nothing there defines or imports", copy.path(), name.as_str());
+            let line = lines::number(&copy.code().text, span.start);
+            let warning = Warning::new(WarningKind::UnknownName, message).at(copy.path(), Some(line));
+            self.loose_ends.push(LooseEnd { warning, reason, step, severity });
         }
     }
 }

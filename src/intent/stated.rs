@@ -2,6 +2,7 @@
 
 use super::{Action, Origin, Step};
 use crate::locations::{self, Role};
+use crate::project::RelPath;
 use crate::scope::{Addition, Anchor, FileId, Place, Released, Right, Scope, WorkingCopy, Workspace};
 use crate::syntax::{DefinitionId, Name, lines};
 use crate::words;
@@ -59,7 +60,7 @@ pub fn is_one_piece(copy: &WorkingCopy) -> bool {
             && code.statement_runs().len() + code.import_block().iter().len() < 2)
 }
 
-fn named_addition(copy: &WorkingCopy, name: &Released) -> Addition {
+pub fn named_addition(copy: &WorkingCopy, name: &Released) -> Addition {
     let (code, parsed) = (copy.code(), Name::parse(name.as_str(), copy.code()));
     let is_owner = |&id: &DefinitionId| {
         !parsed.qualifiers().is_empty() && code.definitions[id].path.ends_with(parsed.qualifiers())
@@ -91,27 +92,32 @@ fn exact_order(scope: &Scope, files: &mut Workspace) -> Option<Step> {
         }
         _ => return None,
     };
-    files.open_holding(scope, &[words::identifiers(old.split('(').next()?).last()?]);
-    let meant = |file: FileId| {
-        let (copy, name) = (&files[file], Name::parse(old, files[file].code()));
-        let is_it = |&id: &DefinitionId| {
-            name.matches(&copy.code().definitions[id]) && !copy.code().definitions[id].kind.is_secondary()
-        };
-        let found: Vec<DefinitionId> =
-            copy.code().find(&name).map_or_else(|_| copy.code().ids().filter(is_it).collect(), |id| vec![id]);
-        found
-            .into_iter()
-            .filter(|&id| copy.right(id) == Right::Writable)
-            .map(|id| (file, Place::definition(copy, id)))
-            .collect::<Vec<_>>()
-    };
-    let mut found: Vec<(FileId, Place)> = files.ids().flat_map(meant).collect();
+    let [(file, id)] = writable_definitions(scope, files, old, &[])[..] else { return None };
+    Some(Step::new(action, file, Place::definition(&files[file], id), Origin::Task))
+}
+
+/// Those that a name may mean in `paths`, or in any granted file if there are none.
+pub fn writable_definitions(
+    scope: &Scope,
+    files: &mut Workspace,
+    name: &str,
+    paths: &[RelPath],
+) -> Vec<(FileId, DefinitionId)> {
+    files.open_holding(scope, words::identifiers(name.split('(').next().unwrap_or(name)).last().as_slice());
+    let mut found = Vec::new();
+    for file in files.ids().filter(|&file| paths.is_empty() || paths.contains(files[file].path())) {
+        let (copy, code) = (&files[file], files[file].code());
+        let name = Name::parse(name, code);
+        let is_it =
+            |&id: &DefinitionId| name.matches(&code.definitions[id]) && !code.definitions[id].kind.is_secondary();
+        let ids = code.find(&name).map_or_else(|_| code.ids().filter(is_it).collect(), |id| vec![id]);
+        found.extend(ids.into_iter().filter(|&id| copy.right(id) == Right::Writable).map(|id| (file, id)));
+    }
     // A key or a heading that has a function's name follows that function.
     if found.iter().any(|(file, _)| files[*file].code().is_program()) {
         found.retain(|(file, _)| files[*file].code().is_program());
     }
-    let [(file, place)] = <[_; 1]>::try_from(found).ok()?;
-    Some(Step::new(action, file, place, Origin::Task))
+    found
 }
 
 /// What the lines of an error point at: each fault that a compiler lists, or the innermost frame of a stack.

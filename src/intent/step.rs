@@ -59,7 +59,7 @@ impl Step {
     }
 
     /// Renames and moves come first, so that code is written against them. Imports come last, when all uses are known.
-    pub(super) fn precedence(&self) -> u8 {
+    pub fn precedence(&self) -> u8 {
         match (&self.action, &self.place) {
             (Action::Rename(_), _) => 0,
             (Action::Move(_), _) => 1,
@@ -70,7 +70,7 @@ impl Step {
     }
 
     /// Whether doing this one makes `other` needless.
-    pub(super) fn covers(&self, other: &Self, code: &Code) -> bool {
+    pub fn covers(&self, other: &Self, code: &Code) -> bool {
         let is_stronger = match (&self.action, &other.action) {
             (Action::Write | Action::Remove, Action::Write) | (Action::Remove, Action::Remove) => true,
             (Action::Move(_), Action::Move(_) | Action::Remove) => true,

@@ -1,14 +1,20 @@
 //! Finds the names that new code uses, and that nothing in sight defines or imports.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
+use super::{Severity, packages};
+use crate::index::Source;
 use crate::scope::{Scope, WorkingCopy, Workspace};
-use crate::syntax::{Code, DefinitionKind, Import, Span, lines};
+use crate::syntax::{Binding, Code, DefinitionId, DefinitionKind, Import, Span, contains, lines};
 use crate::words;
 
 /// The first use of each. Only languages whose description lists their built-in names have any.
-pub fn unknown_names<'c>(scope: &Scope, files: &Workspace, copy: &'c WorkingCopy) -> Vec<&'c Span> {
+pub fn unknown_names<'c>(scope: &Scope, files: &Workspace, copy: &'c WorkingCopy) -> Vec<(&'c Span, Severity)> {
     let (old, new) = (copy.original(), copy.code());
+    if new.rules().package.is_some() {
+        return packages::unknown_names(scope, files, copy);
+    }
     if new.imports.iter().any(|import| new.slice(&import.span).contains('*') && import.bindings.is_empty()) {
         return Vec::new();
     }
@@ -17,7 +23,7 @@ pub fn unknown_names<'c>(scope: &Scope, files: &Workspace, copy: &'c WorkingCopy
     };
     let is_of_a_neighbour = |name: &str| {
         files.iter().any(|other| other.path().parent() == copy.path().parent() && other.code().defines(name))
-            || scope.is_mentioned_beside(copy.path(), name)
+            || scope.may_be_defined_beside(copy.path(), name)
     };
     // An import may give a name in a way that the grammar's description does not cover.
     let may_give = |name: &str, import: &Import| {
@@ -43,7 +49,56 @@ pub fn unknown_names<'c>(scope: &Scope, files: &Workspace, copy: &'c WorkingCopy
             && !(new.rules().folder_shares_names && is_of_a_neighbour(name))
     };
     let mut seen = HashSet::new();
-    new.identifiers.iter().filter(|span| seen.insert(new.slice(span)) && is_unknown(new.slice(span))).collect()
+    let origins = new.counterparts_in(old);
+    // Outside a class, `self` is a name like any other.
+    let is_stray_receiver = |span: &&Span| {
+        let holder =
+            new.definition_at(span.start).filter(|&id| origins[id].is_none() && new.definitions[id].owner().is_none());
+        let name = new.slice(span);
+        new.rules().receivers.iter().any(|it| it == name)
+            && new.text[span.end..].starts_with('.')
+            && holder.is_some_and(|id| {
+                new.definitions[id].kind.is_callable()
+                    && new
+                        .uses_of(name)
+                        .filter(|it| contains(&new.definitions[id].span, it))
+                        .all(|it| is_reached_into(new, it))
+            })
+    };
+    if let Some(span) = new.identifiers.iter().find(is_stray_receiver).filter(|_| new.is_offside()) {
+        return vec![(span, Severity::Broken)];
+    }
+    let unknown = new.identifiers.iter().filter(|span| seen.insert(new.slice(span)) && is_unknown(new.slice(span)));
+    unknown
+        .map(|span| (span, if is_proved(scope, copy, span) { Severity::Broken } else { Severity::Suspect }))
+        .collect()
+}
+
+/// Whether nothing out of sight can give the name: no host, macro, notebook kernel or package of another name.
+fn is_proved(scope: &Scope, copy: &WorkingCopy, span: &Span) -> bool {
+    let (old, new, name) = (copy.original(), copy.code(), copy.code().slice(span));
+    let line = lines::around(&new.text, span.start);
+    let is_path = new.text[span.end..].starts_with("::") && !name.starts_with(char::is_uppercase);
+    let is_idle = |binding: &Binding| {
+        !old.imports_name(new.slice(&binding.name)) && new.uses_of(new.slice(&binding.name)).next().is_none()
+    };
+    let may_be_its_package =
+        new.rules().folder_shares_names && new.imports.iter().flat_map(|it| &it.bindings).any(is_idle);
+    if new.has_regions() || is_path || may_be_its_package || line.trim_start().starts_with("#[") {
+        return false;
+    } else if old.imports_name(name) || new.rules().builtins_are_all {
+        // What a macro is given need not be code, and one at the top level may define anything.
+        let is_macro_call = |text: &str| ["!(", "![", "!{", "! {"].iter().any(|call| text.contains(call));
+        return !is_macro_call(&new.text[lines::start(&new.text, span.start)..span.start])
+            && !new.statements.iter().any(|it| is_macro_call(lines::around(&new.text, it.start)));
+    }
+    // The host has globals without number, but what a module of the project exports is none of them.
+    let exports_it = |other: &Rc<Source>| {
+        let is_it =
+            |id: DefinitionId| other.code.definitions[id].name() == name && other.code.text_of(id).contains("export ");
+        other.path != *copy.path() && (other.code.export_of(name).is_some() || other.code.top_level().any(is_it))
+    };
+    !new.imports.is_empty() && scope.others_holding(&[name]).iter().any(exports_it)
 }
 
 fn is_qualified(code: &Code, span: &Span) -> bool {

@@ -3,6 +3,7 @@
 //! `docs/state.md` describes the format.
 
 mod commit;
+mod conversations;
 mod diff;
 mod disk;
 mod entry;
@@ -19,6 +20,7 @@ mod tests;
 mod undo;
 
 pub use self::commit::{Committed, Landed, Pending};
+pub use self::conversations::KeptConversation;
 pub use self::diff::{patch, unified_diff};
 pub use self::entry::Change;
 pub use self::lock::Journal;

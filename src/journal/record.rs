@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::State;
 use crate::error::{Error, Kind, Problem, Result};
-use crate::project::Project;
+use crate::project::{Project, RelPath};
 use crate::scope::{Sent, Withheld};
 
 const FOLDER: &str = "runs";
@@ -51,7 +51,7 @@ pub struct Exchange {
     /// The place, or what else was asked.
     pub about: String,
     pub attempt: u32,
-    /// What followed the shared context.
+    /// The last message of the request, without the shared context.
     pub question: String,
     pub reply: String,
     pub refused: Option<String>,
@@ -60,6 +60,55 @@ pub struct Exchange {
     /// A reply that is not read to its end brings no counts from the server.
     pub tokens_estimated: bool,
     pub seconds: f64,
+}
+
+/// A `show` or `search` of the model's.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LookUp {
+    pub command: String,
+    /// The files that the answer quotes.
+    pub paths: Vec<String>,
+    pub tokens: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WarningKind {
+    /// Of the task or the settings, before any request.
+    Task,
+    UnknownName,
+    /// Of a name that is gone.
+    StaleUse,
+    CallMismatch,
+    NotAdded,
+    UnusedImport,
+    /// One that is left in a file where the run has resolved another.
+    Conflict,
+    /// A part of a reply that was not written.
+    LeftOut,
+    /// Code that inlane's grammar cannot read.
+    Unparsed,
+    /// A likely slip of a small model.
+    Doubt,
+    OtherModel,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Warning {
+    pub kind: WarningKind,
+    pub message: String,
+    pub path: Option<String>,
+    pub line: Option<usize>,
+}
+
+impl Warning {
+    pub fn new(kind: WarningKind, message: String) -> Self {
+        Self { kind, message, path: None, line: None }
+    }
+
+    pub fn at(self, path: &RelPath, line: Option<usize>) -> Self {
+        Self { path: Some(path.to_string()), line, ..self }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -160,6 +209,8 @@ pub struct Record {
     #[serde(default)]
     pub steps: Vec<StepRecord>,
     pub exchanges: Vec<Exchange>,
+    #[serde(default)]
+    pub look_ups: Vec<LookUp>,
     pub checks: Vec<Check>,
     /// Run once an attempt had gone wrong, to tell old failures from new.
     #[serde(default)]
@@ -195,6 +246,9 @@ pub struct Record {
     pub whole_file_tokens: usize,
     /// What inlane noticed.
     pub notes: Vec<String>,
+    /// Those of the notes which say that the change may be wrong or incomplete.
+    #[serde(default)]
+    pub warnings: Vec<Warning>,
     /// The model's advice.
     pub tips: Vec<String>,
     pub undoable: bool,

@@ -12,6 +12,8 @@ const TEMPLATE_TOKENS: usize = 16;
 pub struct Prompt {
     /// Empty leaves the model its own.
     pub system: Released,
+    /// The messages of a conversation so far, each with its reply.
+    pub earlier: Vec<(Released, Released)>,
     /// The same in every request of a run, and first, so that the server's cache serves it.
     pub shared: Released,
     pub question: Released,
@@ -55,19 +57,17 @@ impl Prompt {
 
     pub fn tokens(&self) -> usize {
         let parts = [&self.system, &self.shared, &self.question].into_iter().chain(&self.begun);
-        TEMPLATE_TOKENS + parts.map(Released::tokens).sum::<usize>()
+        let earlier = self.earlier.iter().map(|(said, reply)| TEMPLATE_TOKENS + said.tokens() + reply.tokens());
+        TEMPLATE_TOKENS + parts.map(Released::tokens).chain(earlier).sum::<usize>()
     }
 
     pub(super) fn messages(&self) -> Value {
-        let turns = [
-            ("system", Some(self.system.clone()).filter(|system| !system.is_empty())),
-            ("user", Some(self.user_text())),
-            ("assistant", self.begun.clone()),
-        ];
-        turns
-            .iter()
-            .filter_map(|(role, text)| Some(json!({"role": role, "content": text.as_ref()?.as_str()})))
-            .collect()
+        let (question, mut messages) = (self.user_text(), Vec::new());
+        messages.extend((!self.system.is_empty()).then_some(("system", &self.system)));
+        messages.extend(self.earlier.iter().flat_map(|(said, reply)| [("user", said), ("assistant", reply)]));
+        messages.push(("user", &question));
+        messages.extend(self.begun.iter().map(|begun| ("assistant", begun)));
+        messages.iter().map(|(role, text)| json!({"role": role, "content": text.as_str()})).collect()
     }
 
     pub(super) fn schema(&self) -> Option<Value> {

@@ -172,7 +172,10 @@ impl Reader<'_> {
     fn early_end(&self, watch: &mut dyn FnMut(&Progress) -> Flow) -> Option<End> {
         let (text, tokens) = (self.completion.reply.text(), self.completion.tokens_written);
         // A table of zeros that the model was shown is no loop.
-        let is_copied = |tail: &str| self.request.prompt.question.as_str().contains(tail);
+        let is_copied = |tail: &str| {
+            let prompt = self.request.prompt;
+            prompt.earlier.iter().map(|(said, _)| said).chain([&prompt.question]).any(|it| it.as_str().contains(tail))
+        };
         let elapsed = self.first_token.map_or(Duration::ZERO, |first| first.elapsed());
         if text.len() + self.completion.thought.len() > limits::REPLY_BYTES || tokens > self.request.reply_cap * 4 {
             Some(End::Length)

@@ -131,7 +131,8 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     } else {
         suspects.extend(named);
     }
-    for suspect in suspects.found {
+    // A prototype has the name of its definition.
+    for suspect in suspects.found.into_iter().filter(|it| !it.definition().kind.is_secondary()) {
         ProposedEntry::of(&mut proposal.write, suspect.source.path.as_str()).fallback.push(suspect.name());
     }
     for test in tests.iter().take(MOST_TESTS_READ) {

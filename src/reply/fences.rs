@@ -17,14 +17,14 @@ pub struct Fences<'a> {
     pub outside: Vec<&'a str>,
 }
 
-struct Fence<'a> {
+pub struct Fence<'a> {
     mark: char,
     length: usize,
     indent: usize,
-    tag: &'a str,
+    pub tag: &'a str,
 }
 
-fn fence(line: &str) -> Option<Fence<'_>> {
+pub fn fence(line: &str) -> Option<Fence<'_>> {
     let content = line.trim();
     let mark = content.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
     let tag = content.trim_start_matches(mark);
@@ -39,8 +39,15 @@ fn fence(line: &str) -> Option<Fence<'_>> {
 }
 
 /// "Here it is: ```python"
-fn fence_after_words(line: &str) -> Option<Fence<'_>> {
+pub fn fence_after_words(line: &str) -> Option<Fence<'_>> {
     fence(&line[line.find("```")?..]).filter(|fence| !fence.tag.contains(' ') && !fence.tag.ends_with(['.', ',']))
+}
+
+/// The first block of `text`, and how far it reaches with its closing fence. `None` if it is not closed.
+pub fn leading_block(text: &str, may_hold_fences: bool) -> Option<(&str, usize)> {
+    let found = if may_hold_fences { split_around_text(text, "", false) } else { split(text) };
+    let code = found.blocks.first()?.code;
+    Some((code, lines::next(text, code.as_ptr().addr() - text.as_ptr().addr() + code.len())))
 }
 
 pub fn split(reply: &str) -> Fences<'_> {

@@ -8,7 +8,7 @@ pub struct Hunk<'r> {
     pub new: Vec<&'r str>,
 }
 
-fn is_mark(line: &str, sign: char) -> bool {
+pub fn is_mark(line: &str, sign: char) -> bool {
     let rest = line.trim().trim_start_matches(sign);
     line.trim().len() - rest.len() >= 5 && rest.split_whitespace().count() <= usize::from(sign != '=')
 }

@@ -35,7 +35,7 @@ pub fn places(text: &[&str], wanted: &[&str]) -> Vec<Range<usize>> {
 }
 
 /// The same, where `...` among the old lines stands for all between those before it and those after it.
-fn places_with_gap(text: &[&str], old: &[&str]) -> Vec<Range<usize>> {
+pub fn places_with_gap(text: &[&str], old: &[&str]) -> Vec<Range<usize>> {
     let (plain, gap) = (places(text, old), old.iter().position(|line| line.trim() == "..."));
     let Some(gap) = gap.filter(|_| plain.is_empty()) else { return plain };
     let to_end = |head: Range<usize>| {

@@ -13,7 +13,7 @@ use crate::words::{self, likeness, tokens};
 
 const MOST_BLOCKS: usize = 16;
 const MOST_GAPS: usize = 12;
-const SHELL_TAGS: &[&str] = &["sh", "bash", "shell", "console", "text", "output", "powershell", "cmd"];
+pub const SHELL_TAGS: &[&str] = &["sh", "bash", "shell", "console", "text", "output", "powershell", "cmd"];
 
 /// The place that was asked for, against which replies are read.
 pub struct Reading<'a> {
@@ -139,7 +139,8 @@ impl Reading<'_> {
         outcome.ok().filter(|spliced| self.is_change(spliced)).map_or(first, Ok)
     }
 
-    fn read_block(&self, block: &str, earlier: &str) -> Result<Spliced, Refusal> {
+    /// `earlier` is code that may belong ahead of it.
+    pub fn read_block(&self, block: &str, earlier: &str) -> Result<Spliced, Refusal> {
         let file = self.copy.code();
         let old = self.place.span_in(file).map_or("", |span| file.slice(&span));
         marks::refuse_diff(old, block)?;

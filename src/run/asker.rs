@@ -4,16 +4,15 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use super::context::RunContext;
-use super::fit::{ANSWER_TOKENS, Fit, THINKING_TOKENS};
+use super::fit::{ANSWER_TOKENS, Fit, Purpose, THINKING_TOKENS};
 use super::prepared::Prepared;
 use super::{Environment, Event, Observer};
+use crate::dialect::guided::Requests;
 use crate::error::{Error, Result};
-use crate::intent::Step;
-use crate::journal::record::{Exchange, Record};
+use crate::journal::record::{Exchange, Record, Warning, WarningKind};
 use crate::model::{Completion, End, Flow, Habits, Model, Prompt, Request, Thinking, is_same_model, window};
 use crate::reply;
-use crate::request::Requests;
-use crate::scope::{Context, Released, Sent, Shown, Sight, Workspace};
+use crate::scope::{Context, Released, Sent, Workspace};
 
 /// Added to the temperature each time that a request is sent again word for word.
 const HEAT_STEP: f64 = 0.35;
@@ -37,10 +36,8 @@ pub struct Asker<'a> {
     pub record: &'a mut Record,
     fit: Fit,
     shared: Context,
-    /// Of the steps that the model has picked, by their places.
-    sights: HashMap<String, Sight>,
     model: Model,
-    /// How often each question has been sent.
+    /// How often each question has been sent, after the same reply.
     times_sent: HashMap<String, u32>,
     /// A reply has run into its cap, perhaps for reasoning that had no marks yet.
     was_cut_short: bool,
@@ -51,12 +48,12 @@ impl<'a> Asker<'a> {
         environment: Environment<'a>,
         prepared: &'a Prepared<'a>,
         model: Model,
-        sees_code: bool,
+        purpose: Purpose,
         record: &'a mut Record,
         observer: &'a mut dyn Observer,
     ) -> Result<Self> {
-        let fit = Fit::new(prepared, &model, environment.server.options.max_window.value, sees_code)?;
-        fit.planning.value.clone_into(&mut record.planning);
+        let fit = Fit::new(prepared, &model, environment.server.options.max_window.value, purpose)?;
+        fit.dialect.value.planning().clone_into(&mut record.planning);
         environment.server.start_loading(&model, fit.window);
         let shared = fit.context(prepared)?;
         let mut asker = Self {
@@ -67,7 +64,6 @@ impl<'a> Asker<'a> {
             fit,
             shared,
             model,
-            sights: HashMap::new(),
             times_sent: HashMap::new(),
             was_cut_short: false,
         };
@@ -109,33 +105,17 @@ impl<'a> Asker<'a> {
         super::report::shorten(&mut self.record.withheld);
     }
 
-    /// What a step needs of other code, unless the task stated it, since then the shared context has that.
-    pub fn declarations_for(&mut self, step: &Step, files: &Workspace) -> Released {
-        let (copy, room) = (&files[step.file], self.fit.budgets.declarations_of_a_step);
-        let is_it = |stated: &Step| stated.file == step.file && stated.place.covers(&step.place, copy.code());
-        if room == 0 || self.prepared.stated.steps.iter().any(is_it) {
-            return Released::default();
-        }
-        let (about, mut context) = (step.place.describe(copy), Context::default());
-        let sight = || self.prepared.scope.sight(&[(copy, &step.place)], &self.prepared.words(), false);
-        let is_known = |file: &Shown, text: &Released| {
-            let has_line = |whole: &str| text.as_str().lines().all(|line| whole.contains(line.trim()));
-            let is_outdated = files.changed().any(|it| *it.path() == file.path && it.code().text != file.code.text);
-            is_outdated || has_line(self.shared.text.as_str()) || has_line(self.fit.overview.as_str())
-        };
-        self.sights.entry(about).or_insert_with(sight).render(&mut context, room, &is_known);
-        context.sent.retain(|new| self.record.sent.iter().all(|sent| sent.path != new.path));
-        self.record.sent.extend(context.sent);
-        context.text
+    pub fn shared(&self) -> &Context {
+        &self.shared
     }
 
     pub fn note(&mut self, note: String) {
         self.context().note(note);
     }
 
-    pub fn note_place(&mut self, about: &str, tokens: usize) {
-        if !self.record.sent.iter().any(|sent| sent.path == about && sent.form == "target") {
-            self.record.sent.push(Sent::target(about, tokens));
+    pub fn note_sent(&mut self, sent: Sent) {
+        if !self.record.sent.iter().any(|other| other.path == sent.path && other.form == sent.form) {
+            self.record.sent.push(sent);
         }
     }
 
@@ -151,15 +131,30 @@ impl<'a> Asker<'a> {
     pub fn ask(
         &mut self,
         about: &str,
-        mut prompt: Prompt,
+        prompt: Prompt,
         sampling: Sampling,
         has_enough: &mut dyn FnMut(&str) -> bool,
     ) -> Result<Completion> {
+        self.ask_if_it_fits(about, prompt, sampling, has_enough)?.ok_or_else(|| self.too_large())
+    }
+
+    pub fn too_large(&self) -> Error {
+        self.prepared.scope.too_large(&format!("the request does not fit the window of {} tokens", self.fit.window))
+    }
+
+    pub fn ask_if_it_fits(
+        &mut self,
+        about: &str,
+        mut prompt: Prompt,
+        sampling: Sampling,
+        has_enough: &mut dyn FnMut(&str) -> bool,
+    ) -> Result<Option<Completion>> {
         let again = if sampling.attempt > 1 { format!(", attempt {}", sampling.attempt) } else { String::new() };
         self.observer.event(Event::Activity(&format!("asking {} for {about}{again}", self.model.name)));
         let reply_room = sampling.likely_reply + self.fit.thinking_room(self.model.will_think(sampling.thinks));
         while prompt.tokens() + reply_room > self.fit.window && self.make_room(&mut prompt, reply_room)? {}
-        let sent = format!("{}{}", prompt.question.as_str(), prompt.begun.as_ref().map_or("", Released::as_str));
+        let sent = [prompt.earlier.last().map(|(_, reply)| reply), Some(&prompt.question), prompt.begun.as_ref()];
+        let sent: String = sent.into_iter().flatten().map(Released::as_str).collect();
         let repeats = *self.times_sent.entry(sent).and_modify(|times| *times += 1).or_default();
         let temperature = (sampling.temperature + HEAT_STEP * f64::from(repeats)).min(sampling.temperature.max(1.0));
         let (sampling, seed) =
@@ -180,26 +175,37 @@ impl<'a> Asker<'a> {
                     self.learn(Habits { reading_speed: Some(speed), ..self.model.habits });
                 }
                 self.was_cut_short |= completion.end == End::Length;
-                return Ok(completion);
+                return Ok(Some(completion));
             }
             self.refuse("the server found the prompt too long for the window".to_owned());
             if !self.make_room(&mut prompt, sampling.likely_reply)? {
-                return Err(self
-                    .prepared
-                    .scope
-                    .too_large(&format!("the request does not fit the window of {} tokens", self.fit.window)));
+                return Ok(None);
             }
         }
     }
 
-    /// When the estimate was too low: gives up half the sweep, or else takes a larger window, if it can.
-    fn make_room(&mut self, prompt: &mut Prompt, likely_reply: usize) -> Result<bool> {
+    /// Gives up half the sweep, if there is any.
+    fn halve_sweep(&mut self) -> Result<bool> {
         let swept = self.shared.text.tokens().saturating_sub(self.prepared.scope.listed_tokens() + 50);
-        if swept > 0 && self.fit.sweep_room > 0 {
-            self.fit.sweep_room = swept.min(self.fit.sweep_room) / 2;
-            self.shared = self.fit.context(self.prepared)?;
+        if swept == 0 || self.fit.sweep_room == 0 {
+            return Ok(false);
+        }
+        self.fit.sweep_room = swept.min(self.fit.sweep_room) / 2;
+        self.shared = self.fit.context(self.prepared)?;
+        self.record_context();
+        Ok(true)
+    }
+
+    /// For a conversation whose first request the server has found too long.
+    pub fn show_less(&mut self) -> Result<()> {
+        self.fit.budgets = self.fit.budgets.halved();
+        self.halve_sweep().map(drop)
+    }
+
+    /// When the estimate was too low: gives up half the prompt's sweep, or else takes a larger window, if it can.
+    fn make_room(&mut self, prompt: &mut Prompt, likely_reply: usize) -> Result<bool> {
+        if !prompt.shared.is_empty() && self.halve_sweep()? {
             prompt.shared = self.shared.text.clone();
-            self.record_context();
             return Ok(true);
         }
         let needed = (prompt.tokens() + likely_reply).max(self.fit.window + 1);
@@ -260,7 +266,8 @@ impl<'a> Asker<'a> {
             self.observer.event(Event::Answered { written: tokens_written, per_second });
         }
         if let Some(other) = exchange.answered_by.as_ref().filter(|other| !is_same_model(other, &exchange.model)) {
-            self.note(format!("`{other}` answered, though `{}` was asked", exchange.model));
+            let message = format!("`{other}` answered, though `{}` was asked", exchange.model);
+            self.context().warn(Warning::new(WarningKind::OtherModel, message));
         }
         self.record.tokens_read += exchange.tokens_read;
         self.record.tokens_written += exchange.tokens_written;

@@ -1,15 +1,17 @@
-//! The `Check` stage: puts an attempt's change to the checks, and weighs how it failed.
+//! Puts an attempt's change to the checks, and weighs how it failed.
 
 use super::asker::{Asker, Sampling};
 use super::checks::baseline::Baseline;
 use super::checks::verify::{self, Failure};
 use super::checks::weakening;
 use super::landing::{self, Landing, Verdict};
-use super::report;
 use super::retry::{Attempts, Setback};
 use super::worker::Worker;
-use crate::error::{Error, Kind, Result};
+use super::{Options, report};
+use crate::error::{Error, Kind, Problem, Result};
 use crate::journal::Landed;
+use crate::journal::record::Warning;
+use crate::model::Prompt;
 use crate::scope::{Released, Workspace};
 use crate::task::DEFAULT_TEMPERATURE;
 use crate::words;
@@ -17,6 +19,7 @@ use crate::words;
 pub struct Checker<'j> {
     landing: Landing<'j>,
     is_dry_run: bool,
+    is_strict: bool,
     /// The changes of the present model that are not worth checking again.
     tried_diffs: Vec<String>,
     is_baseline_taken: bool,
@@ -24,8 +27,9 @@ pub struct Checker<'j> {
 }
 
 impl<'j> Checker<'j> {
-    pub fn new(landing: Landing<'j>, is_dry_run: bool) -> Self {
-        Self { landing, is_dry_run, tried_diffs: Vec::new(), is_baseline_taken: false, baseline: None }
+    pub fn new(landing: Landing<'j>, options: &Options) -> Self {
+        let (is_dry_run, is_strict) = (options.dry_run, options.strict);
+        Self { landing, is_dry_run, is_strict, tried_diffs: Vec::new(), is_baseline_taken: false, baseline: None }
     }
 
     /// A model that leaves the files as it found them has done nothing, even if they hold an earlier run's change.
@@ -36,10 +40,11 @@ impl<'j> Checker<'j> {
     /// The commit, unless it is a dry run, or else the setback.
     pub fn check(
         &mut self,
-        worker: &mut Worker,
+        worker: &mut dyn Worker,
         attempts: &mut Attempts,
     ) -> Result<Result<Option<Landed<'j>>, Setback>> {
-        let has_rejections = worker.has_rejections();
+        let (has_rejections, tips) =
+            (worker.has_rejections(), self.landing.task.tips.then(|| worker.request_for_tips()));
         let (asker, files) = worker.parts();
         let diff = report::diff_of(files);
         if self.landing.task.keeps_checks
@@ -55,11 +60,15 @@ impl<'j> Checker<'j> {
             let what = if is_repeated { "repeats code that failed its check" } else { "changes nothing" };
             asker.refuse(format!("the reply {what}"));
             None
+        } else if self.is_strict && !asker.record.warnings.is_empty() {
+            let problem = |it: &Warning| Problem::new(format!("with --strict, this fails the run: {}", it.message));
+            let error = Error { problems: asker.record.warnings.iter().map(problem).collect(), ..Error::failed("") };
+            return Err(error.cure("If the change is right, `inlane apply` writes it."));
         } else if self.is_dry_run {
             landing::admitted(files)?;
             return Ok(Ok(None));
         } else {
-            match self.commit_and_verify(asker, files)? {
+            match self.commit_and_verify(asker, files, tips)? {
                 Verdict::Kept(landed) => return Ok(Ok(Some(landed))),
                 Verdict::TakenBack(failure) => Some(failure),
             }
@@ -93,18 +102,17 @@ impl<'j> Checker<'j> {
         }))
     }
 
-    fn commit_and_verify(&self, asker: &mut Asker, files: &mut Workspace) -> Result<Verdict<'j>> {
+    fn commit_and_verify(&self, asker: &mut Asker, files: &mut Workspace, tips: Option<Prompt>) -> Result<Verdict<'j>> {
         let pending = self.landing.commit(&mut asker.context(), files)?;
         let checked = match verify::run(&mut asker.context(), files, &self.landing.journal.state) {
             // Asked for now, while an interruption can still take the change back.
-            Ok(None) if self.landing.task.tips => self.ask_for_tips(asker, files).map(|()| None),
+            Ok(None) if let Some(prompt) = tips => self.ask_for_tips(asker, prompt).map(|()| None),
             checked => checked,
         };
         self.landing.settle(&mut asker.context(), pending, checked)
     }
 
-    fn ask_for_tips(&self, asker: &mut Asker, files: &Workspace) -> Result<()> {
-        let prompt = asker.requests(files, &asker.prepared.files).tips();
+    fn ask_for_tips(&self, asker: &mut Asker, prompt: Prompt) -> Result<()> {
         let temperature = self.landing.task.temperature.unwrap_or(DEFAULT_TEMPERATURE);
         let sampling = Sampling { attempt: 1, temperature, likely_reply: 40, ..Sampling::default() };
         match asker.ask("tips", prompt, sampling, &mut |_| false) {

@@ -2,7 +2,7 @@
 
 use super::prepared::Prepared;
 use super::{Environment, Event, Observer};
-use crate::journal::record::Record;
+use crate::journal::record::{Record, Warning};
 
 pub struct RunContext<'a> {
     pub environment: Environment<'a>,
@@ -16,6 +16,14 @@ impl RunContext<'_> {
         if !self.record.notes.contains(&note) {
             self.observer.event(Event::Note(&note));
             self.record.notes.push(note);
+        }
+    }
+
+    /// A note that the change may be wrong or incomplete.
+    pub fn warn(&mut self, warning: Warning) {
+        self.note(warning.message.clone());
+        if !self.record.warnings.contains(&warning) {
+            self.record.warnings.push(warning);
         }
     }
 }

@@ -12,6 +12,8 @@ use crate::task::Task;
 pub struct Options {
     pub dry_run: bool,
     pub review: bool,
+    /// Any warning fails the run.
+    pub strict: bool,
     pub commit: bool,
     pub keep_going: bool,
     /// Replaces each task's `attempts` and `for`.

@@ -71,7 +71,7 @@ pub fn execute(
             task: &listed.task,
             options,
             branch: branch.as_deref(),
-            is_last: position + 1 == list.tasks.len(),
+            later: &list.tasks[position + 1..],
         }
         .run(prepared, plan_id, observer)?;
         plan_id = Some(record.plan);

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::fit::Fit;
+use super::fit::{FirstRequest, Fit, Purpose};
 use super::prepared::Prepared;
 use super::{Environment, Options, TaskList};
+use crate::dialect::Dialect;
 use crate::error::{Error, Findings, Kind, Problem, Result};
 use crate::journal::record::StepRecord;
 use crate::model::{Model, Setting};
@@ -20,9 +21,9 @@ pub struct Preview {
     pub window: usize,
     /// Why the window is only assumed, if it is.
     pub unchecked: Option<String>,
-    /// Every request's user message starts with this.
+    /// It comes before the question in every request.
     pub shared: String,
-    pub planning: Setting<&'static str>,
+    pub planning: Setting<Dialect>,
     /// The steps that the task itself states.
     pub steps: Vec<StepRecord>,
     pub requests: Vec<Request>,
@@ -36,13 +37,15 @@ pub struct Preview {
 pub struct Request {
     pub about: String,
     pub system: String,
+    /// The messages before the question, each with the reply that stands after it.
+    pub earlier: Vec<[String; 2]>,
     pub question: String,
     pub begun: Option<String>,
     pub choices: Vec<String>,
     pub tokens: usize,
 }
 
-/// The planning request and each stated step's first request, for the last task, which is the one that was named.
+/// The first requests of the last task, which is the one that was named.
 pub fn of_last_task(environment: Environment, mut list: TaskList, options: &Options) -> Result<Preview> {
     let task = &list.tasks.last().ok_or_else(|| Error::usage("no task was given"))?.task;
     let first = list.first.take().filter(|_| list.tasks.len() == 1);
@@ -57,19 +60,18 @@ pub fn of_last_task(environment: Environment, mut list: TaskList, options: &Opti
         &prepared,
         &looked_up.unwrap_or_else(|_| assumed()),
         environment.server.options.max_window.value,
-        true,
+        Purpose::Change,
     )?;
     let mut context = fit.context(&prepared)?;
-    let (files, shared) = (&prepared.files, context.text.clone());
-    let mut requests = Vec::new();
-    for (step, prompt, _) in fit.first_requests(&prepared, &fit.requests(&prepared, &shared, files, files)) {
-        let about = step.as_ref().map_or("the plan".to_owned(), |step| step.place.describe(&files[step.file]));
-        let tokens = step.map(|step| step.place.shown(&files[step.file]).tokens());
-        context.sent.extend(tokens.map(|tokens| Sent::target(&about, tokens)));
+    let (files, mut requests) = (&prepared.files, Vec::new());
+    for FirstRequest { about, steps, prompt, .. } in fit.first_requests(&prepared, &context) {
+        context.sent.extend(steps.iter().map(|step| Sent::target(&files[step.file], &step.place)));
         let [system, question] = [&prompt.system, &prompt.question].map(|text| text.as_str().to_owned());
+        let earlier =
+            prompt.earlier.iter().map(|(said, reply)| [said, reply].map(|it| it.as_str().to_owned())).collect();
         let choices = prompt.choices.iter().map(|choice| choice.as_str().to_owned()).collect();
         let begun = prompt.begun.as_ref().map(|begun| begun.as_str().to_owned());
-        requests.push(Request { about, system, question, begun, choices, tokens: prompt.tokens() });
+        requests.push(Request { about, system, earlier, question, begun, choices, tokens: prompt.tokens() });
     }
     Ok(Preview {
         task: task.name.clone(),
@@ -78,7 +80,7 @@ pub fn of_last_task(environment: Environment, mut list: TaskList, options: &Opti
         unchecked,
         shared: context.text.as_str().to_owned(),
         steps: fit.steps.iter().map(|step| step.record(files, 1)).collect(),
-        planning: fit.planning,
+        planning: fit.dialect,
         requests,
         sent: context.sent,
         withheld: context.withheld,
@@ -107,7 +109,8 @@ pub fn check_against_server(environment: Environment, list: &mut TaskList) -> Re
         )?;
         for name in environment.ladder(&listed.task, &Options::default()) {
             let fits = |model| {
-                Fit::new(&prepared, &model, environment.server.options.max_window.value, true)?.context(&prepared)
+                Fit::new(&prepared, &model, environment.server.options.max_window.value, Purpose::Change)?
+                    .context(&prepared)
             };
             let Err(error) = environment.server.model(&name).and_then(fits) else { continue };
             environment.cancel.check()?;

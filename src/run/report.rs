@@ -56,16 +56,21 @@ pub fn describe_disk(record: &mut Record, files: &Workspace, scope: &Scope) {
     describe_diffs(record, changed(files).into_iter().map(on_disk), scope);
 }
 
+/// Only the lines that were removed and added, with placeholders for what is banned.
+pub fn changed_lines(files: &Workspace, scope: &Scope) -> String {
+    let lines_of = |copy: &WorkingCopy| {
+        let [before, after] = [copy.original_source(), copy.source()].map(|it| scope.view.release_for_sharing(it));
+        let diff = unified_diff(copy.path().as_str(), Some(before.as_str()), Some(after.as_str()), 0);
+        let lines = diff.split_inclusive('\n').skip(2).filter(|line| line.starts_with(['+', '-']));
+        format!("{}\n{}", copy.path(), lines.collect::<String>())
+    };
+    changed(files).into_iter().map(lines_of).collect()
+}
+
 pub fn describe_changes(record: &mut Record, files: &Workspace, scope: &Scope, succeeded: bool) {
     if files.changed().next().is_some() {
         describe_diffs(record, changed(files).into_iter().map(|copy| (copy, copy.clone())), scope);
-        let lines_of = |copy: &WorkingCopy| {
-            let [before, after] = [copy.original_source(), copy.source()].map(|it| scope.view.release_for_sharing(it));
-            let diff = unified_diff(copy.path().as_str(), Some(before.as_str()), Some(after.as_str()), 0);
-            let lines = diff.split_inclusive('\n').skip(2).filter(|line| line.starts_with(['+', '-']));
-            format!("{}\n{}", copy.path(), lines.collect::<String>())
-        };
-        record.changed_lines = changed(files).into_iter().map(lines_of).collect();
+        record.changed_lines = changed_lines(files, scope);
     }
     if succeeded {
         let unchanged = files.iter().filter(|copy| copy.is_listed() && !copy.is_changed());
@@ -110,4 +115,13 @@ pub fn write(journal: &Journal, record: &Record) -> Result<()> {
         "run": record.id,
     });
     journal.write_report(&yaml::to_string(&report).map_err(Error::failed)?)
+}
+
+/// All that differs between two states of the files.
+pub fn diff_since(before: &Workspace, after: &Workspace) -> String {
+    let changed = after
+        .ids()
+        .map(|file| (after.as_in(before, file), &after[file]))
+        .filter(|(old, new)| old.code().text != new.code().text);
+    changed.map(|(old, new)| diff_between(old.code(), new)).collect()
 }

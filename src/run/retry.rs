@@ -1,10 +1,4 @@
-//! The stages of one model's try at a task, and what follows each setback.
-//!
-//! ```text
-//! Plan ─→ Work ─→ Close ─→ Check ─→ done
-//!  ↑       ↑────────┤ more steps │
-//!  └────────────────┴────────────┴─ a setback, while attempts are left
-//! ```
+//! The attempts of one model at a task, and what follows each setback.
 
 use std::time::Instant;
 
@@ -14,13 +8,6 @@ use crate::error::{Error, Kind};
 use crate::intent::Stated;
 use crate::scope::{Place, Released};
 use crate::task::DEFAULT_ATTEMPTS;
-
-pub enum Stage {
-    Plan(Basis),
-    Work,
-    Close,
-    Check,
-}
 
 /// Where the steps of an attempt come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -185,6 +172,11 @@ impl Attempts {
         self.failure.as_ref()
     }
 
+    /// How the checks fail with the files as they are, if that is known.
+    pub fn unmended(&self) -> Option<&Failure> {
+        self.failure.as_ref().or(self.best.as_ref())
+    }
+
     /// The attempt that a step goes on with after a refused reply in `attempt`.
     pub fn after_refusal(&mut self, attempt: u32, error: Error) -> Result<u32, Stop> {
         if self.is_spent(attempt) {
@@ -194,7 +186,7 @@ impl Attempts {
         Ok(attempt + 1)
     }
 
-    pub fn after(&mut self, setback: Setback) -> Result<Stage, Stop> {
+    pub fn after(&mut self, setback: Setback) -> Result<Basis, Stop> {
         let (basis, error) = match setback {
             Setback::Unfinished(error) => (Basis::LooseEnds, error),
             Setback::CheckFailed(failure) => {
@@ -219,7 +211,7 @@ impl Attempts {
             return Err(Stop::OutOfAttempts(error));
         }
         (self.current, self.reached) = (self.reached + 1, self.reached + 1);
-        Ok(Stage::Plan(basis))
+        Ok(basis)
     }
 
     fn elsewhere(&self) -> Basis {
@@ -335,9 +327,9 @@ mod tests {
 
     fn outcomes(mut attempts: Attempts, setbacks: Vec<Setback>) -> Vec<String> {
         let outcome = |setback| match attempts.after(setback) {
-            Ok(Stage::Plan(basis)) => format!("{basis:?}"),
+            Ok(basis) => format!("{basis:?}"),
             Err(Stop::OutOfAttempts(error)) => error.cause().to_owned(),
-            _ => unreachable!(),
+            Err(Stop::Fatal(_)) => unreachable!(),
         };
         setbacks.into_iter().map(outcome).collect()
     }

@@ -30,7 +30,7 @@ pub fn overrule(asker: &Asker, before: &WorkingCopy, edited: &WorkingCopy, compl
             .then(|| format!("{what}, so only `verify` has checked it"));
     }
     let is_plausible = !edited.code().lacks_a_token || before.code().lacks_a_token;
-    (complaint.is_repeated && is_plausible && !asker.fit().is_guided())
+    (complaint.is_repeated && is_plausible && !asker.fit().is_small)
         .then(|| format!("{what}. The model stands by it, so the edit went in unchecked"))
 }
 

@@ -1,4 +1,4 @@
-//! One task from start to end: each model of its ladder, and the stages of each model's try.
+//! One task from start to end: each model of its ladder, and each model's attempts.
 
 use std::time::Instant;
 
@@ -6,13 +6,18 @@ use super::asker::Asker;
 use super::checker::Checker;
 use super::checks::{sandbox, verify};
 use super::context::RunContext;
+use super::conversation::Conversation;
+use super::fit::Purpose;
+use super::guided::Guided;
 use super::landing::{Landing, Verdict};
 use super::prepared::Prepared;
-use super::retry::{Allowance, Attempts, Basis, RetryOptions, Setback, Stage, Stop};
-use super::worker::{Closed, WorkOptions, Worker};
+use super::retry::{Allowance, Attempts, Basis, RetryOptions, Stop};
+use super::task_list::ListedTask;
+use super::worker::{WorkOptions, Worker};
 use super::{Environment, Event, Observer, Options, git, report, sharing};
+use crate::dialect::Dialect;
 use crate::error::{Error, Result};
-use crate::journal::record::{Outcome, Record};
+use crate::journal::record::{Outcome, Record, Warning, WarningKind};
 use crate::journal::{Journal, Landed};
 use crate::project::RelPath;
 use crate::scope::Workspace;
@@ -26,8 +31,8 @@ pub struct Session<'a> {
     pub options: &'a Options,
     /// Where the change is to be committed, if anywhere.
     pub branch: Option<&'a str>,
-    /// Whether no other task of the command follows.
-    pub is_last: bool,
+    /// The tasks of the command that follow.
+    pub later: &'a [ListedTask],
 }
 
 /// The files as a run has changed them, and their commit unless it was a dry run.
@@ -57,6 +62,7 @@ impl<'a> Session<'a> {
             for warning in &prepared.warnings {
                 observer.event(Event::Warning(warning));
                 record.notes.push(warning.cause.clone());
+                record.warnings.push(Warning::new(WarningKind::Task, warning.cause.clone()));
             }
             journal.state.keep_pins(&prepared.scope.view.gate.pins())?;
             record.follows = prepared.follow_up.as_ref().map(|follow_up| follow_up.earlier.id);
@@ -143,20 +149,28 @@ impl<'a> Session<'a> {
         observer: &mut dyn Observer,
     ) -> Result<Success<'a>> {
         let temperature = self.task.temperature.unwrap_or(DEFAULT_TEMPERATURE);
-        let work_options = WorkOptions { temperature, wants_review: self.options.review, is_last_task: self.is_last };
+        let work_options = WorkOptions { temperature, wants_review: self.options.review, later: self.later };
         let (ladder, started) = (self.environment.ladder(self.task, self.options), Instant::now());
-        let (mut failure, mut checker) = (None::<Error>, Checker::new(self.landing(), self.options.dry_run));
+        let (mut failure, mut checker) = (None::<Error>, Checker::new(self.landing(), self.options));
         for (position, name) in ladder.iter().enumerate() {
             if let Some(failure) = &failure {
                 observer.event(Event::Note(&format!("{}; moving up to {name}", failure.cause())));
             }
+            record.warnings.retain(|warning| warning.kind == WarningKind::Task);
             record.models.push(name.clone());
             let model = self.environment.server.model(name)?;
-            let mut worker =
-                Worker::new(Asker::new(self.environment, prepared, model, true, record, observer)?, work_options);
+            let asker = Asker::new(self.environment, prepared, model, Purpose::Change, record, observer)?;
+            let (mut worker, retries): (Box<dyn Worker>, _) = match asker.fit().dialect.value {
+                Dialect::Conversation => {
+                    let keeps_it = !self.task.drop_backup;
+                    let conversation = Conversation::new(asker, work_options, &self.journal.state, keeps_it);
+                    (Box::new(conversation), RetryOptions::default())
+                }
+                Dialect::Guided => (Box::new(Guided::new(asker, work_options)), RetryOptions::of(&prepared.stated)),
+            };
             let share = (position + 1) as f64 / ladder.len() as f64;
-            let mut attempts = Attempts::new(self.allowance(started, share), RetryOptions::of(&prepared.stated));
-            let outcome = go_through_stages(&mut worker, &mut attempts, &mut checker);
+            let mut attempts = Attempts::new(self.allowance(started, share), retries);
+            let outcome = work_until_checked(&mut *worker, &mut attempts, &mut checker);
             let files = worker.finish();
             record.attempts += attempts.used();
             self.keep_result(prepared, record, &files, outcome.is_ok());
@@ -210,26 +224,21 @@ impl<'a> Session<'a> {
     }
 }
 
-fn go_through_stages<'j>(
-    worker: &mut Worker,
+fn work_until_checked<'j>(
+    worker: &mut dyn Worker,
     attempts: &mut Attempts,
     checker: &mut Checker<'j>,
 ) -> Result<Option<Landed<'j>>, Stop> {
     checker.start_with(worker.parts().1);
-    let mut stage = Stage::Plan(Basis::Task);
+    let mut basis = Basis::Task;
     loop {
-        stage = match stage {
-            Stage::Plan(basis) => worker.plan(basis, attempts).map(|()| Stage::Work)?,
-            Stage::Work => worker.work(attempts).map(|()| Stage::Close)?,
-            Stage::Close => match worker.close(attempts)? {
-                Closed::Whole => Stage::Check,
-                Closed::MoreSteps => Stage::Work,
-                Closed::Unfinished(error) => attempts.after(Setback::Unfinished(error))?,
-            },
-            Stage::Check => match checker.check(worker, attempts)? {
+        let setback = match worker.work(basis, attempts)? {
+            Some(setback) => setback,
+            None => match checker.check(worker, attempts)? {
                 Ok(landed) => return Ok(landed),
-                Err(setback) => attempts.after(setback)?,
+                Err(setback) => setback,
             },
         };
+        basis = attempts.after(setback)?;
     }
 }

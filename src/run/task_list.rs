@@ -17,6 +17,7 @@ pub struct ListedTask {
     pub needs: Vec<usize>,
     /// The run that makes `--resume` skip it.
     pub done_by: Option<Record>,
+    pub writable: Vec<RelPath>,
 }
 
 pub struct TaskList<'p> {
@@ -114,7 +115,7 @@ impl<'p> Loader<'p> {
             .flat_map(|need| self.load_named(near, &need.value, |problem| problem.at(&need.place)))
             .collect();
         self.trail.pop();
-        self.tasks.push(ListedTask { task, needs, done_by: None });
+        self.tasks.push(ListedTask { task, needs, done_by: None, writable: Vec::new() });
         self.tasks.len() - 1
     }
 
@@ -128,10 +129,11 @@ impl<'p> Loader<'p> {
         let files = self.tasks.iter().filter_map(|listed| self.project.within_root(listed.task.file.as_ref()?));
         let around = Expected::new(files.collect());
         let (mut expected, mut writable, mut first) = (around.clone(), Vec::new(), None);
-        for listed in self.tasks.iter().filter(|listed| listed.done_by.is_none()) {
+        for listed in self.tasks.iter_mut().filter(|listed| listed.done_by.is_none()) {
             let prepared = Prepared::new(self.project, cancel, &listed.task, &expected, &mut self.findings)?;
             expected.expect_work_of(&prepared.scope);
-            writable.extend(prepared.scope.writable().cloned());
+            listed.writable = prepared.scope.writable().cloned().collect();
+            writable.extend_from_slice(&listed.writable);
             first.get_or_insert(prepared);
         }
         Ok(TaskList { tasks: self.tasks, findings: self.findings, around, writable, first })

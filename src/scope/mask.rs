@@ -12,7 +12,7 @@ use crate::project::{RelPath, is_raw_byte};
 use crate::syntax::{Span, contains, overlaps};
 use crate::yaml;
 
-const PREFIX: &str = "MASKED_SECRET_";
+pub const PREFIX: &str = "MASKED_SECRET_";
 
 #[derive(Deserialize)]
 struct Secrets {
@@ -96,11 +96,19 @@ impl Masks {
     }
 }
 
-/// Whether `span` of `text` holds some of a token but not all that marks it as one.
+/// Where the tokens of `text` stand, each with all that marks it as one.
+pub fn tokens_in(text: &str) -> Vec<Span> {
+    let shapes = SECRETS.tokens.iter().filter(|shape| shape.starts.iter().any(|start| text.contains(start)));
+    shapes.flat_map(|shape| shape.regex().find_iter(text.as_bytes()).map(|found| found.range())).collect()
+}
+
+/// Whether `span` holds some of one of the `tokens`, but not all.
+pub fn cuts(tokens: &[Span], span: &Span) -> bool {
+    tokens.iter().any(|token| overlaps(span, token) && !contains(span, token))
+}
+
 pub fn cuts_a_token(text: &str, span: &Span) -> bool {
-    let mut shapes = SECRETS.tokens.iter().filter(|shape| shape.starts.iter().any(|start| text.contains(start)));
-    let is_cut = |found: Span| overlaps(span, &found) && !contains(span, &found);
-    shapes.any(|shape| shape.regex().find_iter(text.as_bytes()).any(|found| is_cut(found.range())))
+    cuts(&tokens_in(text), span)
 }
 
 /// Line by line, because a key was masked after its line ends and indentation were changed.

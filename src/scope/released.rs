@@ -59,3 +59,8 @@ impl Released {
         crate::tokens::estimate(&self.0)
     }
 }
+
+/// `Released::fill`, but nothing at all when a part is empty.
+pub fn fill(wording: &'static str, parts: &[&Released]) -> Released {
+    if parts.iter().any(|part| part.is_empty()) { Released::default() } else { Released::fill(wording, parts) }
+}

@@ -20,6 +20,7 @@ impl<'p> Scope<'p> {
         for expanded in write.iter().chain(&read).chain(&references) {
             resolver.view.gate.bans.add_functions(&expanded.files, &expanded.entry.banned, around, resolver.findings);
         }
+        let write_patterns = write.iter().filter(|it| !it.is_listed).map(|it| it.entry.path.value.clone()).collect();
         let (copies, unopened) = resolver.copies(&write);
         let (mut listed, mut swept, mut examples) = (resolver.rules(), Vec::new(), Vec::new());
         for (entries, purpose, files) in
@@ -67,6 +68,7 @@ impl<'p> Scope<'p> {
             view,
             copies,
             unopened,
+            write_patterns,
             of_unopened: Default::default(),
             around: around.clone(),
             raw_prompt: task.prompt.clone(),

@@ -1,6 +1,8 @@
 //! A task that has been checked against its project.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use super::listed::Listed;
@@ -17,6 +19,8 @@ pub struct Scope<'p> {
     pub copies: Vec<WorkingCopy>,
     /// The other writable files.
     pub(super) unopened: Vec<RelPath>,
+    /// The folders and globs under `write`, as the task has them.
+    pub(super) write_patterns: Vec<String>,
     pub(super) of_unopened: OnceCell<Index>,
     pub(super) listed: Vec<Listed>,
     /// What the task's own sweeps under `read` and `ref` take, and of that what those under `ref` do.
@@ -46,13 +50,37 @@ impl<'p> Scope<'p> {
         index.open_all(index.holders(names, |_| true).iter().map(|holder| holder.path))
     }
 
-    /// Whether another file of the same kind in the folder of `path` has the word, banned or not. Only that is told.
-    pub fn is_mentioned_beside(&self, path: &RelPath, name: &str) -> bool {
-        let (project, folder) = (self.view.gate.project, path.parent());
-        let entries = std::fs::read_dir(project.absolute(&folder)).into_iter().flatten().flatten();
-        let beside = entries.filter_map(|entry| Some(folder.join(entry.file_name().to_str()?))).collect();
-        let is_other = |other: &RelPath| other != path && other.extension() == path.extension();
-        !Index::new(project, beside, Vec::new()).holders(&[name], is_other).is_empty()
+    /// Whether another file of the same kind in the folder of `path` may give the name. One with banned text always may,
+    /// so that the answer tells nothing of that text.
+    pub fn may_be_defined_beside(&self, path: &RelPath, name: &str) -> bool {
+        let (gate, folder) = (&self.view.gate, path.parent());
+        let entries = std::fs::read_dir(gate.project.absolute(&folder)).into_iter().flatten().flatten();
+        let mut beside: Vec<RelPath> =
+            entries.filter_map(|entry| Some(folder.join(entry.file_name().to_str()?))).collect();
+        beside.retain(|other| other != path && other.extension() == path.extension());
+        beside.iter().any(|other| gate.clear(other).is_err() || !gate.bans.functions_in(other).is_empty())
+            || !Index::new(gate.project, beside, Vec::new()).holders(&[name], |_| true).is_empty()
+    }
+
+    /// It differs between two runs if the policy, the readable files or the text of the listed ones do.
+    pub fn fingerprint(&self) -> String {
+        let mut hasher = DefaultHasher::new();
+        self.view.gate.bans.patterns().for_each(|pattern| pattern.hash(&mut hasher));
+        self.view.gate.bans.files_with_functions().for_each(|path| {
+            self.view.gate.bans.functions_in(path).iter().for_each(|name| (path, &name.value).hash(&mut hasher));
+        });
+        let writable: HashSet<&RelPath> = self.writable().collect();
+        self.view.readable.iter().filter(|path| !writable.contains(path)).for_each(|path| path.hash(&mut hasher));
+        self.listed.iter().for_each(|listed| listed.section.as_str().hash(&mut hasher));
+        format!("{:x}", hasher.finish())
+    }
+
+    pub fn swept_for_writing(&self) -> Released {
+        self.view.masks.release(&self.write_patterns.join(", "))
+    }
+
+    pub fn may_read(&self, path: &RelPath) -> bool {
+        self.view.may_read(path)
     }
 
     pub fn may_read_several(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Released, Withheld};
+use super::{Place, Released, Withheld, WorkingCopy};
 use crate::project::RelPath;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,14 +16,23 @@ pub struct Sent {
 }
 
 impl Sent {
-    pub fn target(about: &str, tokens: usize) -> Self {
-        Self { path: about.to_owned(), form: "target".to_owned(), tokens, why: "the code to change".to_owned() }
+    /// Of a file that may change anywhere.
+    pub fn candidate(copy: &WorkingCopy, is_whole: bool) -> Self {
+        let (form, tokens) = if is_whole { ("whole", Place::File.shown(copy).tokens()) } else { ("outline", 0) };
+        Self { path: copy.path().to_string(), form: form.to_owned(), tokens, why: "it may change".to_owned() }
+    }
+
+    pub fn target(copy: &WorkingCopy, place: &Place) -> Self {
+        let (path, tokens) = (place.describe(copy), place.shown(copy).tokens());
+        Self { path, form: "target".to_owned(), tokens, why: "the code to change".to_owned() }
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Context {
     pub text: Released,
+    /// `text`, file by file.
+    pub sections: Vec<Released>,
     pub sent: Vec<Sent>,
     pub withheld: Vec<Withheld>,
 }
@@ -37,5 +46,6 @@ impl Context {
             why: why.to_owned(),
         });
         self.text = Released::join([&self.text, &section], "\n\n");
+        self.sections.push(section);
     }
 }

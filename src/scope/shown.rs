@@ -10,7 +10,7 @@ use super::mask::Masks;
 use crate::index::Source;
 use crate::project::RelPath;
 use crate::syntax::indent::Piece;
-use crate::syntax::{DefinitionId, contains, lines, overlaps};
+use crate::syntax::{DefinitionId, Span, contains, lines, overlaps};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Withheld {
@@ -64,6 +64,11 @@ impl Shown {
         self.masks.release(self.path.as_str())
     }
 
+    /// Some of its text as a block of code. Nothing stays nothing.
+    pub fn fenced(&self, text: &Released) -> Released {
+        if text.is_empty() { Released::default() } else { text.fenced(self.fence_tag()) }
+    }
+
     /// The name of a definition; for a part of a banned one, that one's name.
     pub fn name(&self, id: DefinitionId) -> Released {
         let shown = self.code.lineage(id).find(|outer| self.hidden.contains(outer)).unwrap_or(id);
@@ -85,11 +90,18 @@ impl Shown {
     pub(super) fn show(&self, piece: &Piece) -> Released {
         let hides = self.hidden.iter().any(|&id| overlaps(&self.code.definitions[id].with_comments, &piece.span));
         if hides || self.code.multiline_strings.iter().any(|string| contains(&piece.span, string)) {
-            let margin =
-                if lines::start(&self.code.text, piece.span.start) < piece.span.start { piece.base() } else { "" };
-            return self.masks.release(&format!("{margin}{}", self.visible(&piece.span)));
+            return self.with_margin(piece);
         }
         self.masks.release(&piece.at_margin(""))
+    }
+
+    pub(super) fn as_in_file(&self, span: &Span) -> Released {
+        self.with_margin(&Piece::new(&self.code, span.clone()))
+    }
+
+    fn with_margin(&self, piece: &Piece) -> Released {
+        let margin = if lines::start(&self.code.text, piece.span.start) < piece.span.start { piece.base() } else { "" };
+        self.masks.release(&format!("{margin}{}", self.visible(&piece.span)))
     }
 
     pub(super) fn withheld(&self) -> impl Iterator<Item = Withheld> + '_ {

@@ -42,6 +42,11 @@ pub fn apply_aside(copy: &WorkingCopy, block: &str, permits: Permits) -> Result<
     })
 }
 
+/// `text` is all of the file's, with its banned parts and tokens in place. `written` is what the model wrote of it.
+pub fn apply_text(copy: &WorkingCopy, text: String, written: &str, permits: Permits) -> Result<Spliced, Refusal> {
+    splice(copy, written, permits, |_, _| replace::parse(copy.code(), text))
+}
+
 fn splice(
     copy: &WorkingCopy,
     block: &str,
@@ -49,9 +54,9 @@ fn splice(
     make: impl FnOnce(&mut Splicer, &str) -> Result<Code, Refusal>,
 ) -> Result<Spliced, Refusal> {
     let (old, mut splicer) = (copy.code(), Splicer { copy, permits, notes: Vec::new() });
-    let block = copy.unmask(block).map_err(|stand_in| Refusal::MovesSecret { stand_in })?;
-    let code = make(&mut splicer, &protect::fill_placeholders(copy, &block))?;
-    let code = splicer.keep_typography(code)?;
+    let unmasked = copy.unmask(block).map_err(|stand_in| Refusal::MovesSecret { stand_in })?;
+    let code = make(&mut splicer, &protect::fill_placeholders(copy, &unmasked))?;
+    let code = splicer.keep_typography(protect::keep_raw_bytes(old, code)?)?;
     let code = protect::restore(copy, code, &mut splicer.notes)?;
     if let Some(header) = old.ids().flat_map(|id| old.swallowed_by(id)).find(|header| !code.text.contains(header)) {
         return Err(Refusal::Dropped { name: header.to_owned() });
@@ -64,7 +69,9 @@ fn splice(
     {
         return Err(replace::syntax_error(&code, comment));
     }
-    Ok(Spliced { copy: replace::revise(copy, code)?, notes: splicer.notes })
+    let revised = replace::revise(copy, code)?;
+    revised.check_exposure(copy, block).map_err(Refusal::Breach)?;
+    Ok(Spliced { copy: revised, notes: splicer.notes })
 }
 
 impl Splicer<'_> {

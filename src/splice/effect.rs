@@ -62,6 +62,8 @@ pub enum Form {
     MostLinesGone,
     OtherText,
     Typography,
+    /// New lines end, or begin, with the lines that stand next to the old ones.
+    RepeatedLines,
 }
 
 /// Asked for each effect that a splice meets, with the file whose ids and spans the effect holds.

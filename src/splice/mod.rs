@@ -13,7 +13,7 @@ mod refusal;
 pub mod replace;
 mod splicer;
 
-pub use self::apply::{Spliced, apply, apply_aside};
+pub use self::apply::{Spliced, apply, apply_aside, apply_text};
 pub use self::effect::{Effect, Form, Part, Permits, Usage};
 pub use self::rebase::rebase;
 pub use self::refusal::Refusal;

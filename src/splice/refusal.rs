@@ -1,5 +1,6 @@
 //! Why a reply is not used.
 
+use crate::limits::LOOK_UPS;
 use crate::scope::Breach;
 
 #[derive(Clone, Debug)]
@@ -39,6 +40,24 @@ pub enum Refusal {
         stand_in: String,
     },
     Breach(Breach),
+    /// Marks are missing or mangled, or would land in the file.
+    Marks,
+    LineNumbers,
+    /// It changes a line that has bytes which the model could not see.
+    Undecodable,
+    NoLookUpsLeft,
+    /// Nothing says which file a block is for.
+    NoPath,
+    /// Nothing says where in its file a block goes.
+    NoPlace,
+    TwoVersions {
+        name: String,
+    },
+    /// A command names nothing that may change, or several such.
+    Name {
+        name: String,
+        count: usize,
+    },
 }
 
 impl Refusal {
@@ -61,8 +80,22 @@ impl Refusal {
             Self::MovesSecret { stand_in } => {
                 format!("the reply uses {stand_in}, which is no masked token of this file")
             }
+            Self::Marks => "the marks around the reply's old and new lines are not whole".to_owned(),
+            Self::LineNumbers => "the reply has line numbers before its lines".to_owned(),
+            Self::NoLookUpsLeft => format!("the model goes on looking things up, past the limit of {LOOK_UPS}"),
+            Self::Undecodable => "the reply changes a line that has bytes which are not UTF-8".to_owned(),
+            Self::NoPath => "the reply does not say which file a block is for".to_owned(),
+            Self::NoPlace => "the reply does not say where in the file a block goes".to_owned(),
+            Self::TwoVersions { name } => format!("the reply has two versions of `{name}`"),
+            Self::Name { name, count: 0 } => format!("the reply names `{name}`, which is nothing that may change"),
+            Self::Name { name, count } => format!("the reply names `{name}`, which may mean {count} things"),
             Self::Breach(breach) => format!("the reply is not allowed: {breach}"),
         }
+    }
+
+    /// Whether a wider grant would have let the reply through.
+    pub fn is_for_the_grant(&self) -> bool {
+        matches!(self, Self::NeedsImport { .. } | Self::NeedsHelper { .. } | Self::Breach(_))
     }
 
     /// The reason, for a step that had no reply.
@@ -77,14 +110,19 @@ impl Refusal {
 
     pub fn cure(&self) -> String {
         match self {
-            Self::NeedsImport { .. } => "To allow it, set `imports: true` for this file.".to_owned(),
-            Self::NeedsHelper { name } => format!("To allow it, set `new: [{name}]` for this file."),
+            Self::NeedsImport { .. } | Self::Breach(Breach::Imports) => {
+                "To allow it, set `imports: true` for this file, or give `edit` --imports.".to_owned()
+            }
+            Self::NeedsHelper { name } | Self::Breach(Breach::NewDefinition(name)) => {
+                format!("To allow it, set `new: [{name}]` for this file.")
+            }
             Self::Breach(Breach::Renumbers(_)) => {
                 "The numbers would then mean other text. Make this change by hand, and correct them.".to_owned()
             }
             Self::Breach(Breach::Encoding(_)) => {
                 "Save the file as UTF-8, or change `encoding` in inlane.yaml.".to_owned()
             }
+            Self::Undecodable => "Name the file's encoding in inlane.yaml, as in `encoding: windows-1252`.".to_owned(),
             Self::NameTaken { .. } => "Choose another name, or remove that definition first.".to_owned(),
             Self::CutOff => "Grant a smaller piece with `func`, or allow a larger window.".to_owned(),
             _ => "Say more exactly what to do, raise `attempts`, or try a larger model. `inlane show` has the replies."

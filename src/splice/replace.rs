@@ -1,5 +1,7 @@
 //! Replaces text and parses the result.
 
+use serde::de::IgnoredAny;
+
 use super::Refusal;
 use super::code::elision;
 use crate::scope::WorkingCopy;
@@ -64,6 +66,25 @@ pub fn new_fault(old: &Code, new: &Code) -> Option<Refusal> {
         lines::start(&code.text, start)..lines::next(&code.text, end)
     };
     let (old_changed, new_changed) = (changed(old), changed(new));
+    let is_half_resolved = |code: &Code| {
+        let [first, last] =
+            ["<<<<<<< ", ">>>>>>> "].map(|mark| code.text.lines().filter(|it| it.starts_with(mark)).count());
+        first != last
+    };
+    if is_half_resolved(new) && !is_half_resolved(old) {
+        return Some(Refusal::Marks);
+    }
+    // Whatever reads a file of strict JSON may read nothing else.
+    let complaint =
+        |code: &Code| serde_json::from_str::<IgnoredAny>(&code.text).err().filter(|_| !code.text.trim().is_empty());
+    if old.rules().comments_need_precedent
+        && new.comments.is_empty()
+        && new.faults.is_empty()
+        && let Some(complaint) = complaint(new).filter(|_| complaint(old).is_none())
+    {
+        let line = lines::span_of_line(&new.text, complaint.line().saturating_sub(1).max(1)).unwrap_or(0..0);
+        return Some(syntax_error(new, &(line.start..line.start)));
+    }
     let inside = |code: &Code, changed: &Span| code.faults.iter().filter(|fault| contains(changed, fault)).count();
     if new.faults.len() <= old.faults.len()
         && (inside(new, &new_changed) <= inside(old, &old_changed) || new.faults.len() < old.faults.len())

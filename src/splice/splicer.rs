@@ -1,8 +1,10 @@
 //! What one splice works from, and what it has to report.
 
+use super::code::elision;
 use super::code::fragment::Fragment;
 use super::{Effect, Permits};
 use crate::scope::WorkingCopy;
+use crate::syntax::indent::Piece;
 use crate::syntax::{Code, DefinitionId};
 
 pub struct Splicer<'a> {
@@ -29,7 +31,25 @@ impl<'a> Splicer<'a> {
     /// The reply's definitions, without the classes that only wrap them.
     pub fn pieces(&self, fragment: &Fragment, taken: Option<DefinitionId>) -> Vec<DefinitionId> {
         let wraps_taken = |id| taken.is_some_and(|taken| fragment.code.lineage(taken).skip(1).any(|outer| outer == id));
-        let is_known = |id| Some(id) != taken && fragment.original_of(id, self.file(), None).is_some();
-        fragment.pieces(|id| wraps_taken(id) || is_known(id))
+        let only_wraps = |id| {
+            let old = fragment.original_of(id, self.file(), None).filter(|_| Some(id) != taken);
+            old.is_some_and(|old| !self.is_complete(fragment, id, old))
+        };
+        fragment.pieces(|id| wraps_taken(id) || only_wraps(id))
+    }
+
+    /// Whether the reply's container has a version of every member of the file's, and may take its place as it is.
+    pub fn is_complete(&self, fragment: &Fragment, id: DefinitionId, old: DefinitionId) -> bool {
+        let (file, reply) = (self.file(), &fragment.code);
+        let inside = |code: &Code, outer: DefinitionId| {
+            let is_member =
+                |id: &DefinitionId| *id != outer && code.lineage(*id).any(|it| it == outer) && code.stands_alone(*id);
+            code.ids().filter(is_member).map(|id| code.definitions[id].name().to_owned()).collect::<Vec<_>>()
+        };
+        let mut written = inside(reply, id);
+        let is_there =
+            |name: String| written.iter().position(|it| *it == name).map(|at| written.swap_remove(at)).is_some();
+        let is_abridged = || elision::check(file.text_of(old), &Piece::definition(reply, id)).is_err();
+        self.copy.is_whole() && file.is_class(old) && inside(file, old).into_iter().all(is_there) && !is_abridged()
     }
 }

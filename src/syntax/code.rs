@@ -29,6 +29,8 @@ pub struct Code {
     pub comments: Vec<Span>,
     pub multiline_strings: Vec<Span>,
     pub faults: Vec<Span>,
+    /// Where each merge conflict starts.
+    pub conflicts: Vec<usize>,
     /// The faults that a rule of the language found. Unlike the grammar's own complaints, they are never mistaken.
     pub(super) firm_faults: Vec<Span>,
     /// Whether the grammar had to make up a token, such as a `;`.
@@ -112,7 +114,8 @@ impl Code {
             return before.is_empty() || before.ends_with('\n');
         }
         let in_statement = || self.statements.iter().any(|statement| contains(statement, &definition.span));
-        !(self.is_local(id) || (definition.kind.is_value() && in_statement()))
+        let is_field = definition.parent.is_some_and(|parent| self.is_class(parent));
+        !(self.is_local(id) || (definition.kind.is_value() && !is_field && in_statement()))
     }
 
     /// Whether it is inside a function. Other files can mean what is only inside a condition or an include guard.

@@ -36,7 +36,11 @@ struct Line<'a> {
 impl<'a> Piece<'a> {
     /// `span` starts at the code's first character; the margin is the indentation of that line.
     pub fn new(code: &'a Code, span: Span) -> Self {
-        Self { code, base: margin_at(&code.text, span.start), span }
+        // In a document, the comment above a key may stand at the left edge.
+        let mut rows = lines::with_offsets(&code.text[span.clone()])
+            .map(|(at, line)| span.start + at + lines::leading_space(line).len());
+        let first = if code.rules().is_document { rows.find(|&at| !code.is_in_comment(at)) } else { None };
+        Self { code, base: margin_at(&code.text, first.unwrap_or(span.start)), span }
     }
 
     pub fn definition(code: &'a Code, id: DefinitionId) -> Self {

@@ -54,9 +54,14 @@ fn without_blank_ends(text: &str) -> &str {
 }
 
 pub fn as_code(json: &str) -> Result<String, String> {
-    let mut shown = Vec::new();
-    for (cell, number) in cells_of(&parse(json)?)?.iter().zip(1..) {
-        let (kind, body) = (if cell.kind == "code" { String::new() } else { format!(" {}", cell.kind) }, body(cell));
+    let (notebook, mut shown) = (parse(json)?, Vec::new());
+    let language = ["/metadata/kernelspec/language", "/metadata/language_info/name"]
+        .iter()
+        .find_map(|at| notebook.pointer(at)?.as_str());
+    let other = language.filter(|name| !name.to_lowercase().starts_with("python"));
+    let other = other.map_or(String::new(), |name| format!(" in {}", crate::words::headline(name, 20)));
+    for (cell, number) in cells_of(&notebook)?.iter().zip(1..) {
+        let (kind, body) = (if cell.kind == "code" { other.clone() } else { format!(" {}", cell.kind) }, body(cell));
         if body.lines().any(|line| line.starts_with(MARK)) {
             return Err(format!(
                 "has a line in cell {number} that starts with `{MARK}`, which is how inlane marks a cell"
@@ -69,6 +74,11 @@ pub fn as_code(json: &str) -> Result<String, String> {
         ));
     }
     Ok(shown.join("\n"))
+}
+
+/// The code cells of any other notebook are marked with its language, and are only text.
+pub fn is_in_python(code: &str) -> bool {
+    !code.lines().any(|line| line.starts_with(MARK) && line.contains("] in "))
 }
 
 /// Each cell of `code`, with the position that it had in the notebook. Text before the first mark is a new cell.

@@ -2,7 +2,7 @@
 
 use super::scan::scan;
 use super::twin::Twin;
-use super::{Code, Language, notebook, regions, stretches};
+use super::{Code, Definition, Language, Span, contains, notebook, overlaps, regions, stretches};
 use crate::error::Problem;
 use crate::project::RelPath;
 
@@ -30,7 +30,9 @@ impl Code {
     pub fn parse(language: Option<&'static Language>, text: String) -> Result<Self, String> {
         let Some(language) = language else { return Ok(Self::plain(text)) };
         let found = match regions::find(language, &text) {
-            regions if regions.is_empty() => read(language, &text, Twin::of(&text))?,
+            regions if regions.is_empty() && !regions::has_fault(language, &text) => {
+                read(language, &text, Twin::of(&text))?
+            }
             regions => regions::read(language, &text, &regions, &read)?,
         };
         Ok(Self { language: Some(language), text, ..found })
@@ -69,8 +71,36 @@ impl Code {
     }
 }
 
+/// A merge conflict is a fault, but the definitions around it keep their extents, so that one of them can be mended.
+fn read(language: &'static Language, text: &str, twin: Twin) -> Result<Code, String> {
+    let without_marks = |theirs: bool| {
+        let mut twin = twin.clone();
+        let conflicts = twin.blank_conflicts(theirs);
+        read_blanked(language, text, twin).map(|code| (code, conflicts))
+    };
+    if !text.contains("<<<<<<<") {
+        return read_blanked(language, text, twin);
+    }
+    let (both, ours) = (without_marks(false)?, without_marks(true)?);
+    let (mut code, conflicts) = if ours.0.faults.len() < both.0.faults.len() { ours } else { both };
+    let is_code = |span: &Span| !code.is_in_string(span.start) && !code.is_in_comment(span.start);
+    for conflict in conflicts.into_iter().filter(is_code).collect::<Vec<_>>() {
+        code.conflicts.push(conflict.start);
+        code.faults.push(conflict.start..conflict.start);
+        code.firm_faults.push(conflict.start..conflict.start);
+        // A function's first or last line may be in the conflict, and then the mark beside it is the function's too.
+        let is_cut = |it: &&mut Definition| overlaps(&it.span, &conflict) && !contains(&conflict, &it.span);
+        for definition in code.definitions.iter_mut().filter(is_cut) {
+            for span in [&mut definition.span, &mut definition.with_comments, &mut definition.bare] {
+                *span = span.start.min(conflict.start)..span.end.max(conflict.end);
+            }
+        }
+    }
+    Ok(code)
+}
+
 /// Text that has faults is tried again with the language's blanks.
-fn read(language: &'static Language, text: &str, mut twin: Twin) -> Result<Code, String> {
+fn read_blanked(language: &'static Language, text: &str, mut twin: Twin) -> Result<Code, String> {
     let blanks = &language.rules.blanks;
     blanks.iter().filter(|blank| blank.always).for_each(|blank| twin.blank(blank));
     if language.is_offside() {

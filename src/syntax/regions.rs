@@ -5,7 +5,9 @@ use regex::Captures;
 use super::rules::RegionRule;
 use super::strictness::bracket_balance;
 use super::twin::Twin;
-use super::{Code, Decoration, DecorationKind, Definition, DefinitionId, Language, Span, contains, lines, naming};
+use super::{
+    Code, Decoration, DecorationKind, Definition, DefinitionId, Language, Span, contains, lines, naming, notebook,
+};
 
 pub struct Region {
     rule: &'static RegionRule,
@@ -22,6 +24,10 @@ pub fn find(language: &'static Language, text: &str) -> Vec<Region> {
     }
     close_open_ends(&mut regions, text);
     regions
+}
+
+pub fn has_fault(language: &'static Language, text: &str) -> bool {
+    language.rules.regions.iter().any(|rule| rule.is_fault && rule.matching.over_lines().is_match(text))
 }
 
 /// The stretches in which no part can start, such as comments and fenced code.
@@ -95,7 +101,11 @@ pub fn read(language: &'static Language, text: &str, regions: &[Region], read: R
     let holds_own = |region: &&Region| region.rule.holds.as_deref() == Some("own");
     let scripts: Vec<Span> = regions.iter().filter(holds_own).filter_map(|it| it.part.body.clone()).collect();
     // A cell's marker is a comment, so the parser can be shown all of a notebook.
-    let twin = if language.rules.is_notebook { Twin::of(text) } else { Twin::of_only(text, &scripts) };
+    let twin = if language.rules.is_notebook && notebook::is_in_python(text) {
+        Twin::of(text)
+    } else {
+        Twin::of_only(text, &scripts)
+    };
     let mut code = read(language, text, twin)?;
     let own = std::mem::take(&mut code.definitions);
     let mut open: Vec<DefinitionId> = Vec::new();
@@ -117,6 +127,13 @@ pub fn read(language: &'static Language, text: &str, regions: &[Region], read: R
             }
             None => adopt(&mut code, part, &own),
         }
+    }
+    if has_fault(language, text) {
+        let faults =
+            matches(language, text).into_iter().filter(|(rule, _)| rule.is_fault).map(|(_, it)| it.get_match().range());
+        let faults: Vec<Span> = faults.collect();
+        code.faults.extend_from_slice(&faults);
+        code.firm_faults.extend(faults);
     }
     code.comments.sort_by_key(|comment| comment.start);
     if language.parser.is_none() {

@@ -61,15 +61,24 @@ pub struct Rules {
     pub(super) dotted_names: bool,
     pub(super) single_value: bool,
     pub unique_keys: bool,
+    /// No name beyond `builtins` comes without a definition or an import, as a browser's globals do.
+    pub builtins_are_all: bool,
+    /// Captures the name of the file's package or namespace, whose types need no import in it.
+    pub package: Option<Expression>,
+    /// The types of the namespaces around a file's own need none either, and a build may import others for it.
+    pub packages_nest: bool,
     pub(super) breaks_need_brackets: bool,
     pub(super) blanks: Vec<Blank>,
     pub(super) regions: Vec<RegionRule>,
-    pub(super) has_directives: bool,
+    pub has_directives: bool,
     pub(super) docstring: Option<Route>,
     pub(super) strings: Vec<String>,
     pub(super) heredocs: Vec<String>,
     pub(super) assignments: Vec<String>,
     pub(super) errors: Vec<String>,
+    pub(super) unindented: Vec<String>,
+    pub(super) anchors: Option<[String; 2]>,
+    pub(super) unclosed_tags: Option<String>,
     pub(super) indented_blocks: Vec<String>,
     pub(super) wrappers: Vec<String>,
     pub lists: Vec<String>,
@@ -136,7 +145,7 @@ impl Rules {
 /// A regular expression that is compiled when it is first needed.
 #[derive(Debug, Deserialize)]
 #[serde(from = "String")]
-pub(super) struct Expression {
+pub struct Expression {
     source: String,
     compiled: OnceLock<Regex>,
 }
@@ -238,7 +247,8 @@ pub(super) struct BindingRule {
 #[serde(deny_unknown_fields)]
 pub(super) struct Blank {
     pub matching: Expression,
-    pub fill: Option<char>,
+    /// One character is repeated. A word stands once, with spaces after it.
+    pub fill: Option<String>,
     #[serde(default)]
     pub always: bool,
     #[serde(default)]
@@ -259,6 +269,9 @@ pub(super) struct RegionRule {
     pub level: usize,
     #[serde(default)]
     pub is_rest: bool,
+    /// What it finds outside the regions before it is a syntax error.
+    #[serde(default)]
+    pub is_fault: bool,
     pub holds: Option<String>,
     #[serde(default)]
     pub blanks: Vec<Blank>,

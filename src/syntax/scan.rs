@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::route::{is_comment, span_of};
+use super::route::{descendants, is_comment, span_of};
 use super::rules::is_one_of;
 use super::strictness::{self, Tokens};
 use super::{Code, Definition, DefinitionId, DefinitionKind, Import, Language, Span, contains, lines, recognise};
@@ -108,7 +108,7 @@ struct Scanner<'a> {
     found: Code,
     /// The definitions that enclose the current node, with where their nodes end.
     open: Vec<(DefinitionId, usize)>,
-    /// Each key with the node that holds it.
+    /// Each key with the node that holds it, and each anchor.
     keys: HashSet<(usize, String)>,
     tokens: Tokens,
 }
@@ -134,6 +134,14 @@ impl Scanner<'_> {
             self.found.comments.push(span_of(node, self.text));
             return false;
         }
+        if let Some([anchor, alias]) = &rules.anchors {
+            let name = || (0, format!("&{}", &self.text[span_of(node, self.text)]));
+            if node.kind() == anchor {
+                self.keys.insert(name());
+            } else if node.kind() == alias && !self.keys.contains(&name()) {
+                self.refuse(span_of(node, self.text));
+            }
+        }
         if node.child_count() == 0 && (node.kind().contains("identifier") || is_one_of(node, &rules.identifiers)) {
             self.found.identifiers.push(span_of(node, self.text));
         }
@@ -149,6 +157,8 @@ impl Scanner<'_> {
         {
             self.found.imports.push(Import::read(node, ancestors, pattern, rules, self.text));
             self.tokens.pass(node);
+            let comments = descendants(node).filter(|it| is_comment(*it) && !node.has_error());
+            self.found.comments.extend(comments.map(|comment| span_of(comment, self.text)));
             return node.has_error();
         }
         let parent = self.open.last().map(|&(id, _)| (id, &self.found.definitions[id]));

@@ -4,9 +4,10 @@ use tree_sitter::Node;
 
 use super::route::{descendants, is_comment, span_of};
 use super::rules::is_one_of;
+use super::strictness::bracket_balance;
 use super::{Language, Param, lines};
 
-const LONGEST_HEADER: usize = 200;
+const LONGEST_HEADER: usize = 300;
 
 pub fn params(list: Node, only_kind: Option<&str>, text: &str) -> Vec<Param> {
     let mut cursor = list.walk();
@@ -64,7 +65,10 @@ pub fn header(outer: Node, start: usize, body: Option<Node>, language: &Language
         if span.start < done || (node.child_count() > 0 && !is_withheld) {
             continue;
         }
-        if header.len() > LONGEST_HEADER || (body.is_none() && node.kind() == "{") {
+        if header.len() > LONGEST_HEADER {
+            header += " ...";
+            break;
+        } else if body.is_none() && node.kind() == "{" {
             break;
         }
         done = span.end;
@@ -73,6 +77,8 @@ pub fn header(outer: Node, start: usize, body: Option<Node>, language: &Language
             let value = node.next_named_sibling().unwrap_or(holder);
             let holds_body = value.start_byte() < end && end < value.end_byte();
             if !holds_body {
+                // That a parameter may be left out is a part of the signature. Its value is not.
+                header += if bracket_balance(&header)[0] > 0 { " = ..." } else { "" };
                 done = done.max(value.end_byte());
                 last_shown = done;
                 continue;
@@ -84,6 +90,9 @@ pub fn header(outer: Node, start: usize, body: Option<Node>, language: &Language
                 header.push(' ');
             }
             header += &text[span.clone()];
+            last_shown = span.end;
+        } else if is_one_of(node, &rules.strings) && header.ends_with(['[', '<', ',', '|', ':']) {
+            header += "\"...\"";
             last_shown = span.end;
         }
     }

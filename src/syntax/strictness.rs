@@ -14,6 +14,10 @@ pub fn faults_of(node: Node, ancestors: &[Node], rules: &Rules, text: &str) -> V
         vec![rest_of_line(span_of(node, text).start)]
     } else if node.is_named() && is_one_of(node, &rules.indented_blocks) {
         uneven_indentation(node, ancestors.last(), text)
+    } else if is_one_of(node, &rules.unindented) && text[..span_of(node, text).start].ends_with(' ') {
+        vec![span_of(node, text)]
+    } else if rules.unclosed_tags.as_deref().is_some_and(|allowed| is_unclosed(node, allowed, text)) {
+        vec![rest_of_line(span_of(node, text).start)]
     } else if rules.single_value && ancestors.is_empty() {
         let mut cursor = node.walk();
         let values = node.named_children(&mut cursor).filter(|child| !is_comment(*child));
@@ -21,6 +25,18 @@ pub fn faults_of(node: Node, ancestors: &[Node], rules: &Rules, text: &str) -> V
     } else {
         Vec::new()
     }
+}
+
+/// The arms of a template's condition may each open the same tag, so a text with such conditions is not judged.
+fn is_unclosed(node: Node, allowed: &str, text: &str) -> bool {
+    let start = node.child(0).filter(|first| node.kind() == "element" && first.kind() == "start_tag");
+    let Some(name) = start.and_then(|tag| tag.named_child(0)).map(|name| &text[span_of(name, text)]) else {
+        return false;
+    };
+    let last = node.child_count().checked_sub(1).and_then(|last| node.child(last));
+    last.is_none_or(|last| last.kind() != "end_tag")
+        && !allowed.split(' ').any(|tag| tag.eq_ignore_ascii_case(name))
+        && !["{%", "<%", "{{#", "{{-", "{{ if", "{{if", "<?"].iter().any(|mark| text.contains(mark))
 }
 
 /// An empty block, uneven indentation, and tabs under spaces.

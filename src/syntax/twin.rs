@@ -1,5 +1,9 @@
 //! A copy of a text in which what a grammar cannot read is blanked. Every other byte keeps its offset.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::rules::Blank;
 use super::strictness::bracket_balance;
 use super::{Span, lines};
@@ -7,6 +11,13 @@ use super::{Span, lines};
 /// A run of comments is left as it is up to this many lines.
 const LONGEST_COMMENT_RUN: usize = 64;
 
+/// The first mark; the divider, with the base that diff3 puts before it; and the last mark.
+static CONFLICT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?mRs)^(<{7}(?: [^\r\n]*)?)$.*?^((?:\|{7}(?: [^\r\n]*)?$.*?^)?={7})$.*?^(>{7}(?: [^\r\n]*)?)$")
+        .expect("the pattern is fixed")
+});
+
+#[derive(Clone)]
 pub struct Twin {
     text: String,
     /// The blanked code that could hold definitions.
@@ -46,8 +57,28 @@ impl Twin {
         let is_meant = |text: &str| !rule.if_unbalanced || bracket_balance(text) != [0; 3];
         for span in found.filter(|it| is_meant(it.as_str())).map(|it| it.range()).collect::<Vec<_>>() {
             self.unparsed.extend(rule.if_unbalanced.then(|| span.clone()));
-            self.fill(span, rule.fill.unwrap_or(' '));
+            match rule.fill.as_deref().unwrap_or(" ") {
+                word if word.len() == 1 => self.fill(span, word.chars().next().unwrap_or(' ')),
+                word if word.len() < span.len() => {
+                    self.text.replace_range(span.clone(), &format!("{word:width$}", width = span.len()));
+                }
+                // With no room for the word, the text becomes the start of the name that follows it.
+                _ => self.fill(span, '_'),
+            }
         }
+    }
+
+    /// Blanks the marks of each merge conflict, and with `theirs` its second side too. Gives the conflicts.
+    pub fn blank_conflicts(&mut self, theirs: bool) -> Vec<Span> {
+        let found = CONFLICT
+            .captures_iter(&self.text)
+            .map(|found| [1, 2, 3].map(|at| found.get(at).map_or(0..0, |it| it.range())));
+        let conflicts: Vec<[Span; 3]> = found.collect();
+        for [first, divider, last] in conflicts.iter().cloned() {
+            let marks = if theirs { [first, divider.start..last.end, 0..0] } else { [first, divider, last] };
+            marks.into_iter().for_each(|span| self.fill(span, ' '));
+        }
+        conflicts.into_iter().map(|[first, _, last]| first.start..last.end).collect()
     }
 
     /// At each comment, a scanner that tracks indentation looks past all that follow. So a long run becomes one line.

@@ -103,7 +103,7 @@ fn apply_says_that_a_failed_run_is_not_verified_and_keeps_to_new_bans() {
 #[test]
 fn git_applies_the_patch_of_any_run() {
     let saved = format!("\u{feff}{}", OVEN.replace('\n', "\r\n").trim_end());
-    let replies = vec![heat(200), Reply::code("SIZE = 3")];
+    let replies = vec![heat(200), Reply::text("tray.py\n```\nSIZE = 3\n```")];
     let project = Project::new(&[("my öven.py", &saved)], replies).committed();
     project.run("edit 'my öven.py:heat' tray.py -p hotter --dry-run").exits(0);
     finish(project.program("git").arg("apply"), &project.run("show --patch").exits(0).out).exits(0);

@@ -59,15 +59,17 @@ fn a_request_for_reasoning_has_no_system_message_and_no_begun_reply() {
     project.run(&format!("run task.yaml --api openai --host {}", project.server.address)).exits(0);
     let request = &shown["requests"][0];
     assert!(request["system"] == "" && request["begun"].is_null(), "{request}");
-    assert!(request["question"].as_str().unwrap().contains("in one code block"));
+    let [instructions, reply] = [&request["earlier"][0][0], &request["earlier"][0][1]];
+    assert!(instructions.as_str().unwrap().contains("You are a careful programmer"));
     let sent: Vec<_> = project.server.chats().iter().map(|chat| chat["messages"].clone()).collect();
-    assert_eq!(sent, vec![json!([{"role": "user", "content": request["question"]}]); 2]);
+    let messages = [("user", instructions), ("assistant", reply), ("user", &request["question"])];
+    assert_eq!(sent, vec![json!(messages.map(|(role, content)| json!({"role": role, "content": content}))); 2]);
 }
 
 #[test]
 fn a_template_that_ends_a_begun_reply_costs_one_request_once() {
     let behaviour = Behaviour { ends_begun_replies: true, ..Behaviour::default() };
-    let project = Project::oven("attempts: 1", vec![heat(200)]).behaving(behaviour);
+    let project = Project::oven("attempts: 1\nplanning: guided", vec![heat(200)]).behaving(behaviour);
     project.run("run task.yaml --dry-run").exits(0);
     project.run("run task.yaml").exits(0);
     assert_eq!(project.server.chats().len(), 3);
@@ -78,8 +80,8 @@ fn a_template_that_ends_a_begun_reply_costs_one_request_once() {
 fn a_choice_is_read_from_the_field_for_reasoning() {
     let long = format!("{OVEN}{}", "\n".repeat(12));
     let thought = |answer: &str| Reply { thinking: json!({"answer": [answer]}).to_string(), ..Reply::default() };
-    let replies = vec![thought("timer"), Reply::code("def timer():\n    return 30"), Reply::pick(&["nothing"])];
-    let project = Project::new(&[("oven.py", &long)], replies)
+    let replies = vec![thought("timer"), Reply::code("def timer():\n    return 30")];
+    let project = Project::new(&[("oven.py", &long), ("inlane.yaml", "planning: guided")], replies)
         .behaving(Behaviour { ignores_schemas: true, ..Behaviour::default() });
     project.run("edit oven.py -p 'Bake for longer'").says("plan: edit timer");
 }

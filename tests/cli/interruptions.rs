@@ -100,7 +100,8 @@ fn a_second_writer_is_refused_and_a_reader_leaves_the_open_commit_alone() {
 fn a_write_that_the_system_refuses_for_its_size_changes_no_file() {
     let task = "prompt: Bake hotter\naccess: {write: [{oven.py: {func: heat}}, {big.py: {func: heat}}]}";
     let big = format!("{OVEN}{}", "print(1)\n".repeat(20_000));
-    let project = Project::new(&[("oven.py", OVEN), ("big.py", &big), ("task.yaml", task)], vec![Reply::code(HOTTER)]);
+    let both = Reply::text(&format!("oven.py\n```\n{HOTTER}\n```\nbig.py\n```\n{HOTTER}\n```"));
+    let project = Project::new(&[("oven.py", OVEN), ("big.py", &big), ("task.yaml", task)], vec![both]);
     let before = project.files();
     let limited = "trap '' XFSZ; ulimit -f 64; exec \"$0\" run task.yaml";
     finish(project.program("sh").args(["-c", limited, env!("CARGO_BIN_EXE_inlane")]), "").exits(1).says("disk space");

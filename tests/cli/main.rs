@@ -2,6 +2,7 @@
 
 mod boundary;
 mod commands;
+mod conversation;
 mod daily;
 #[cfg(unix)]
 mod defaults;

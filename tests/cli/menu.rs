@@ -257,6 +257,6 @@ fn a_sentence_gets_a_proposed_grant_that_can_be_struck() {
     project.write("stove.py", "def heat():\n    return 'MARK-STRUCK'\n");
     let mut terminal = Terminal::menu(&project);
     terminal.on("type to search", &format!("{DOWN}\r")).on("What should change?", "More heat in the oven\r");
-    terminal.sees("oven.py: heat").on("Space adds or strikes", &format!("{DOWN} \r")).keeps().leaves();
+    terminal.sees("oven.py (for heat").on("Space adds or strikes", &format!("{DOWN} \r")).keeps().leaves();
     assert!(project.read("oven.py").contains("200") && !project.server.all_text().contains("MARK-STRUCK"));
 }

@@ -143,7 +143,9 @@ impl Project {
 
     /// What the model was asked in the request with this number, from 0.
     pub fn asked(&self, number: usize) -> String {
-        self.server.chats()[number]["messages"][1]["content"].as_str().unwrap().to_owned()
+        let chat = &self.server.chats()[number];
+        let said = chat["messages"].as_array().unwrap().iter().filter(|message| message["role"] == "user");
+        said.map(|message| message["content"].as_str().unwrap()).collect::<Vec<_>>().join("\n\n")
     }
 
     pub fn command(&self, line: &str) -> Command {

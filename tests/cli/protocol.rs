@@ -42,7 +42,8 @@ fn the_window_is_the_loaded_one_unless_the_user_caps_it() {
 
 #[test]
 fn shared_context_is_first_and_the_same_in_every_request() {
-    let task = "prompt: Bake hotter\naccess: {read: notes.md, write: [{oven.py: {func: [heat, timer]}}]}";
+    let task =
+        "prompt: Bake hotter\nplanning: guided\naccess: {read: notes.md, write: [{oven.py: {func: [heat, timer]}}]}";
     let files = [("oven.py", OVEN), ("notes.md", "Use Celsius."), ("task.yaml", task)];
     let project = Project::new(&files, vec![Reply::code(HOTTER), Reply::code("def timer():\n    return 15")]);
     project.run("run task.yaml").exits(0);
@@ -94,7 +95,7 @@ fn a_broken_stream_writes_nothing_in_either_protocol() {
 #[test]
 fn reading_stops_once_a_closed_block_holds_the_change() {
     let text = format!("```python\n{HOTTER}\n```\nLet me explain");
-    let project = Project::oven("", vec![Reply { text, ..Reply::ending(Ending::Stall) }]);
+    let project = Project::oven("planning: guided", vec![Reply { text, ..Reply::ending(Ending::Stall) }]);
     project.run("run task.yaml").exits(0);
     wait_until(|| project.server.script.lock().unwrap().hang_ups == 1);
 }

@@ -208,7 +208,7 @@ fn a_stack_is_one_fault_and_its_callees_and_callers_are_suspects() {
 
 #[test]
 fn a_suspect_is_tried_afresh_when_the_first_place_leads_nowhere() {
-    let task = "prompt: Fix it\nverify: grep -q 25 oven.py\nattempts: 5\naccess: {write: [{oven.py: {func: heat, fallback: timer}}]}";
+    let task = "prompt: Fix it\nverify: grep -q 25 oven.py\nattempts: 5\nplanning: guided\naccess: {write: [{oven.py: {func: heat, fallback: timer}}]}";
     let replies = vec![heat(190), heat(200), heat(210), heat(220), Reply::code("def timer():\n    return 25")];
     let project = Project::new(&[("oven.py", OVEN), ("task.yaml", task)], replies);
     project.run("run task.yaml").exits(0);
@@ -219,7 +219,10 @@ fn a_suspect_is_tried_afresh_when_the_first_place_leads_nowhere() {
 #[test]
 fn a_diagnosis_without_code_is_continued_and_costs_no_attempt() {
     let diagnosis = Reply { text: " the oven is too cold.\n".to_owned(), ..Reply::default() };
-    let project = Project::oven("verify: grep -q 210 oven.py\nattempts: 2", vec![heat(190), diagnosis, heat(210)]);
+    let project = Project::oven(
+        "verify: grep -q 210 oven.py\nattempts: 2\nplanning: guided",
+        vec![heat(190), diagnosis, heat(210)],
+    );
     project.run("run task.yaml").exits(0);
     assert_eq!(project.read("oven.py"), OVEN.replace("180", "210"));
     assert_eq!(project.asked(2), project.asked(1));
@@ -229,7 +232,8 @@ fn a_diagnosis_without_code_is_continued_and_costs_no_attempt() {
 
 #[test]
 fn a_repair_that_loses_a_line_is_left_to_its_check() {
-    let task = "prompt: Fix it\nverify: grep -q 210 oven.py\naccess: {write: [{oven.py: {func: heat}}]}";
+    let task =
+        "prompt: Fix it\nplanning: guided\nverify: grep -q 210 oven.py\naccess: {write: [{oven.py: {func: heat}}]}";
     let with_fan = |degrees| format!("def heat():\n    start_fan(speed)\n    return {degrees}\n");
     let project =
         Project::new(&[("oven.py", &with_fan(180)), ("task.yaml", task)], vec![Reply::code(&with_fan(190)), heat(210)]);
@@ -242,7 +246,7 @@ fn a_try_that_mends_some_failures_is_built_on() {
     let check = "r=0; for n in 1 2; do grep -q \"# $n\" oven.py || { echo \"FAILED test_$n\"; r=1; }; done; exit $r";
     let with = |lines: &str| Reply::code(&format!("def heat():\n    return 180  {lines}"));
     let project = Project::oven(
-        "verify: sh check.sh\nattempts: 4",
+        "verify: sh check.sh\nattempts: 4\nplanning: guided",
         vec![with("# 1"), with("# 1 # 3"), with("# 1 # 4"), with("# 1 # 2")],
     );
     project.write("check.sh", check);

@@ -49,7 +49,7 @@ fn find_says_when_there_is_nothing_to_look_for_or_nothing_is_found() {
     let project = shop(&[], vec![]);
     project.run("find ' '").exits(2).says("no word to look for");
     project.run("find -").exits(2).says("no word to look for");
-    assert_eq!(project.run("find --json zebra").exits(0).says("no file has any of these words").json(), json!([]));
+    assert_eq!(project.run("find --json zebra").exits(0).says("nothing fits these words").json(), json!([]));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn an_edit_without_a_place_proposes_a_grant_that_needs_consent() {
     let reply = Reply::code("def cancel_order(order):\n    order.state = 'void'");
     let project = shop(&[], vec![reply]);
     let line = "edit -p 'A cancelled order has the state void'";
-    project.run(line).exits(4).says("may change orders.py: cancel_order").says("--yes");
+    project.run(line).exits(4).says("may change orders.py (for cancel_order").says("--yes");
     assert!(project.server.chats().is_empty());
     project.run(&format!("{line} --yes")).exits(0);
     assert_eq!(project.read("orders.py"), ORDERS.replace("'cancelled'", "'void'"));
@@ -80,7 +80,7 @@ fn an_edit_without_a_place_proposes_a_grant_that_needs_consent() {
 fn a_proposed_grant_holds_nothing_banned_or_locked() {
     for key in ["ban", "lock"] {
         let project = shop(&[("inlane.yaml", &format!("{key}: orders.py"))], vec![]);
-        project.run("edit --yes -p 'cancel the state'").exits(1).says("no file that may change has any word");
+        project.run("edit --yes -p 'cancel the state'").exits(1).says("nothing that may change fits");
     }
 }
 
@@ -148,4 +148,58 @@ fn draft_sends_no_body_to_a_model_of_any_size() {
         let sent = project.server.all_text();
         assert!(sent.contains("cancel_order") && !sent.contains("100 - percent"), "{sent}");
     }
+}
+
+#[test]
+fn a_prompt_that_names_a_file_or_asks_for_a_test_gets_that_file() {
+    let more = [
+        ("README.md", "# Shop\n\nA shop.\n"),
+        ("NOTES.md", "# Typos\n\nFixed a typo in the readme.\n"),
+        ("tests/test_orders.py", "import orders\n"),
+    ];
+    let project = shop(&more, vec![]);
+    let first =
+        |prompt: &str| project.run(&format!("edit -p '{prompt}'")).exits(4).all.lines().next().unwrap().to_owned();
+    assert!(first("Fix the typo in README.md").contains("README.md"));
+    assert!(first("Add a test for cancel_order").contains("tests/test_orders.py"));
+}
+
+#[test]
+fn fields_and_properties_are_shown_whatever_wraps_their_class() {
+    let files = [
+        (
+            "Item.cs",
+            "namespace Shop;\npublic class Item {\n    public decimal UnitCost { get; set; }\n    public void Mark(int times = 7) {}\n}\n",
+        ),
+        (
+            "Cart.cs",
+            "namespace Shop;\npublic class Cart {\n    decimal Total(Item item) {\n        return 0;\n    }\n}\n",
+        ),
+        (
+            "db.h",
+            "#ifndef DB_H\n#define DB_H\nclass DB_EXPORT Store {\n  DB_EXPORT std::string Name() const;\n  void Flush();\n  int snapshots_ GUARDED_BY(mutex_);\n};\n#endif\n",
+        ),
+        ("db.cc", "#include \"db.h\"\n\nvoid Store::Flush() {\n}\n"),
+        ("inlane.yaml", "read: true"),
+    ];
+    let project = shop(&files, vec![]);
+    let shown = |entry: &str| {
+        project.write("task.yaml", format!("prompt: Do it\naccess: {{write: [{entry}]}}"));
+        project.run("context task.yaml").exits(0)
+    };
+    shown("{Cart.cs: {func: Total}}").says("decimal UnitCost").says("Mark(int times = ...)");
+    shown("{db.cc: {func: Flush}}").says("int snapshots_").says("DB_EXPORT std::string Name()");
+}
+
+#[test]
+fn a_copy_of_a_file_with_a_banned_definition_is_left_out() {
+    let sign = "export function sign(payload: string) { return payload + 'MARK-BANNED-SALT' }\n";
+    let pay = format!("{sign}export function charge() {{\n  return 1\n}}\n");
+    let grown = format!("export const a = 1\nexport const b = 2\nexport const c = 3\nexport const d = 4\n{sign}");
+    let policy = "read: true\nban: [{pay.ts: {func: sign}}]";
+    let files = [("pay.ts", &*pay), ("pay copy.ts", &pay), ("old/billing.ts", &grown), ("inlane.yaml", policy)];
+    let project = shop(&files, vec![Reply::code("export function charge() {\n  return 2\n}")]);
+    project.run("edit pay.ts:charge -p 'Use `sign` on the payload'").exits(0);
+    assert!(!project.server.all_text().contains("MARK-BANNED"));
+    assert_eq!(project.run("find --json salt").json(), json!([]));
 }

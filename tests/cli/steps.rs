@@ -1,4 +1,4 @@
-//! A run's steps as the user meets them: in `context`, in review, and in the record.
+//! A guided run's steps as the user meets them: in `context`, in review, and in the record.
 
 use serde_json::{Value, json};
 
@@ -8,7 +8,7 @@ use crate::server::Reply;
 const SHORTER: &str = "def timer():\n    return 10";
 
 fn kitchen(picks: &[&str], codes: &[&str]) -> Project {
-    let task = "prompt: Bake faster\naccess: {write: [oven.py, pan.py]}\n";
+    let task = "prompt: Bake faster\nplanning: guided\naccess: {write: ['*.py']}\n";
     let replies = [Reply::pick(picks)].into_iter().chain(codes.iter().map(|code| Reply::code(code))).collect();
     Project::new(&[("oven.py", OVEN), ("pan.py", "SIZE = 1\n"), ("task.yaml", task)], replies)
 }
@@ -31,7 +31,7 @@ fn context_shows_the_planning_request_as_it_is_then_sent() {
 fn the_record_holds_each_step_and_what_became_of_it() {
     let project = kitchen(&["heat", "timer"], &[HOTTER, "def timer():\n    return 20"]);
     let run = project.run("run task.yaml --json").exits(0).json()["runs"][0].clone();
-    assert_eq!((&run["planning"], &run["unchanged_files"]), (&json!("free"), &json!(["pan.py"])));
+    assert_eq!(run["planning"], "guided");
     assert_eq!(
         outcomes(&project),
         json!([["edit", "heat", "model", "changed"], ["edit", "timer", "model", "unchanged"]])

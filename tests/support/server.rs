@@ -48,6 +48,10 @@ impl Reply {
         Self { code: Some(code.to_owned()), ..Self::default() }
     }
 
+    pub fn text(text: &str) -> Self {
+        Self { text: text.to_owned(), ..Self::default() }
+    }
+
     pub fn pick(choices: &[&str]) -> Self {
         Self { pick: choices.iter().map(|choice| (*choice).to_owned()).collect(), ..Self::default() }
     }
@@ -168,8 +172,10 @@ impl Script {
         let answer = &body["format"]["properties"]["answer"];
         let first_choice =
             answer.get("items").unwrap_or(answer)["enum"][0].as_str().filter(|_| !self.behaviour.ignores_schemas);
+        let is_begun =
+            body["messages"].as_array().and_then(|all| all.last()).is_some_and(|it| it["role"] == "assistant");
         match (first_choice, self.replies.first()) {
-            _ if self.behaviour.ends_begun_replies && body["messages"][2].is_object() => Reply::default(),
+            _ if self.behaviour.ends_begun_replies && is_begun => Reply::default(),
             (Some(choice), next) if next.is_none_or(|reply| !reply.is_answer()) => Reply::pick(&[choice]),
             (_, Some(last)) if self.replies.len() == 1 && !last.is_answer() => last.clone(),
             (_, Some(_)) => self.replies.remove(0),

@@ -7,12 +7,13 @@ use crate::cli::arguments::Global;
 use crate::cli::ui::print;
 use crate::cli::{App, Connection, Exit};
 use crate::console::Means;
+use crate::dialect::Dialect;
 use crate::error::{Error, Findings, Problem, Result};
 use crate::journal::State;
 use crate::model::{Setting, window};
 use crate::project::user::UserConfig;
 use crate::project::{Planning, RelPath, SETTINGS_FILE};
-use crate::run::{default_models, planning_for};
+use crate::run::default_models;
 use crate::scope::{Expected, Scope};
 use crate::task::Task;
 use crate::words;
@@ -144,8 +145,8 @@ impl Examination {
                 speed.map_or("not timed yet".to_owned(), |it| format!("{it} tokens a second"))
             });
             self.note("abilities", Ok(()), |()| model.abilities());
-            let planning = planning_for(&model, app.project.settings.planning.unwrap_or(Planning::Auto));
-            self.setting("planning", planning.value.to_owned(), planning.origin);
+            let planning = Dialect::choose(&model, app.project.settings.planning.unwrap_or(Planning::Auto));
+            self.setting("planning", planning.value.planning().to_owned(), planning.origin);
         }
         Some(())
     }

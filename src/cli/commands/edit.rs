@@ -54,12 +54,13 @@ fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
 fn agree_on_grant(app: &App, proposal: &Proposal) -> Result<Vec<ProposedEntry>> {
     let suggestions = ranked::suggest(&app.project, &Task::parse("<edit>", &proposal.to_yaml())?)?;
     let declined = |cause: &str| Error::new(Kind::Declined, cause);
-    let labels: Vec<String> = suggestions.iter().map(|it| format!("{}: {}", it.path, it.names.join(", "))).collect();
+    let labels: Vec<String> =
+        suggestions.iter().map(|it| format!("{} (for {})", it.path, it.names.join(", "))).collect();
     let mut chosen: Vec<usize> = (0..suggestions.len()).filter(|&at| suggestions[at].is_granted).collect();
     let mut more = Vec::new();
     if app.global.yes || !ask::has_terminal() {
         if chosen.is_empty() {
-            return Err(Error::failed("no file that may change has any word of the prompt")
+            return Err(Error::failed("nothing that may change fits the prompt; what is banned or locked may not")
                 .cure("Name the place: inlane edit PATH -p ..."));
         }
         chosen.iter().for_each(|&at| print::aside(print::BOLD, "may change ", &labels[at]));

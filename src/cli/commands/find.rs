@@ -23,7 +23,7 @@ pub fn find(app: &App, words: &[String], limit: usize) -> Result<()> {
     let text = if words == ["-"] { read_input()? } else { words.join(" ") };
     let found = ranked::find(&app.project, &text, limit)?;
     if found.is_empty() {
-        print::note("no file has any of these words; try a name from the code, or the text of an error");
+        print::note("nothing fits these words; try a name from the code, or the text of an error");
     }
     if app.global.json {
         print::json(&found);

@@ -4,7 +4,7 @@ use crate::cli::App;
 use crate::cli::ui::summary::{check_result, tokens_line};
 use crate::cli::ui::{markdown, print};
 use crate::error::{Error, Result};
-use crate::journal::record::{Record, StepRecord};
+use crate::journal::record::{LookUp, Record, StepRecord};
 use crate::journal::{self, State};
 use crate::run::sharing;
 use crate::run::usage::{self, Usage};
@@ -116,6 +116,11 @@ fn print_record(record: &Record) {
         print::table(&[], &record.steps.iter().map(row).collect::<Vec<_>>());
     }
     print_boundary(&record.sent, &record.withheld);
+    if !record.look_ups.is_empty() {
+        print::styled(print::BOLD, "\nLooked up");
+        let row = |it: &LookUp| vec![format!("  {}", it.command), words::listing(&it.paths, 4)];
+        print::table(&[], &record.look_ups.iter().map(row).collect::<Vec<_>>());
+    }
     for exchange in &record.exchanges {
         let by = exchange.answered_by.as_ref().unwrap_or(&exchange.model);
         print::styled(print::BOLD, &format!("\nReply for {}, attempt {}, from {by}", exchange.about, exchange.attempt));

@@ -59,6 +59,13 @@ pub fn context(app: &App, task: String, models: Vec<String>) -> Result<()> {
         }
         print::styled(print::DIM, "--- user");
         match index {
+            _ if let [[context, reply]] = &request.earlier[..] => {
+                print::plain(context);
+                print::styled(print::DIM, "--- assistant");
+                print::plain(reply);
+                print::styled(print::DIM, "--- user");
+                print::plain(&request.question);
+            }
             _ if preview.shared.is_empty() => print::plain(&request.question),
             0 => print::plain(&format!("{}\n\n{}", preview.shared, request.question)),
             _ => print::plain(&format!("[the same files as in request 1]\n\n{}", request.question)),
@@ -84,7 +91,7 @@ pub fn context(app: &App, task: String, models: Vec<String>) -> Result<()> {
         "\nFor {} with a window of {} and {} planning (from {}); {} masked.",
         preview.model,
         preview.window,
-        preview.planning.value,
+        preview.planning.value.planning(),
         preview.planning.origin,
         words::count(preview.masked_tokens, "secret")
     ));

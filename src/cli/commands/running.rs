@@ -15,6 +15,7 @@ pub fn options(flags: RunFlags) -> Options {
     Options {
         dry_run: flags.dry_run,
         review: flags.review,
+        strict: flags.strict,
         commit: flags.commit,
         budget: flags.budget,
         models: flags.model.models,

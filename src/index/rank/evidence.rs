@@ -20,6 +20,8 @@ const IS_NAMED_AS_CODE: f32 = 0.5;
 const OWNER_IS_NAMED: f32 = 0.5;
 const IS_NAMED_WITH_OWNER: f32 = 1.0;
 const PATH_IS_SPELLED: f32 = 1.0;
+/// Not fitted: it is for short prompts such as "Fix the typo in README.md", which those sets lack.
+const FILE_IS_NAMED_IN_TITLE: f32 = 4.0;
 const IS_INNERMOST_FRAME: f32 = 1.5;
 const IS_FUNCTION: f32 = 1.0;
 /// Times the logarithm of its length. More code holds more faults.
@@ -43,6 +45,7 @@ pub struct FileEvidence<'s> {
     by_terms: [f32; 3],
     /// How many names of its path the query spells.
     spelled: usize,
+    is_named_in_title: bool,
 }
 
 fn of_title(term: &Term) -> f32 {
@@ -63,7 +66,14 @@ impl<'s> FileEvidence<'s> {
             survey.bm25(&counts, Among::Files, length, Term::weight),
             survey.bm25(&in_path, Among::Paths, 1.0, Term::weight),
         ];
-        Self { survey, source, found, by_terms, spelled: survey.query.spells(path) }
+        Self {
+            survey,
+            source,
+            found,
+            by_terms,
+            spelled: survey.query.spells(path),
+            is_named_in_title: survey.query.title_names_file(path),
+        }
     }
 
     pub fn is_spelled(&self) -> bool {
@@ -121,6 +131,7 @@ impl<'s> FileEvidence<'s> {
             + OWNER_IS_NAMED * survey.worth_of_name(owner)
             + weight_if(query.joins(qualifier, name), IS_NAMED_WITH_OWNER)
             + PATH_IS_SPELLED * self.spelled.min(2) as f32 / 2.0
+            + weight_if(self.is_named_in_title, FILE_IS_NAMED_IN_TITLE)
             + depth.map_or(0.0, |depth| IS_INNERMOST_FRAME / (1.0 + depth as f32).sqrt())
             + weight_if(definition.is_some_and(|it| it.kind.is_callable()), IS_FUNCTION)
             + LENGTH * (1.0 + part.own.len().min(LONGEST_COUNTED) as f32 / 100.0).ln();

@@ -93,6 +93,14 @@ fn is_spelled_as_code(line: &str, at: usize, word: &str) -> bool {
         || after.starts_with(['`', '('])
 }
 
+fn names_file(text: &str, path: &RelPath) -> bool {
+    let is_this_one = |at: usize| match text[..at].strip_suffix('/') {
+        Some(before) => before.ends_with(path.parent().file_name()),
+        None => true,
+    };
+    path.file_name().contains('.') && words::occurrences(text, path.file_name()).any(is_this_one)
+}
+
 impl Query {
     pub fn new(text: &str) -> Self {
         let head = &text[..text.floor_char_boundary(MOST_BYTES / 2)];
@@ -171,11 +179,13 @@ impl Query {
 
     /// Whether it spells the file's name with its extension.
     pub fn names_file(&self, path: &RelPath) -> bool {
-        let is_this_one = |at: usize| match self.text[..at].strip_suffix('/') {
-            Some(before) => before.ends_with(path.parent().file_name()),
-            None => true,
-        };
-        path.file_name().contains('.') && words::occurrences(&self.text, path.file_name()).any(is_this_one)
+        names_file(&self.text, path)
+    }
+
+    /// The same of its first line, unless that is a line of a traceback.
+    pub fn title_names_file(&self, path: &RelPath) -> bool {
+        let title = self.text.trim_start().lines().next().unwrap_or("");
+        names_file(title, path) && self.frames.iter().all(|(_, row)| row.trim() != title.trim())
     }
 
     /// The frames that lie in the file, each with its depth from the innermost and its line of the text.

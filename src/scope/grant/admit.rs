@@ -39,6 +39,7 @@ pub enum Breach {
     NewDefinition(String),
     Imports,
     HiddenBreak,
+    Exposes,
     Encoding(&'static str),
     Notebook(String),
 }
@@ -51,6 +52,7 @@ impl std::fmt::Display for Breach {
             Self::Renumbers(what) => write!(out, "it adds or removes something above {what}"),
             Self::NewDefinition(name) => write!(out, "it adds `{name}`, which `new` does not list"),
             Self::Imports => write!(out, "it adds imports, which `imports` does not allow"),
+            Self::Exposes => write!(out, "it would put banned text or a token where it can be read"),
             Self::HiddenBreak => write!(out, "it holds a character that some compilers take for the end of a line"),
             Self::Notebook(cause) => write!(out, "it would leave a notebook that {cause}"),
             Self::Encoding(name) => write!(out, "it holds a character that cannot be saved as {name} text"),
@@ -93,6 +95,7 @@ impl WorkingCopy {
         same_definitions(old, &covered(old, &self.grant.locked), new, &self.locked, |code, id| {
             &code.definitions[id].span
         })?;
+        self.check_no_copy_is_visible()?;
         if let Some(what) = moved_name(self.grant.banned.iter().chain(&self.grant.locked), old, new) {
             return Err(Breach::Renumbers(what));
         }

@@ -2,8 +2,10 @@
 
 pub mod admit;
 pub mod expected;
+mod exposure;
 pub mod granting;
 pub mod place;
 pub mod remainder;
+pub mod rows;
 pub mod working_copy;
 pub mod workspace;

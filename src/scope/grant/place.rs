@@ -149,6 +149,16 @@ impl Place {
         text.unwrap_or_default()
     }
 
+    /// The same, with the indentation that it has in the file.
+    pub fn as_in_file(&self, copy: &WorkingCopy) -> Released {
+        match (self, self.span_in(copy.code()), self.shown(copy)) {
+            (Self::Definition(_) | Self::Statements(_), Some(span), shown) if !shown.is_empty() => {
+                copy.source().as_in_file(&span)
+            }
+            (.., shown) => shown,
+        }
+    }
+
     /// Whether writing this one makes writing `other` needless.
     pub fn covers(&self, other: &Self, code: &Code) -> bool {
         match (self, other) {

@@ -186,6 +186,14 @@ impl WorkingCopy {
         self.grant.only.iter().flatten().filter_map(|&id| now[id]).collect()
     }
 
+    /// The same, and then those that the run has added.
+    pub fn open_for_writing(&self) -> Vec<DefinitionId> {
+        let (mut ids, own) = (self.granted(), self.only.as_deref().unwrap_or_default());
+        let is_outermost = |id: &&DefinitionId| self.code().lineage(**id).skip(1).all(|outer| !own.contains(&outer));
+        ids.extend(own.iter().filter(is_outermost).filter(|id| !ids.contains(id)).collect::<Vec<_>>());
+        ids
+    }
+
     /// Those of the granted definitions that are tried only when a check keeps failing.
     pub fn is_fallback(&self, id: DefinitionId) -> bool {
         self.grant.fallback.iter().any(|name| self.code().find(&Name::parse(&name.value, self.code())).ok() == Some(id))
@@ -256,6 +264,11 @@ impl WorkingCopy {
 
     pub fn show_definition(&self, id: DefinitionId) -> Option<Released> {
         self.show(&Piece::definition(self.code(), id)).filter(|_| !self.source.is_hidden(id))
+    }
+
+    /// Where single parts are granted, those that may be seen in full.
+    pub(in crate::scope) fn open_parts(&self) -> impl Iterator<Item = DefinitionId> + '_ {
+        self.only.iter().flatten().chain(&self.locked).copied().filter(|&id| !self.source.is_hidden(id))
     }
 
     pub fn locked(&self) -> &[DefinitionId] {

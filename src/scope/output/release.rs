@@ -10,7 +10,7 @@ use super::search::Search;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::locations::Location;
-use crate::scope::{Released, Scope};
+use crate::scope::{Released, Scope, mask};
 use crate::syntax::lines;
 use crate::words;
 
@@ -41,6 +41,15 @@ impl Scope<'_> {
     pub fn release_remark(&self, remark: &str, cancel: &Cancel) -> Result<Released> {
         let mut remark = remark.to_owned();
         self.make_shareable(&mut [&mut remark], cancel).map(|()| Released::new(remark))
+    }
+
+    /// For the messages of an earlier run. `None` unless all of them may still be sent as they are.
+    pub fn release_unchanged(&self, texts: &[String], cancel: &Cancel) -> Result<Option<Vec<Released>>> {
+        let mut released = texts.to_vec();
+        self.make_shareable(&mut released.iter_mut().collect::<Vec<_>>(), cancel)?;
+        // A stand-in has its number for one run only.
+        let is_same = released == texts && !texts.iter().any(|text| text.contains(mask::PREFIX));
+        Ok(is_same.then(|| released.into_iter().map(Released::new).collect()))
     }
 
     /// Masks banned text and tokens in each of `texts`, with one reading of the banned files.

@@ -17,6 +17,8 @@ use crate::syntax::{Code, DefinitionId, Language};
 
 /// A line with fewer letters and digits could stand anywhere.
 const TELLING: usize = 12;
+/// A shorter definition, such as a getter, may have been written twice.
+const TELLING_DEFINITION: usize = 48;
 /// With more banned text than this, a hidden file counts as a copy without being compared.
 const MOST_BYTES_COMPARED: u64 = 4 << 20;
 
@@ -35,6 +37,8 @@ pub struct Copies {
     by_size: OnceCell<HashMap<u64, Vec<RelPath>>>,
     /// Each telling banned line under its first letters. `None` when there are too many.
     lines: OnceCell<Option<HashMap<String, Vec<BannedLine>>>>,
+    /// Each banned definition under its name.
+    definitions: OnceCell<Vec<(String, BannedLine)>>,
     names: OnceCell<Option<AhoCorasick>>,
     backups: OnceCell<Option<Patterns>>,
 }
@@ -65,9 +69,12 @@ fn banned_lines(project: &Project, bans: &Restrictions, path: &RelPath) -> HashS
     let code = if bans.on_name(path).is_some() { None } else { Code::of_file(path, text.clone()).ok() };
     let Some(mut code) = code else { return lines_of(&text) };
     code.name_lines(names.iter().map(|name| name.value.as_str()));
-    // The first line of a definition holds little but its name, which is no secret.
-    let body = |id: DefinitionId| code.definitions[id].body.as_ref().map_or(code.text_of(id), |body| code.slice(body));
-    covered(&code, &names).into_iter().flat_map(|id| lines_of(body(id))).collect()
+    // A line that holds only a definition's header says little but its name, which is no secret.
+    let secret = |id: DefinitionId| match &code.definitions[id].body {
+        Some(body) if code.text_of(id).contains('\n') => code.slice(body),
+        _ => code.text_of(id),
+    };
+    covered(&code, &names).into_iter().flat_map(|id| lines_of(secret(id))).collect()
 }
 
 impl Copies {
@@ -115,8 +122,39 @@ impl Copies {
                 let (text, names) = (text(), self.names(originals)?);
                 names.is_match(&text).then(|| self.quoted_in(project, bans, &text))?
             }
+            None => self.with_banned_definition(project, bans, text),
             twin => twin.map(RelPath::to_string),
         }
+    }
+
+    /// A file with a banned definition that stands whole in `text`, whatever else has become of the copy.
+    fn with_banned_definition(
+        &self,
+        project: &Project,
+        bans: &Restrictions,
+        text: &dyn Fn() -> String,
+    ) -> Option<String> {
+        let definitions = self.definitions.get_or_init(|| {
+            let of_file = |path: &RelPath| {
+                let code = Code::of_file(path, read(project, path)).unwrap_or_default();
+                let ids = if code.is_program() { covered(&code, &bans.functions_in(path)) } else { Vec::new() };
+                let banned = |id: DefinitionId| {
+                    let core = letters(&code.text[code.definitions[id].core_start()..code.definitions[id].span.end]);
+                    (code.definitions[id].name().to_owned(), (core, path.clone()))
+                };
+                ids.into_iter()
+                    .map(banned)
+                    .filter(|(_, (core, _))| core.len() >= TELLING_DEFINITION)
+                    .collect::<Vec<_>>()
+            };
+            bans.files_with_functions().flat_map(of_file).collect()
+        });
+        let text = if definitions.is_empty() { return None } else { text() };
+        let own = OnceCell::new();
+        let is_there = |(name, (core, _)): &&(String, BannedLine)| {
+            text.contains(name) && own.get_or_init(|| letters(&text)).contains(core)
+        };
+        definitions.iter().find(is_there).map(|(_, (_, path))| path.to_string())
     }
 
     fn originals(&self, project: &Project, bans: &Restrictions) -> &BTreeMap<String, Vec<Original>> {

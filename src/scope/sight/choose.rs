@@ -169,6 +169,12 @@ impl Chooser<'_> {
             own.as_ref().and_then(|own| own.definition().owner()).or(container.map(|id| code.definitions[id].name()));
         let mut types: Vec<Site> =
             code.ids().filter(|&id| Some(code.definitions[id].name()) == owner).map(site).collect();
+        // A header, or another file of the package, may declare the type.
+        if let Some(owner) = owner.filter(|_| types.iter().all(|it| it.definition().kind.is_secondary())) {
+            let declared = self.index.definitions_of(source, [owner].into()).into_iter();
+            types.extend(declared.filter(|it| it.is_class() && it.source.path != source.path).take(1));
+            types.iter().for_each(|it| self.declare_with_members(it, USED, OWN_MEMBER));
+        }
         let siblings: Vec<Site> = code
             .ids()
             .filter(|&id| owner.is_some() && code.definitions[id].owner() == owner && code.stands_alone(id))

@@ -142,6 +142,7 @@ impl Fragment {
             let is_overload = preferred.is_none_or(|preferred| file.definitions[preferred].path == old.path);
             let sameness = (likeness(file.text_of(*other), self.code.text_of(id)) * 1000.0) as u32;
             (
+                old.kind.is_value() == new.kind.is_value(),
                 is_overload,
                 same_role,
                 same_params,

@@ -48,7 +48,7 @@ impl Splicer<'_> {
         let mut newcomers = Vec::new();
         for &piece in &pieces {
             match self.original_of(fragment, piece, asked) {
-                Some(old) if self.is_changed_by(old, reply, piece, asked) => {
+                Some(old) if self.is_changed_by(old, fragment, piece, asked) => {
                     code = self.take_version(code, old, reply, piece)?;
                     kept += &format!("\n{}", core(reply, piece));
                 }
@@ -105,12 +105,14 @@ impl Splicer<'_> {
         }
     }
 
-    fn is_changed_by(&mut self, old: DefinitionId, reply: &Code, piece: DefinitionId, asked: &Asked) -> bool {
-        let file = self.file();
+    fn is_changed_by(&mut self, old: DefinitionId, fragment: &Fragment, piece: DefinitionId, asked: &Asked) -> bool {
+        let (file, reply) = (self.file(), &fragment.code);
         let is_asked = contains(&asked.region, &file.definitions[old].span);
         // The version that was taken speaks for its definition; any other is a draft or a quotation.
         let is_second = is_asked && asked.taken.is_some();
-        let lacks_members = file.definitions[old].kind.is_container() && file.children(Some(old)).next().is_some();
+        let lacks_members = file.definitions[old].kind.is_container()
+            && file.children(Some(old)).next().is_some()
+            && !self.is_complete(fragment, piece, old);
         let (was, is) = (tokens(file.text_of(old)), tokens(reply.text_of(piece)));
         let is_same = if is_asked { was == is } else { was.ends_with(&is) };
         let is_declaration = reply.definitions[piece].kind.is_secondary() && !file.definitions[old].kind.is_secondary();
@@ -140,6 +142,7 @@ impl Splicer<'_> {
     fn take_version(&self, code: Code, old: DefinitionId, reply: &Code, piece: DefinitionId) -> Result<Code, Refusal> {
         match reply.exports.contains(&reply.definitions[piece].span) {
             true => exports::add(code, reply.text_of(piece)),
+            false if self.file().is_class(old) => self.restore_all_decorations(self.swap(code, old, reply, piece)?),
             false => self.swap(code, old, reply, piece),
         }
     }

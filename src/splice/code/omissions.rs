@@ -46,13 +46,29 @@ impl Splicer<'_> {
     /// A shorter list or object that lacks half of the old items may be only the part that the model touched.
     pub fn check_items(&self, body: Option<&Span>, new: &str) -> Result<(), Refusal> {
         let file = self.file();
-        let Some(body) = body.filter(|body| file.slice(body).starts_with(['[', '{'])) else { return Ok(()) };
+        let Some(body) =
+            body.filter(|body| file.slice(body).starts_with(['[', '{']) || file.slice(body).starts_with("- "))
+        else {
+            return Ok(());
+        };
         let opening = &file.slice(body)[..1];
-        let items_after = |at: usize| lists::items(new, &(at..new.len())).unwrap_or_default();
+        let items = |text: &str, span: &Span| match opening {
+            "-" => filled_lines(&text[span.clone()])
+                .into_iter()
+                .map(|row| lines::trimmed(text, span.start + row.start..span.start + row.end))
+                .filter(|row| text[row.clone()].starts_with("- "))
+                .collect(),
+            _ => lists::items(text, span).unwrap_or_default(),
+        };
         let name = |text: &str| words::identifiers(text).next().unwrap_or(text).to_owned();
-        let names: Vec<String> =
-            new.find(opening).map(items_after).into_iter().flatten().map(|item| name(&new[item])).collect();
-        let old = lists::items(&file.text, body).unwrap_or_default();
+        let names: Vec<String> = new
+            .find(opening)
+            .map(|at| items(new, &(at..new.len())))
+            .into_iter()
+            .flatten()
+            .map(|item| name(&new[item]))
+            .collect();
+        let old = items(&file.text, body);
         let lost: Vec<&Span> = old.iter().filter(|item| !names.contains(&name(file.slice(item)))).collect();
         let must_stay = |item: &&&Span| {
             !self.permits(Effect::Removed { part: Part::Statement((**item).clone()), among_many: false })

@@ -1,8 +1,9 @@
 //! Brings banned and locked definitions back untouched, whatever the reply did with them.
 
 use super::slot::Slot;
+use crate::project::is_raw_byte;
 use crate::scope::{Right, WorkingCopy};
-use crate::splice::replace::replace;
+use crate::splice::replace::{parse, replace};
 use crate::splice::{Refusal, insert};
 use crate::syntax::indent::Piece;
 use crate::syntax::{Code, DefinitionId, Span, lines};
@@ -81,4 +82,16 @@ fn former_slot(old: &Code, id: DefinitionId, now: &[Option<DefinitionId>]) -> Op
     let later = || old.children(parent).filter(|&other| other > id).find_map(|other| now[other]).map(Slot::Before);
     let alone = || parent.map_or(Some(Slot::End), |parent| now[parent].map(Slot::Into));
     earlier.or_else(later).or_else(alone).filter(|_| old.stands_alone(id))
+}
+
+/// A byte that is not UTF-8 is shown as U+FFFD. A line that comes back as it was shown gets its bytes again.
+pub fn keep_raw_bytes(old: &Code, code: Code) -> Result<Code, Refusal> {
+    let marks = |text: &str| text.matches('\u{fffd}').count();
+    if marks(&code.text) <= marks(&old.text) || !old.text.contains(is_raw_byte) {
+        return Ok(code);
+    }
+    let with_raw_bytes = old.text.lines().map(str::trim).filter(|line| line.contains(is_raw_byte));
+    let text = with_raw_bytes
+        .fold(code.text.clone(), |text, line| text.replacen(&line.replace(is_raw_byte, "\u{fffd}"), line, 1));
+    if marks(&text) > marks(&old.text) { Err(Refusal::Undecodable) } else { parse(&code, text) }
 }

@@ -146,6 +146,7 @@ impl Splicer<'_> {
                 && is_superseded(&Part::Statement((*span).clone()))
         };
         statements.extend(file.statements.iter().filter(is_replaced).cloned());
+        statements.extend(lost_comments(file, outright, region));
         let lost_most_statements =
             statements.len() * 2 > file.statements.iter().filter(|span| contains(region, span)).count();
         let is_repeated = |old: &&Import| {
@@ -162,4 +163,23 @@ impl Splicer<'_> {
         });
         (going.into_iter().map(|(part, _)| part).collect(), !(staying.is_empty() && needed.is_empty()))
     }
+}
+
+/// The first of the comments that stand by themselves at the top level, if `outright` has none of those left.
+fn lost_comments(file: &Code, outright: &Code, region: &Span) -> Option<Span> {
+    let loose = |code: &Code| -> Vec<Span> {
+        let is_held = |span: &Span| {
+            code.definitions
+                .iter()
+                .map(|it| &it.with_comments)
+                .chain(&code.statements)
+                .any(|outer| contains(outer, span))
+        };
+        let is_loose = |span: &&Span| {
+            span.start >= code.preamble_end && lines::begins_line(&code.text, span.start) && !is_held(span)
+        };
+        code.comments.iter().filter(is_loose).cloned().collect()
+    };
+    let is_lost = |span: &Span| contains(region, span) && !outright.text.contains(file.slice(span).trim());
+    loose(file).into_iter().find(is_lost).filter(|_| loose(outright).is_empty())
 }

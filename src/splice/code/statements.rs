@@ -80,7 +80,7 @@ impl Splicer<'_> {
                 continue;
             } else if !self.copy.is_whole() {
                 self.note_dropped(&about, "it is outside the grant");
-            } else if reply.exports.contains(span) && !old.is_some_and(|old| contains(asked, old)) {
+            } else if reply.exports.contains(span) && !(keeps_all && old.is_some_and(|old| contains(asked, old))) {
                 code = exports::add(code, text)?;
             } else if let Some(old) = old {
                 code = self.swap_statement(code, old, &Piece::new(reply, span.clone()), contains(asked, old))?;

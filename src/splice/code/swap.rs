@@ -5,7 +5,7 @@ use super::fragment::Fragment;
 use crate::splice::splicer::Splicer;
 use crate::splice::{Refusal, replace};
 use crate::syntax::indent::Piece;
-use crate::syntax::{Code, DecorationKind, Definition, DefinitionId, DefinitionKind};
+use crate::syntax::{Code, DecorationKind, Definition, DefinitionId, DefinitionKind, lines};
 use crate::words;
 
 impl Splicer<'_> {
@@ -24,6 +24,20 @@ impl Splicer<'_> {
         if let Some(label) = comment.filter(|comment| names_a_file(reply.slice(&comment.span))) {
             is.span.start = label.span.end;
         }
+        // The `#if` that a directive among the decorations belongs to may stand outside the definition.
+        let after_directives = |code: &Code, it: &Definition| {
+            let mut rows = lines::with_offsets(&code.text[it.span.start..it.name_span.start.max(it.span.start)]);
+            let last = rows
+                .by_ref()
+                .filter(|(_, line)| code.rules().has_directives && line.trim_start().starts_with('#'))
+                .last();
+            last.map(|(at, line)| lines::trimmed(&code.text, it.span.start + at + line.len()..it.span.end).start)
+        };
+        if let (Some(start), None) = (after_directives(&code, &code.definitions[id]), after_directives(reply, new)) {
+            let own = new.decorations.iter().find(|it| it.kind != DecorationKind::Comment);
+            (was, is.span.start) =
+                (Piece::new(&code, start..was.span.end), own.map_or(new.core_start(), |it| it.span.start));
+        }
         if new.kind.is_value() {
             let value = new.body.as_ref().map_or("", |body| reply.slice(body));
             self.check_items(self.file().definitions[old].body.as_ref(), value)?;
@@ -32,7 +46,7 @@ impl Splicer<'_> {
         let Some((swapped, span)) = replace::piece(&was, &is)? else { return Ok(code) };
         let is_it = |other: &DefinitionId| {
             let found = &swapped.definitions[*other];
-            span.contains(&found.bare.start)
+            (span.contains(&found.bare.start) || span.contains(&found.name_span.start))
                 && found.path == code.definitions[id].path
                 && found.span.end + 1 >= span.end
         };

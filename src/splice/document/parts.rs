@@ -10,7 +10,7 @@ use crate::splice::splicer::Splicer;
 use crate::splice::{Effect, Part, Refusal};
 use crate::syntax::indent::{self, Piece, Steps};
 use crate::syntax::{Code, DefinitionId, DefinitionKind, Span, contains, lines};
-use crate::words::{likeness, tokens};
+use crate::words::{self, likeness, tokens};
 
 const SAME_THING: f32 = 0.6;
 
@@ -95,7 +95,7 @@ impl<'m, 'a> Merger<'m, 'a> {
         let mut written = Vec::new();
         for (source, (segment, origin)) in news.iter().zip(pairs).enumerate() {
             let text = match origin {
-                Some(at) => Some(self.version(&olds[at], segment, is_partial)?),
+                Some(at) => Some(self.version(id, &olds[at], segment, is_partial)?),
                 None => self.addition(segment, id, old_members[0]),
             };
             written.extend(text.map(|text| Merged { origin, source: Some(source), text }));
@@ -130,9 +130,14 @@ impl<'m, 'a> Merger<'m, 'a> {
         missing: &mut [bool],
         is_partial: bool,
     ) {
+        let old_count = olds.iter().filter(|it| it.id().is_some()).count();
         for at in 0..olds.len() {
             let is_meant = |id: &DefinitionId| {
-                missing[at] && self.is_open(&olds[at].span) && (!is_partial || self.own == Some(*id))
+                missing[at]
+                    && self.is_open(&olds[at].span)
+                    && (!is_partial
+                        || self.own == Some(*id)
+                        || (old_count == 1 && self.old.children(Some(*id)).next().is_some()))
             };
             let Some(id) = olds[at].id().filter(is_meant) else { continue };
             let kind = self.old.definitions[id].kind;
@@ -153,15 +158,35 @@ impl<'m, 'a> Merger<'m, 'a> {
         }
     }
 
-    fn version(&mut self, was: &Segment, is: &Segment, is_partial: bool) -> Result<String, Refusal> {
+    fn version(
+        &mut self,
+        holder: Option<DefinitionId>,
+        was: &Segment,
+        is: &Segment,
+        is_partial: bool,
+    ) -> Result<String, Refusal> {
         let is_protected = |id| matches!(self.splicer.copy.right(id), Right::Hidden | Right::Locked);
         match was.id() {
             _ if was.text == is.text => Ok(was.text.to_owned()),
             Some(id) if is_protected(id) => Ok(self.dropped(was.id(), &was.span, &is.span)),
             Some(id) => self.part((Some(id), &was.span), (is.id(), &is.span)),
             None if is_partial && is_abridged(was.text, is.text) => Ok(was.text.to_owned()),
+            None if holder.is_some_and(|id| self.must_keep_attribute(id, was, is)) => Ok(was.text.to_owned()),
             None => self.leaf(None, &was.span, &is.span),
         }
+    }
+
+    /// A tag that only lacks something, as `<style>` does `scoped`, may have been shortened by mistake.
+    fn must_keep_attribute(&self, id: DefinitionId, was: &Segment, is: &Segment) -> bool {
+        let lost = words::identifiers(was.text).find(|word| !words::mentions(is.text, word));
+        let span = lost.and_then(|word| {
+            words::occurrences(was.text, word).next().map(|at| was.span.start + at..was.span.start + at + word.len())
+        });
+        span.is_some_and(|span| {
+            is_one_tag(was.text)
+                && is_abridged(was.text, is.text)
+                && !self.splicer.permits(Effect::Undecorated { id, span })
+        })
     }
 
     fn leaf(&mut self, id: Option<DefinitionId>, was: &Span, is: &Span) -> Result<String, Refusal> {
@@ -185,7 +210,11 @@ impl<'m, 'a> Merger<'m, 'a> {
             )?;
         }
         let text = indent::refit(&old, &new, Steps::OfTheFile);
-        if is_one_tag(old.text()) { Ok(text) } else { self.splicer.with_omitted_lines(&old, &text) }
+        // `run: make` is a whole value, however many lines the old one had.
+        let is_whole_value = id.is_some_and(|id| self.old.definitions[id].kind == DefinitionKind::Key)
+            && !text.contains('\n')
+            && !text.ends_with([':', '|', '>', '-', '[', '{']);
+        if is_one_tag(old.text()) || is_whole_value { Ok(text) } else { self.splicer.with_omitted_lines(&old, &text) }
     }
 
     fn dropped(&mut self, id: Option<DefinitionId>, was: &Span, is: &Span) -> String {

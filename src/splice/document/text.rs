@@ -10,7 +10,7 @@ use crate::splice::replace::{new_fault, parse, replace};
 use crate::splice::splicer::Splicer;
 use crate::splice::{Effect, Form, Refusal};
 use crate::syntax::indent::{self, Piece, Steps};
-use crate::syntax::{Code, DefinitionId, Name, Span, contains, lines, notebook, overlaps};
+use crate::syntax::{Code, DefinitionId, DefinitionKind, Name, Span, contains, lines, notebook, overlaps};
 
 impl Splicer<'_> {
     /// Whether the block is to be read as text, rather than as a program's definitions.
@@ -70,6 +70,11 @@ impl Splicer<'_> {
         let merged = Merger::new(self, &outright, place, span.clone()).file()?;
         let is_only_moved =
             merged == file.text && matches!(place, Place::File) && has_same_words(&outright.text, &merged);
+        // Elements that the reply has only wrapped are indented as it has them.
+        let has_elements = file.definitions.iter().any(|part| part.kind == DefinitionKind::Element);
+        let is_wrapped =
+            has_elements && !is_only_moved && matches!(place, Place::File) && has_same_words(&outright.text, &merged);
+        let merged = if is_wrapped { outright.text.clone() } else { merged };
         let code = if is_only_moved { self.as_indented(&reply)? } else { parse(file, merged)? };
         let is_there = |name: &str| code.definitions.iter().any(|part| Name::parse(name, &code).matches(part));
         let is_off_target = place.definition_in(file).is_some_and(|id| {

@@ -1,4 +1,5 @@
-//! Keeps the curly quotes, dashes, no-break spaces and trailing spaces that a model flattens as it copies a line.
+//! Keeps the curly quotes, dashes, no-break spaces and trailing spaces that a model flattens as it copies a line,
+//! and the angle brackets that it escapes.
 
 use similar::{Algorithm, DiffOp};
 
@@ -20,10 +21,14 @@ fn plain(c: char) -> char {
     }
 }
 
+fn unescaped(line: &str) -> String {
+    line.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+}
+
 /// A line without what a model changes unawares.
 fn gist(line: &str, code: &Code) -> String {
-    let (rules, mut flat) = (code.rules(), line.trim_end().replace('…', "..."));
-    if rules.unique_keys && line.trim_start().starts_with(|c| c != '#') {
+    let (rules, mut flat) = (code.rules(), unescaped(line.trim_end()).replace('…', "..."));
+    if rules.unique_keys && !rules.comments_need_precedent && line.trim_start().starts_with(|c| c != '#') {
         // A model that retypes data may drop the quotes that it can do without, and the remark at a line's end.
         let remark = flat.find(" #").filter(|&at| flat[..at].matches(['\'', '"']).count().is_multiple_of(2));
         flat = flat[..remark.unwrap_or(flat.len())].trim_end().replace(['\'', '"'], "");
@@ -61,7 +66,7 @@ impl Splicer<'_> {
             for (from, to) in operation.old_range().zip(operation.new_range()) {
                 let is_copy = matches!(operation, DiffOp::Equal { .. }) && !a[from].is_empty();
                 let has_same_end = was[from].ends_with('\n') == is[to].ends_with('\n');
-                let is_plainer = was[from].len() >= is[to].len()
+                let is_plainer = was[from].len() >= unescaped(is[to]).len()
                     && is[to].split(" #").skip(1).all(|it| was[from].contains(it.trim_end()));
                 kept[to] = if is_copy && has_same_end && is_plainer {
                     was[from].to_owned()

@@ -18,7 +18,7 @@ fn a_run_is_verified_only_by_a_check_that_did_something() {
 
 #[test]
 fn an_edit_that_weakens_the_check_is_named() {
-    let python = "def test_a():\n    x = f()\n    assert x == 1\n    assert x > 0\n";
+    let python = "import pytest\n\ndef test_a():\n    x = f()\n    assert x == 1\n    assert x > 0\n";
     let script = "it('adds', () => {\n  expect(f()).toBe(1)\n})\n";
     let go = "package a\n\nfunc TestA(t *testing.T) {\n\tif f() != 1 {\n\t\tt.Fatal(1)\n\t}\n}\n";
     for (name, text, old, new, words) in [

@@ -36,8 +36,8 @@ fn what_is_locked_is_sent_and_left_out_of_a_sweep() {
         with("lock: [old.py, {oven.py: {func: timer}}]", &[("old.py", "from oven import heat\n\nX = heat()\n")]);
     project.run("edit oven.py:heat --read old.py -p Hotter").exits(0);
     assert!(project.asked(0).contains("X = heat()"));
-    project.run("edit . -p 'Rename heat to warm'").exits(0);
-    assert!(project.read("old.py").contains("X = heat()") && project.read("oven.py").contains("warm"));
+    project.run("edit . -p 'Rename heat to warm'").exits(1).says("old.py still uses `heat`");
+    assert!(project.read("old.py").contains("X = heat()") && !project.read("oven.py").contains("warm"));
     project.run("edit . -p 'Remove timer'");
     assert!(project.read("oven.py").contains("def timer"));
 }

@@ -1,0 +1,169 @@
+//! What a block of plain code may mean: which place it is for, and whether what it leaves out may be meant to go.
+
+use crate::intent::named_addition;
+use crate::scope::{Addition, Place, WorkingCopy};
+use crate::splice::{Part, Refusal};
+use crate::syntax::{Code, DefinitionId, DefinitionKind, Name, Span, contains};
+use crate::words;
+
+/// A block that is less than this share of something is no new version of all of it.
+const LEAST_SHARE_OF_A_WHOLE: usize = 3;
+const ALIKE: f32 = 0.4;
+const RENAMED: f32 = 0.8;
+
+/// In a file that may change anywhere, a new definition that is like several old ones is one more of their kind, and
+/// one that is only somewhat like another is an addition.
+pub fn likely_renames(
+    copy: &WorkingCopy,
+    reply: &Code,
+    mut all: Vec<(DefinitionId, String)>,
+) -> Vec<(DefinitionId, String)> {
+    all.sort_unstable();
+    all.dedup();
+    let core = |code: &Code, id: DefinitionId| {
+        code.text[code.definitions[id].core_start()..code.definitions[id].span.end].to_owned()
+    };
+    let likeness = |id: DefinitionId, to: &str| {
+        let old = core(copy.code(), id).replace(copy.code().definitions[id].name(), to);
+        let versions = reply.ids().filter(|&new| reply.definitions[new].name() == to).map(|new| core(reply, new));
+        versions.chain([reply.text.clone()]).map(|new| words::likeness(&old, &new)).fold(0.0, f32::max)
+    };
+    let is_likely = |(id, to): &&(DefinitionId, String)| match all.iter().filter(|(_, other)| other == to).count() {
+        1 => !copy.is_whole() || !copy.code().is_program() || likeness(*id, to) >= RENAMED,
+        _ => likeness(*id, to) == 1.0,
+    };
+    all.iter().filter(is_likely).cloned().collect()
+}
+
+/// Whether the block cannot stand for the whole file, since it uses what only the file gives, or is a bare member.
+pub fn needs_the_rest(file: &Code, reply: &Code) -> bool {
+    let is_lacking = |name: &str| {
+        reply
+            .free_uses_of(name)
+            .any(|span| reply.text[span.end..].starts_with(['(', '.']) || name.starts_with(char::is_uppercase))
+            && !(reply.definitions.iter().any(|it| it.name() == name && !it.kind.is_secondary())
+                || reply.imports_name(name)
+                || words::assigns(&reply.text, name))
+            && reply.uses_of(name).count() == reply.free_uses_of(name).count()
+            && file.rules().is_builtin(name) != Some(true)
+    };
+    let imported = file.imports.iter().flat_map(|import| &import.bindings).map(|it| file.slice(&it.name));
+    let is_bare_member = |id: DefinitionId| {
+        let mut namesakes = file.definitions.iter().filter(|old| old.name() == reply.definitions[id].name()).peekable();
+        namesakes.peek().is_some()
+            && namesakes.all(|old| {
+                old.parent.is_some()
+                    && old.params == reply.definitions[id].params
+                    && old.owner().is_some_and(|it| !reply.defines(it))
+            })
+    };
+    file.is_program()
+        && (file.top_level().map(|id| file.definitions[id].name()).chain(imported).any(is_lacking)
+            || reply.top_level().any(is_bare_member)
+            || (!file.header.is_empty() && reply.header.is_empty()))
+}
+
+/// Whether a block of `length` bytes may be a new version of all that holds `part`, and so mean it to go.
+pub fn may_be_left_out_on_purpose(file: &Code, part: &Part, length: usize, needs_the_rest: bool) -> bool {
+    let holds_a_type =
+        |span: &Span| file.definitions.iter().any(|it| it.kind.is_container() && contains(span, &it.span));
+    let holder = match part {
+        Part::Statement(span) if file.is_program() && holds_a_type(span) => return false,
+        Part::Definition(id) => file.definitions[*id].parent,
+        Part::Statement(span) | Part::Import(span) => {
+            file.ids().rev().find(|&id| contains(&file.definitions[id].span, span))
+        }
+    };
+    let size = |text: &str| text.split_whitespace().map(str::len).sum::<usize>();
+    match holder {
+        Some(id) if file.children(Some(id)).next().is_none() => true,
+        Some(id) => length * LEAST_SHARE_OF_A_WHOLE >= size(file.text_of(id)),
+        None => !needs_the_rest && length * LEAST_SHARE_OF_A_WHOLE >= size(&file.text),
+    }
+}
+
+/// What the block may be a version of, the likeliest first.
+pub fn places_for(copy: &WorkingCopy, code: &str, reply: &Code, headings: &[&str]) -> Result<Vec<Place>, Refusal> {
+    let file = copy.code();
+    if copy.is_whole() {
+        return place_in_whole_file(copy, code, reply).map(|place| vec![place]);
+    }
+    let first_line = code.trim_start().lines().next().unwrap_or("");
+    let fit = |name: &str, old: &str| {
+        let is_named = headings.iter().chain([&first_line]).any(|line| words::mentions(line, name));
+        f32::from(u8::from(is_named))
+            + f32::from(u8::from(file.is_program() && words::mentions(code, name))) / 2.0
+            + words::likeness(old, code)
+    };
+    let mut places: Vec<(f32, Place)> = Vec::new();
+    for id in copy.open_for_writing() {
+        places.push((fit(file.definitions[id].name(), file.text_of(id)), Place::definition(copy, id)));
+    }
+    for name in copy.names_to_add() {
+        places.push((fit(Name::parse(name.as_str(), file).last(), ""), Place::New(named_addition(copy, name))));
+    }
+    // In a program, a version of a granted definition tells where the new ones beside it belong.
+    let is_addition = |place: &Place| file.is_program() && matches!(place, Place::New(_));
+    places.sort_by(|a, b| is_addition(&a.1).cmp(&is_addition(&b.1)).then(b.0.total_cmp(&a.0)));
+    match &places[..] {
+        // Any text parses as a text, so only its likeness tells which part it is for.
+        [(best, _), (next, _), ..] if !file.is_program() && (*best < ALIKE || best <= next) => Err(Refusal::NoPlace),
+        _ => Ok(places.into_iter().map(|(_, place)| place).collect()),
+    }
+}
+
+fn place_in_whole_file(copy: &WorkingCopy, code: &str, reply: &Code) -> Result<Place, Refusal> {
+    let file = copy.code();
+    if file.text.trim().is_empty() || (code.len() * 2 >= file.text.len() && !code.starts_with([' ', '\t'])) {
+        let is_only_imports = reply.definitions.is_empty() && reply.statements.is_empty() && !reply.imports.is_empty();
+        if !is_only_imports || file.definitions.is_empty() {
+            return Ok(Place::File);
+        }
+    }
+    if file.language.is_none() {
+        return Err(Refusal::NoPlace);
+    } else if !file.is_program() {
+        // A key without its parents means the one of that name, if there is just one.
+        let key = code.trim_start().split([':', '=', '\n']).next().unwrap_or("").trim().trim_matches(['"', '\'']);
+        let namesakes: Vec<DefinitionId> =
+            file.ids().filter(|&id| file.definitions[id].name() == key && !copy.source().is_hidden(id)).collect();
+        return match namesakes[..] {
+            _ if namesakes.iter().any(|&id| file.definitions[id].parent.is_none()) => Ok(Place::File),
+            [] => Ok(section_under_a_new_heading(copy, reply).map_or(Place::File, |id| Place::definition(copy, id))),
+            [id] => Ok(Place::definition(copy, id)),
+            _ => Err(Refusal::NoPlace),
+        };
+    } else if reply.definitions.iter().any(|it| !it.kind.is_value()) || file.has_regions() {
+        return Ok(Place::File);
+    } else if !reply.imports.is_empty() && reply.definitions.is_empty() && reply.statements.is_empty() {
+        return Ok(Place::New(Addition::default()));
+    }
+    let is_of_a_function = |line: &str| {
+        let at = copy.source().searchable().find(line.trim()).filter(|_| line.trim().len() > 8);
+        at.and_then(|at| file.definition_at(at)).is_some_and(|id| file.definitions[id].kind.is_callable())
+    };
+    let is_member = words::identifiers(code).take(6).any(|name| {
+        file.ids().any(|id| {
+            file.definitions[id].name() == name
+                && file.definitions[id].owner().is_some()
+                && !file.is_local(id)
+                && code.contains(&format!("{name}("))
+        })
+    });
+    let is_loose = !is_member
+        && (code.lines().any(is_of_a_function)
+            || (file.is_offside() && code.starts_with([' ', '\t']) && reply.definitions.is_empty()));
+    if is_loose { Err(Refusal::NoPlace) } else { Ok(Place::File) }
+}
+
+/// The section whose text the block has word for word, though its heading is another.
+fn section_under_a_new_heading(copy: &WorkingCopy, reply: &Code) -> Option<DefinitionId> {
+    let (file, new) = (copy.code(), reply.definitions.first().filter(|it| it.kind == DefinitionKind::Section)?);
+    let body = words::tokens(reply.slice(new.body.as_ref()?));
+    let is_it = |&id: &DefinitionId| {
+        file.definitions[id].body.as_ref().is_some_and(|old| words::tokens(file.slice(old)) == body)
+    };
+    let is_new = file.definitions.iter().all(|old| old.name() != new.name());
+    let same: Vec<DefinitionId> = file.ids().filter(|&id| !copy.source().is_hidden(id)).filter(is_it).collect();
+    if let ([id], true) = (&same[..], is_new && body.len() > 3) { Some(*id) } else { None }
+}

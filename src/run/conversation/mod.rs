@@ -1,0 +1,14 @@
+//! A run with a capable model: it replies, the reply lands or goes back, and inlane reports what came of it.
+
+mod answers;
+mod blocks;
+mod changes;
+mod commands;
+mod landing;
+mod look_ups;
+mod reports;
+mod review;
+mod turns;
+mod worker;
+
+pub use self::turns::Conversation;
