@@ -26,6 +26,20 @@ pub enum Content<'r> {
     Hunks(Vec<Hunk<'r>>),
 }
 
+impl<'r> Block<'r> {
+    /// Its first line that is not blank.
+    pub fn first_line(&self) -> &'r str {
+        let is_filled = |line: &&str| !line.is_empty();
+        match &self.content {
+            Content::Code(code) => code.lines().map(str::trim).find(is_filled),
+            Content::Hunks(hunks) => {
+                hunks.iter().flat_map(|it| it.old.iter().chain(&it.new)).map(|it| it.trim()).find(is_filled)
+            }
+        }
+        .unwrap_or("")
+    }
+}
+
 /// Whether `new` has more lines that look like the marks of a change than `old` has.
 pub fn has_stray_mark<'t>(old: impl Iterator<Item = &'t str>, new: impl Iterator<Item = &'t str>) -> bool {
     let is_stray = |line: &&str| STRAY_MARK.is_match(line);

@@ -4,13 +4,16 @@ use std::collections::HashSet;
 
 use crate::project::RelPath;
 use crate::reply::{Block, Content, Editor, SHELL_TAGS};
-use crate::scope::{FileId, Scope, WorkingCopy, Workspace};
+use crate::scope::{FileId, Right, Scope, WorkingCopy, Workspace};
 use crate::splice::Refusal;
 use crate::syntax::{Code, DefinitionId, Language, lines};
 use crate::words;
 
+#[derive(Clone)]
 pub enum Target<'r> {
     File(FileId),
+    /// Only the model can tell which.
+    OneOf(Vec<FileId>),
     /// A file that is not granted, whether or not it exists.
     Other(&'r str),
     /// A command line, some output or an example of use. `true` if it defines functions or types.
@@ -110,13 +113,27 @@ fn is_about(scope: &Scope, copy: &WorkingCopy, block: &Block) -> bool {
         || words::likeness(code, &text[..text.floor_char_boundary(4 * code.len())]) >= 0.5
 }
 
+/// Whether the grant allows every definition of the block.
+fn may_take_all(copy: &WorkingCopy, block: &Block) -> bool {
+    let (Content::Code(code), false) = (&block.content, copy.is_whole()) else { return true };
+    let (file, reply) = (copy.code(), parsed(copy, code));
+    let is_allowed = |name: &str| {
+        copy.may_add(name)
+            || file.ids().any(|id| file.definitions[id].name() == name && copy.right(id) == Right::Writable)
+    };
+    reply
+        .ids()
+        .filter(|&id| reply.stands_alone(id) && !reply.definitions[id].kind.is_container())
+        .all(|id| is_allowed(reply.definitions[id].name()))
+}
+
 fn quotes(copy: &WorkingCopy, code: &str) -> bool {
     let text = copy.source().searchable();
     let lines: HashSet<&str> = text.lines().map(str::trim).filter(|line| line.len() > 8).collect();
     code.lines().any(|line| lines.contains(line.trim()))
 }
 
-/// The target of each block. The error is for a block that could be meant for several files.
+/// The target of each block. The error is for a block that nothing ties to any file.
 pub fn of<'r>(scope: &Scope, files: &mut Workspace, blocks: &[&Block<'r>]) -> Result<Vec<Target<'r>>, Refusal> {
     let (mut targets, mut previous) = (Vec::new(), None);
     for block in blocks {
@@ -127,6 +144,7 @@ pub fn of<'r>(scope: &Scope, files: &mut Workspace, blocks: &[&Block<'r>]) -> Re
         previous = match target {
             Target::File(file) => Some(Ok(file)),
             Target::Other(path) => Some(Err(path)),
+            Target::OneOf(_) => None,
             Target::Aside(_) => previous,
         };
         targets.push(target);
@@ -181,12 +199,21 @@ fn unlabelled<'r>(
         // A definition under a new name still has its lines.
         fitting = files.ids().filter(|&file| quotes(&files[file], code)).collect();
     }
-    let in_both: Vec<FileId> =
-        fitting.iter().copied().filter(|file| mentioned.contains(file) || *previous == Some(Ok(*file))).collect();
+    if fitting.iter().any(|&file| may_take_all(&files[file], block)) {
+        fitting.retain(|&file| may_take_all(&files[file], block));
+    }
+    let in_both: Vec<FileId> = fitting
+        .iter()
+        .copied()
+        .filter(|file| if mentioned.is_empty() { *previous == Some(Ok(*file)) } else { mentioned.contains(file) })
+        .collect();
     let only = files.ids().next().filter(|_| !files.has_several());
     let file = match (&fitting[..], &mentioned[..], &in_both[..]) {
         (.., [file]) | ([file], [], _) => return Ok(Target::File(*file)),
-        ([_, ..], ..) => return Err(Refusal::NoPath),
+        ([_, ..], ..) => {
+            let is_candidate = |file: &FileId| fitting.contains(file) || mentioned.contains(file);
+            return Ok(Target::OneOf(files.ids().filter(is_candidate).collect()));
+        }
         ([], [file], _) => *file,
         _ if let Some(other) = said()
             .find(|word| has_known_ending(word) && files_named(scope, word).is_empty())

@@ -74,6 +74,13 @@ pub fn which_were_meant(prompt: Prompt, effects: &[Released]) -> Prompt {
     Prompt { question, choices, most_choices: effects.len().max(2), ..prompt }
 }
 
+/// The choices are `paths`.
+pub fn which_file(prompt: Prompt, start: &Released, paths: Vec<Released>) -> Prompt {
+    let wording = "Which file is the block for that starts with `{}`: {}? Answer in JSON, as {\"answer\": \"PATH\"}.";
+    let question = Released::fill(wording, &[start, &Released::join(&paths, " or ")]);
+    Prompt { question, choices: paths, most_choices: 1, ..prompt }
+}
+
 /// The choices are "nothing" and "more".
 pub fn what_is_left(prompt: Prompt) -> Prompt {
     let question = Released::fixed(

@@ -1,8 +1,8 @@
 //! What follows one reply: it lands or goes back, and the model hears of what is left.
 
 use super::changes;
-use super::landing::{Landing, Outcome};
-use super::turns::Conversation;
+use super::landing::Outcome;
+use super::turns::{Conversation, Try};
 use crate::dialect::conversation::targets;
 use crate::dialect::conversation::wording::{self, list};
 use crate::error::{Error, Result};
@@ -16,25 +16,11 @@ use crate::scope::{Place, Released, Workspace};
 use crate::splice::Refusal;
 use crate::words;
 
-/// What one answer permits may bring further effects to light.
-const MOST_QUESTIONS_ON_A_REPLY: usize = 3;
-const MOST_EFFECTS_LISTED: usize = 40;
-
 pub enum Next {
     /// Nothing is left that the model could be told.
     Close,
     Tell(Released),
     SendBack(Refusal),
-}
-
-/// What one reply's landing depends on from the one before.
-#[derive(Default)]
-pub struct Try {
-    pub attempt: u32,
-    pub is_last: bool,
-    /// The checks have failed, so they are the judge of what is left.
-    pub is_repair: bool,
-    pub refusal: Option<Refusal>,
 }
 
 /// A model may write on past its `show`, and make up the code that it has asked for.
@@ -159,49 +145,6 @@ impl Conversation<'_> {
         prepared.stated.steps.iter().filter(|step| step.origin == Origin::Task).all(is_changed)
             && self.files.unopened(&prepared.scope).len() == 0
             && self.files.ids().all(is_settled)
-    }
-
-    /// Where the reply leaves something out that it may have meant to keep, the model is asked.
-    fn land(&mut self, edits: &[Action], completion: &Completion, this: &Try) -> Result<Result<Outcome, Refusal>> {
-        let (mut meant, mut asked): (Vec<Released>, Vec<Released>) = Default::default();
-        for questions in 0.. {
-            let landing = Landing {
-                asker: &self.asker,
-                transcript: &self.transcript,
-                reply: &completion.reply,
-                landed_hunks: &self.landed_hunks,
-                doubted_line: if let Some(Refusal::Syntax { line }) = &this.refusal { Some(line) } else { None },
-                is_last_try: this.is_last,
-                meant: meant.clone(),
-                open: Default::default(),
-                file: Default::default(),
-            };
-            let outcome = landing.land(&self.files, edits);
-            let mut open = landing.open.take();
-            self.refused_in = landing.file.take();
-            open.retain(|effect| !asked.contains(effect));
-            if open.is_empty()
-                || questions == MOST_QUESTIONS_ON_A_REPLY
-                || outcome.as_ref().is_ok_and(|it| !it.unseen.is_empty())
-            {
-                return Ok(outcome);
-            }
-            let mut listed = open[..open.len().min(MOST_EFFECTS_LISTED)].to_vec();
-            listed.extend(
-                (open.len() > listed.len()).then(|| Released::fixed("remove all else that the reply leaves out")),
-            );
-            let question = wording::which_were_meant(self.transcript.prompt(Released::default()), &listed);
-            for at in self.choose("what the reply means", question, this.attempt)?.into_iter().take_while(|&at| at > 0)
-            {
-                meant.extend_from_slice(if at > MOST_EFFECTS_LISTED {
-                    &open[MOST_EFFECTS_LISTED..]
-                } else {
-                    &open[at - 1..at]
-                });
-            }
-            asked.extend(open);
-        }
-        unreachable!("the last round returns")
     }
 
     /// A version of code that the model has not seen is made up. It is shown the code, which costs no attempt.

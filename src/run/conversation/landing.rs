@@ -5,9 +5,9 @@ use std::collections::HashSet;
 
 use crate::dialect::OpenEffect;
 use crate::dialect::conversation::Transcript;
-use crate::dialect::conversation::targets::{self, Target};
+use crate::dialect::conversation::targets::Target;
 use crate::journal::record::{StepRecord, Warning, WarningKind};
-use crate::reply::{Action, Block, Content, Hunk};
+use crate::reply::{Action, Block, Hunk};
 use crate::run::asker::Asker;
 use crate::scope::{FileId, Place, Released, WorkingCopy, Workspace, fill};
 use crate::splice::{Effect, Refusal};
@@ -51,12 +51,11 @@ pub fn key_of(file: FileId, hunk: &Hunk) -> (FileId, String) {
 }
 
 impl Landing<'_, '_> {
-    pub fn land(&self, files: &Workspace, actions: &[Action]) -> Result<Outcome, Refusal> {
+    /// `targets` are those of the blocks among `actions`.
+    pub fn land(&self, files: &Workspace, actions: &[Action], targets: &[Target]) -> Result<Outcome, Refusal> {
         let (notes, warnings, left_out, unseen, steps, hunks, retyped) = Default::default();
         let mut outcome = Outcome { files: files.clone(), notes, warnings, left_out, unseen, steps, hunks, retyped };
-        let blocks: Vec<&Block> =
-            actions.iter().filter_map(|it| if let Action::Write(block) = it { Some(block) } else { None }).collect();
-        let mut targets = targets::of(&self.asker.prepared.scope, &mut outcome.files, &blocks)?.into_iter();
+        let mut targets = targets.iter().cloned();
         // The blocks between two commands land together, since their old lines were all copied from one text.
         for batch in actions.chunk_by(|a, b| matches!((a, b), (Action::Write(_), Action::Write(_)))) {
             let mut by_file: Vec<(FileId, Vec<&Block>)> = Vec::new();
@@ -70,6 +69,7 @@ impl Landing<'_, '_> {
                         Some((_, blocks)) => blocks.push(block),
                         None => by_file.push((file, vec![block])),
                     },
+                    Target::OneOf(_) => return Err(Refusal::NoPath),
                     Target::Other(path) => self.leave_out_file(path, &mut outcome),
                     Target::Aside(defines) => self.leave_out_aside(block, defines, &mut outcome),
                 }
@@ -91,8 +91,7 @@ impl Landing<'_, '_> {
     }
 
     fn leave_out_aside(&self, block: &Block, defines: bool, outcome: &mut Outcome) {
-        let Content::Code(code) = block.content else { return };
-        let start = code.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or("");
+        let start = block.first_line();
         if start.is_empty() {
             return;
         }

@@ -13,11 +13,22 @@ use crate::run::fit::ANSWER_TOKENS;
 use crate::run::report;
 use crate::run::worker::WorkOptions;
 use crate::scope::{FileId, Place, Released, Sent, Workspace, fill};
+use crate::splice::Refusal;
 
 /// How often the first message is halved when the server finds it too long.
 const MOST_HALVINGS: usize = 3;
 /// Of a reply that was cut off or looped, only this much stays in the conversation.
 const KEPT_OF_A_RUNAWAY: usize = 1500;
+
+/// What one reply's landing depends on from the one before.
+#[derive(Default)]
+pub struct Try {
+    pub attempt: u32,
+    pub is_last: bool,
+    /// The checks have failed, so they are the judge of what is left.
+    pub is_repair: bool,
+    pub refusal: Option<Refusal>,
+}
 
 pub struct Conversation<'a> {
     pub(super) asker: Asker<'a>,

@@ -1,7 +1,7 @@
 //! One attempt in a conversation: replies land or go back until the model, and inlane, know of nothing left.
 
-use super::answers::{Next, Try};
-use super::turns::Conversation;
+use super::answers::Next;
+use super::turns::{Conversation, Try};
 use crate::dialect::conversation::wording;
 use crate::error::{Error, Result};
 use crate::intent::{self, Origin};
