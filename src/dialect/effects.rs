@@ -54,6 +54,9 @@ impl OpenEffect {
             Effect::Removed { part: Part::Import(span), .. } => fill("remove the import of {}", &[&quote(span)?]),
             Effect::Removed { part: Part::Statement(span), .. } => fill("remove the code {}", &[&quote(span)?]),
             Effect::Renamed { id, to } => fill("rename {} to {}", &[&name(*id), &Released::quoted_from(reply, to)?]),
+            Effect::Superseded { id } => {
+                fill("change the parameters of `{}`, and not keep it as an overload", &[&copy.source().signature(*id)])
+            }
             Effect::Undecorated { id, span } if is_documentation(code, *id, span) => {
                 fill("remove the documentation of {}", &[&name(*id)])
             }

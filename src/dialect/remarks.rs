@@ -56,6 +56,11 @@ pub fn remark_on(refusal: &Refusal, reply: &Reply, shown: &Released) -> Released
         Refusal::NoPlace => {
             Released::fixed("It is not clear where a block goes, or what it replaces. Give it as old and new lines.")
         }
+        Refusal::Unplaced { line } => about(
+            "It is not clear where `{}` goes. Give that change as old and new lines.",
+            line,
+            "Give old and new lines.",
+        ),
         Refusal::TwoVersions { name } => about("You gave two versions of `{}`. Give one.", name, "Give one version."),
         Refusal::Name { name, count: 0 } => {
             about("`{}` is nothing that you may change.", name, "A command names nothing that you may change.")

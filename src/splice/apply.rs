@@ -77,6 +77,8 @@ fn splice(
 impl Splicer<'_> {
     fn definition(&mut self, id: DefinitionId, block: &str) -> Result<Code, Refusal> {
         let (file, old) = (self.file(), &self.file().definitions[id]);
+        // The block is no file, so a comment that opens it must not pass for a file's heading.
+        let block = &if block.starts_with("/**") { format!("\n{block}") } else { block.to_owned() };
         let holds_it = |fragment: &Fragment| !fragment.versions_of(file, id).is_empty();
         let holds_any = |fragment: &Fragment| fragment.definitions().next().is_some();
         let mut fragment = Fragment::read(block, file, Some(&old.span), holds_it);
@@ -225,9 +227,23 @@ impl Splicer<'_> {
         let file = self.file();
         let alone = Fragment::read(block, file, None, |_| true);
         let holds_members = |fragment: &Fragment| fragment.is_hosted && fragment.definitions().next().is_some();
-        let fragment = alone.or_else(|refusal| {
-            self.read_members(block, None, holds_members).ok().filter(holds_members).ok_or(refusal)
-        })?;
+        let hosted = || self.read_members(block, None, holds_members).ok().filter(holds_members);
+        let has_constructor = |fragment: &Fragment| {
+            let is_class = |name: &str| file.ids().any(|id| file.is_class(id) && file.definitions[id].name() == name);
+            fragment.definitions().any(|id| is_class(fragment.code.definitions[id].name()))
+        };
+        let fragment = match alone {
+            // Outside its class, a constructor is no definition, though it may parse.
+            Ok(alone)
+                if file.rules().implicit_receiver
+                    && alone.code.definitions.iter().all(|it| !it.kind.is_container()) =>
+            {
+                hosted()
+                    .filter(|hosted| hosted.code.faults.len() <= file.faults.len() && has_constructor(hosted))
+                    .unwrap_or(alone)
+            }
+            alone => alone.or_else(|refusal| hosted().ok_or(refusal))?,
+        };
         let (old, new) = (Piece::whole(file), Piece::whole(&fragment.code));
         let asked = Asked { region: 0..file.text.len(), ..Asked::default() };
         if fragment.is_hosted || file.has_regions() {

@@ -31,6 +31,10 @@ pub enum Effect {
         id: DefinitionId,
         to: String,
     },
+    /// The reply has a namesake of `id` with other parameters, which may as well be a further overload.
+    Superseded {
+        id: DefinitionId,
+    },
     /// A doc comment, decorator, attribute or `export` of `id` is missing.
     Undecorated {
         id: DefinitionId,

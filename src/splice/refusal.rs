@@ -50,6 +50,10 @@ pub enum Refusal {
     NoPath,
     /// Nothing says where in its file a block goes.
     NoPlace,
+    /// A line of a block would not be in the file afterwards.
+    Unplaced {
+        line: String,
+    },
     TwoVersions {
         name: String,
     },
@@ -86,6 +90,7 @@ impl Refusal {
             Self::Undecodable => "the reply changes a line that has bytes which are not UTF-8".to_owned(),
             Self::NoPath => "the reply does not say which file a block is for".to_owned(),
             Self::NoPlace => "the reply does not say where in the file a block goes".to_owned(),
+            Self::Unplaced { line } => format!("it is not clear where the reply's `{line}` goes"),
             Self::TwoVersions { name } => format!("the reply has two versions of `{name}`"),
             Self::Name { name, count: 0 } => format!("the reply names `{name}`, which is nothing that may change"),
             Self::Name { name, count } => format!("the reply names `{name}`, which may mean {count} things"),

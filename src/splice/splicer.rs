@@ -1,7 +1,7 @@
 //! What one splice works from, and what it has to report.
 
 use super::code::elision;
-use super::code::fragment::Fragment;
+use super::code::fragment::{Fragment, kinds};
 use super::{Effect, Permits};
 use crate::scope::WorkingCopy;
 use crate::syntax::indent::Piece;
@@ -42,9 +42,13 @@ impl<'a> Splicer<'a> {
     pub fn is_complete(&self, fragment: &Fragment, id: DefinitionId, old: DefinitionId) -> bool {
         let (file, reply) = (self.file(), &fragment.code);
         let inside = |code: &Code, outer: DefinitionId| {
+            let signature = |id: DefinitionId| {
+                let params = if file.rules().has_overloads { kinds(&code.definitions[id]) } else { Vec::new() };
+                format!("{} {params:?}", code.definitions[id].name())
+            };
             let is_member =
                 |id: &DefinitionId| *id != outer && code.lineage(*id).any(|it| it == outer) && code.stands_alone(*id);
-            code.ids().filter(is_member).map(|id| code.definitions[id].name().to_owned()).collect::<Vec<_>>()
+            code.ids().filter(is_member).map(signature).collect::<Vec<_>>()
         };
         let mut written = inside(reply, id);
         let is_there =

@@ -142,7 +142,10 @@ fn decorations_before<'t>(outer: Node<'t>, language: &Language, text: &str) -> V
     for previous in std::iter::successors(before(outer), |node| before(*node)).filter(is_written) {
         let span = span_of(previous, text);
         let Some(gap) = text.get(span.end..start) else { break };
-        let is_doc_comment = gap.matches('\n').count() < 2
+        // JSDoc and Javadoc reach across a blank line. A comment that opens a file is about the file.
+        let blank_lines =
+            usize::from(decorations.is_empty() && span.start > 0 && text[span.clone()].starts_with("/**"));
+        let is_doc_comment = gap.matches('\n').count() < 2 + blank_lines
             && lines::begins_line(text, span.start)
             && !(language.rules.is_document
                 && lines::indent_at(text, span.start).len() > lines::indent_at(text, start).len())

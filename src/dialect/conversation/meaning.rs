@@ -1,9 +1,10 @@
 //! What a block of plain code may mean: which place it is for, and whether what it leaves out may be meant to go.
 
+use crate::index::Source;
 use crate::intent::named_addition;
 use crate::scope::{Addition, Place, WorkingCopy};
 use crate::splice::{Part, Refusal};
-use crate::syntax::{Code, DefinitionId, DefinitionKind, Name, Span, contains};
+use crate::syntax::{Code, DefinitionId, DefinitionKind, Name, Span, contains, lines};
 use crate::words;
 
 /// A block that is less than this share of something is no new version of all of it.
@@ -166,4 +167,40 @@ fn section_under_a_new_heading(copy: &WorkingCopy, reply: &Code) -> Option<Defin
     let is_new = file.definitions.iter().all(|old| old.name() != new.name());
     let same: Vec<DefinitionId> = file.ids().filter(|&id| !copy.source().is_hidden(id)).filter(is_it).collect();
     if let ([id], true) = (&same[..], is_new && body.len() > 3) { Some(*id) } else { None }
+}
+
+/// A line of the reply's code that `landed` lacks. The splice may rightly pass over what only wraps or abridges code.
+pub fn lost_line<'r>(reply: &'r Code, landed: &Source) -> Option<&'r str> {
+    let letters = |text: &str| {
+        text.replace("&lt;", "").replace("&gt;", "").replace("&amp;", "").replace(|c: char| !c.is_alphanumeric(), "")
+    };
+    let (file, text) = (&landed.code, landed.searchable());
+    let all = letters(&text);
+    let containers = reply.definitions.iter().filter(|it| it.kind.is_container());
+    let headers: Vec<Span> =
+        containers.map(|it| it.span.start..it.body.as_ref().map_or(it.name_span.end, |body| body.start + 1)).collect();
+    let is_lost = |&(at, line): &(usize, &str)| {
+        let span = lines::trimmed(&reply.text, at..at + line.len());
+        let is_in = |spans: &[Span]| spans.iter().any(|outer| outer.contains(&span.start));
+        match reply.imports.iter().find(|import| import.statement.contains(&span.start)) {
+            _ if line.contains("...") || line.contains("MASKED_SECRET") || line.contains('\u{fffd}') => false,
+            _ if reply.is_in_comment(span.start)
+                || is_in(&headers)
+                || is_in(&reply.header)
+                || is_in(&reply.exports) =>
+            {
+                false
+            }
+            Some(import) => import.bindings.iter().any(|it| !words::mentions(&text, reply.slice(&it.name))),
+            None => {
+                // A definition that joins a group of its kind loses its keyword.
+                let declared = reply.definitions.iter().find(|it| span.contains(&it.name_span.start));
+                let own = declared.map_or(span.start, |it| it.name_span.start)..span.end;
+                Some(line.trim()) != file.rules().empty_body.as_deref()
+                    && !all.contains(&letters(&reply.without_comments(&own)))
+            }
+        }
+    };
+    let lost = lines::with_offsets(&reply.text).filter(|_| file.is_program() && !file.has_regions()).find(is_lost);
+    lost.map(|(_, line)| line.trim())
 }

@@ -201,6 +201,9 @@ fn unlabelled<'r>(
     }
     if fitting.iter().any(|&file| may_take_all(&files[file], block)) {
         fitting.retain(|&file| may_take_all(&files[file], block));
+    } else if fitting.len() > 1 {
+        // It mixes the code of several files.
+        return Err(Refusal::NoPath);
     }
     let in_both: Vec<FileId> = fitting
         .iter()

@@ -82,6 +82,7 @@ impl<'a> Weigher<'a> {
             Effect::Changed(Part::Import(_)) => {
                 matches!(self.step.place, Place::Imports | Place::File)
             }
+            Effect::Superseded { .. } => true,
             Effect::Added { name, standing } => self.may_add(name, *standing),
             Effect::Removed { part: Part::Import(span), among_many } => {
                 let was_used =
@@ -159,7 +160,7 @@ impl<'a> Weigher<'a> {
                     (!is_documentation(code, *id, span) && names(code.slice(span)), true)
                 }
                 Effect::Reformed(_) => (false, true),
-                Effect::Changed(_) | Effect::Added { .. } => return false,
+                Effect::Changed(_) | Effect::Added { .. } | Effect::Superseded { .. } => return false,
             };
             is_named || (is_likely && is_all)
         };

@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 
 use super::landing::{Landing, Outcome, key_of};
-use crate::dialect::conversation::meaning::{likely_renames, may_be_left_out_on_purpose, needs_the_rest, places_for};
+use crate::dialect::conversation::meaning::{
+    likely_renames, lost_line, may_be_left_out_on_purpose, needs_the_rest, places_for,
+};
 use crate::dialect::conversation::targets::parsed;
 use crate::journal::record::{Warning, WarningKind};
 use crate::project::is_raw_byte;
@@ -173,6 +175,7 @@ impl Landing<'_, '_> {
     ) -> Result<(), Refusal> {
         let (copy, renames) = (outcome.files[file].clone(), RefCell::new(Vec::new()));
         let (reply, asked_before) = (parsed(&copy, code), self.open.borrow().len());
+        let has_every_definition = copy.code().counterparts_in(&reply).iter().all(Option::is_some);
         let needs_the_rest = needs_the_rest(copy.code(), &reply);
         let permits = |copy: &WorkingCopy, effect: &Effect| match effect {
             Effect::Changed(_) | Effect::Added { .. } => true,
@@ -188,10 +191,13 @@ impl Landing<'_, '_> {
                         .is_some_and(|it| copy.code().uses_of(it).next().is_some())
                 };
                 may_be_meant
-                    && (matches!(part, Part::Import(span) if is_orphan(span)) || self.is_meant(copy, effect, true))
+                    && (matches!(part, Part::Import(span) if has_every_definition && is_orphan(span))
+                        || self.is_meant(copy, effect, true))
             }
             Effect::Reformed(Form::NameAsHeading) => false,
-            Effect::Undecorated { .. } | Effect::Reformed(_) => self.is_meant(copy, effect, true),
+            Effect::Undecorated { .. } | Effect::Superseded { .. } | Effect::Reformed(_) => {
+                self.is_meant(copy, effect, true)
+            }
         };
         let places = places_for(&copy, code, &reply, headings)?;
         let spliced = self.spliced(&copy, outcome, |copy| {
@@ -212,6 +218,9 @@ impl Landing<'_, '_> {
             return self.code(file, code, carried, headings, outcome);
         }
         let spliced = spliced?;
+        if let Some(line) = lost_line(&reply, spliced.copy.source()).filter(|_| spliced.notes.is_empty()) {
+            return Err(Refusal::Unplaced { line: line.to_owned() });
+        }
         let is_unseen =
             |&id: &DefinitionId| copy.show_definition(id).is_some_and(|text| !self.transcript.has_seen(&text));
         let earlier = outcome.files.as_in(&self.asker.prepared.files, file);

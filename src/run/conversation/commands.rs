@@ -103,7 +103,15 @@ impl Landing<'_, '_> {
 
     fn definitions(&self, written: &str, files: &mut Workspace) -> Vec<(FileId, DefinitionId)> {
         let (paths, name) = self.paths_and_name(written);
-        intent::writable_definitions(&self.asker.prepared.scope, files, &name, &paths)
+        let found = intent::writable_definitions(&self.asker.prepared.scope, files, &name, &paths);
+        // A module before the name stands for its file.
+        let Some((module, rest)) = name.split_once(['.', ':']).filter(|_| found.is_empty()) else { return found };
+        let mut found = self.definitions(rest.trim_start_matches(':'), files);
+        let is_in_it = |path: &RelPath| {
+            module == "crate" || path.stem() == module || path.as_str().split('/').any(|it| it == module)
+        };
+        found.retain(|(file, _)| is_in_it(files[*file].path()));
+        found
     }
 }
 

@@ -6,7 +6,7 @@ use crate::dialect::conversation::wording;
 use crate::error::{Error, Result};
 use crate::intent::{self, Origin};
 use crate::journal::KeptConversation;
-use crate::journal::record::{StepOutcome, StepRecord};
+use crate::journal::record::{StepOutcome, StepRecord, Warning, WarningKind};
 use crate::model::Prompt;
 use crate::run::asker::Asker;
 use crate::run::retry::{Attempts, Basis, Setback, Stop};
@@ -28,7 +28,10 @@ impl<'a> Worker<'a> for Conversation<'a> {
             let Some(message) = next else { return self.close(&inherited) };
             this.is_last = attempts.is_last(this.attempt);
             let completion = self.say(&message, this.attempt, attempts.is_stuck())?;
-            next = match self.answer(&completion, &this).map_err(|stop| with_cure_of(stop, &refusals))? {
+            next = match self
+                .answer(&completion, &this)
+                .map_err(|stop| with_cure_of(stop, &refusals, &self.asker.record.warnings))?
+            {
                 Next::Close => None,
                 Next::Tell(news) => {
                     this = Try { attempt: attempts.current(), refusal: None, ..this };
@@ -93,10 +96,16 @@ impl<'a> Worker<'a> for Conversation<'a> {
     }
 }
 
-/// A model that gives up after a refusal lacks what that refusal was for.
-fn with_cure_of(stop: Stop, refusals: &[Refusal]) -> Stop {
-    match (stop, refusals.iter().rfind(|it| it.is_for_the_grant())) {
-        (Stop::OutOfAttempts(error), Some(refusal)) => Stop::OutOfAttempts(error.cure(refusal.cure())),
+/// A model that gives up lacks what it was last refused, or what was left out of its reply.
+fn with_cure_of(stop: Stop, refusals: &[Refusal], warnings: &[Warning]) -> Stop {
+    let left_out = warnings.iter().rfind(|it| it.kind == WarningKind::LeftOut).and_then(|it| it.path.as_ref());
+    let cure = refusals.iter().rfind(|it| it.is_for_the_grant()).map(Refusal::cure);
+    match (
+        stop,
+        cure.or(left_out
+            .map(|path| format!("To let it change {path}, add that under `write`, or to the places of `edit`."))),
+    ) {
+        (Stop::OutOfAttempts(error), Some(cure)) => Stop::OutOfAttempts(error.cure(cure)),
         (stop, _) => stop,
     }
 }

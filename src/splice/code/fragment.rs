@@ -187,6 +187,6 @@ impl Fragment {
     }
 }
 
-fn kinds(definition: &Definition) -> Vec<&str> {
+pub fn kinds(definition: &Definition) -> Vec<&str> {
     definition.params.iter().flatten().map(|param| param.kind.as_str()).collect()
 }

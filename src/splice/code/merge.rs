@@ -1,6 +1,6 @@
 //! Takes a reply part by part: versions replace what they stand for, new parts are added, and all else stays.
 
-use super::fragment::Fragment;
+use super::fragment::{Fragment, kinds};
 use super::slot::{Hints, Neighbour};
 use crate::scope::{Addition, Right};
 use crate::splice::imports::exports;
@@ -80,15 +80,27 @@ impl Splicer<'_> {
             contains(&asked.region, &file.definitions[id].span)
                 || container.is_some_and(|outer| is_inside(file, id, outer))
         };
-        let preferred = file.ids().find(|&id| file.definitions[id].name() == new.name() && is_asked(id));
+        // A constructor has the name of its class.
+        let is_its_class = |id: DefinitionId| fragment.code.is_constructor(piece) && file.is_class(id);
+        let preferred =
+            file.ids().find(|&id| file.definitions[id].name() == new.name() && is_asked(id) && !is_its_class(id));
         let old = fragment.original_of(piece, file, preferred)?;
         let is_claimed = || {
             let mut rivals = fragment.versions_of(file, old).into_iter().filter(|&rival| rival != piece);
             rivals.any(|rival| fragment.code.definitions[rival].params == file.definitions[old].params)
         };
+        let may_be_new = || {
+            let is_open = self.copy.is_whole()
+                && asked.region.len() == file.text.len()
+                && kinds(new) != kinds(&file.definitions[old]);
+            is_open
+                && new.kind.is_callable()
+                && file.definitions[old].kind.is_callable()
+                && !self.permits(Effect::Superseded { id: old })
+        };
         let is_overload = file.rules().has_overloads
             && new.params != file.definitions[old].params
-            && (asked.addition.is_some() || is_claimed());
+            && (asked.addition.is_some() || is_claimed() || may_be_new());
         // A method of another class may come along with the one asked for, but a bare field is its neighbour's.
         let is_of_another_class = fragment.parent(piece).is_none()
             && (asked.addition.is_some() || new.kind.is_value())

@@ -184,10 +184,12 @@ impl Splicer<'_> {
     ) -> Result<Code, Refusal> {
         let file = self.file();
         for line in lines {
+            // A module inside the file, such as that of its tests, does import from the file around it.
+            let is_in_a_module = namespace_import(&code, near).is_some() && code.children(None).count() > 1;
             // Models import the very file they were shown.
             let is_own = |binding: &Binding| {
                 let mut own = code.top_level().map(|id| &code.definitions[id]).filter(|own| !own.kind.is_secondary());
-                own.any(|own| own.name() == line.slice(&binding.name))
+                !is_in_a_module && own.any(|own| own.name() == line.slice(&binding.name))
             };
             let rival = |binding: &Binding| {
                 let is_dotted = binding.module.is_none() && binding.item.start == binding.name.start;
