@@ -62,9 +62,11 @@ pub fn remark_on(refusal: &Refusal, reply: &Reply, shown: &Released) -> Released
             "Give old and new lines.",
         ),
         Refusal::TwoVersions { name } => about("You gave two versions of `{}`. Give one.", name, "Give one version."),
-        Refusal::Name { name, count: 0 } => {
-            about("`{}` is nothing that you may change.", name, "A command names nothing that you may change.")
-        }
+        Refusal::Name { name, count: 0 } => about(
+            "`{}` is no function, type or constant that you may change. For a field or a line, give old and new lines.",
+            name,
+            "A command names nothing that you may change.",
+        ),
         Refusal::Name { name, .. } => {
             about("`{}` can mean several things. Write it as PATH:Owner.name", name, "Write names as PATH:Owner.name")
         }

@@ -130,6 +130,9 @@ fn place_in_whole_file(copy: &WorkingCopy, code: &str, reply: &Code) -> Result<P
             file.ids().filter(|&id| file.definitions[id].name() == key && !copy.source().is_hidden(id)).collect();
         return match namesakes[..] {
             _ if namesakes.iter().any(|&id| file.definitions[id].parent.is_none()) => Ok(Place::File),
+            [] if may_go_under_several_headings(file, reply) && section_under_a_new_heading(copy, reply).is_none() => {
+                Err(Refusal::NoPlace)
+            }
             [] => Ok(section_under_a_new_heading(copy, reply).map_or(Place::File, |id| Place::definition(copy, id))),
             [id] => Ok(Place::definition(copy, id)),
             _ => Err(Refusal::NoPlace),
@@ -155,6 +158,19 @@ fn place_in_whole_file(copy: &WorkingCopy, code: &str, reply: &Code) -> Result<P
         && (code.lines().any(is_of_a_function)
             || (file.is_offside() && code.starts_with([' ', '\t']) && reply.definitions.is_empty()));
     if is_loose { Err(Refusal::NoPlace) } else { Ok(Place::File) }
+}
+
+/// Whether the block has only new sections, and the file has several headings that they would fit under.
+fn may_go_under_several_headings(file: &Code, reply: &Code) -> bool {
+    let level = |code: &Code, id: DefinitionId| code.text_of(id).bytes().take_while(|&mark| mark == b'#').count();
+    let sections = |code: &Code| -> Vec<DefinitionId> {
+        code.ids().filter(|&id| code.definitions[id].kind == DefinitionKind::Section).collect()
+    };
+    let (old, new) = (sections(file), sections(reply));
+    new.iter().all(|&id| !file.defines(reply.definitions[id].name()))
+        && new
+            .first()
+            .is_some_and(|&first| old.iter().filter(|&&id| level(file, id) + 1 == level(reply, first)).count() > 1)
 }
 
 /// The section whose text the block has word for word, though its heading is another.

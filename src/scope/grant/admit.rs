@@ -138,6 +138,7 @@ impl WorkingCopy {
             let spans = old.imports.iter().flat_map(|import| import.enclosures.iter().chain([&import.span]));
             points.extend(spans.map(|span| span.end).chain([old.preamble_end]).map(|end| old.free_line_end(end)));
             points.push(0);
+            points.extend(old.imports.iter().flat_map(|import| [import.statement.start, import.span.start]));
             points.extend(old.import_block().map(|block| block.start));
         }
         if !self.grant.new.is_empty() {

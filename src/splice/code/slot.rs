@@ -121,7 +121,9 @@ pub fn slots(file: &Code, fragment: &Fragment, new: DefinitionId, hints: Hints) 
     };
     // The neighbour may stand where nothing else can, as an argument does.
     let is_private = is_in_private_section(&fragment.code, new);
-    let in_parent = |parent| [near, None].map(|near| slot_in(file, parent, definition, near, is_private));
+    let in_parent = |parent| {
+        [near, None].map(|near| slot_in(file, parent, definition, fragment.code.text_of(new), near, is_private))
+    };
     let last_resort = Some(Slot::End).filter(|_| parents.contains(&None));
     parents.into_iter().flat_map(in_parent).chain(last_resort).collect()
 }
@@ -135,6 +137,7 @@ fn slot_in(
     file: &Code,
     parent: Option<DefinitionId>,
     new: &Definition,
+    text: &str,
     near: Option<Neighbour>,
     is_private: bool,
 ) -> Slot {
@@ -151,8 +154,8 @@ fn slot_in(
     };
     let kind = |id: DefinitionId| file.definitions[id].kind;
     if new.kind.is_value() && sibling.is_none_or(|(id, _)| !kind(id).is_value()) {
-        let last_leading = members.iter().take_while(|&&id| kind(id).is_value()).last();
-        return last_leading.map_or(Slot::Before(first), |&id| Slot::After(id));
+        members.truncate(members.iter().take_while(|&&id| kind(id).is_value()).count());
+        return among_values(file, &members, text).unwrap_or(Slot::Before(first));
     }
     match sibling {
         Some((id, true)) => Slot::Before(id),
@@ -166,6 +169,23 @@ fn slot_in(
             let in_section = members.iter().rfind(|&&id| is_in_private_section(file, id) == is_private);
             Slot::After(*in_section.or(members.last()).unwrap_or(&last))
         }
+    }
+}
+
+/// Values are set in order. A new one comes after those that it uses, and before any whose code could read it unset.
+fn among_values(file: &Code, values: &[DefinitionId], text: &str) -> Option<Slot> {
+    let is_static = |text: &str| text.lines().any(|line| line.split_whitespace().take(3).any(|word| word == "static"));
+    let runs_own_code = |text: &str| {
+        let is_called = |name: &str| words::mentions(text, name) && text.contains(&format!("{name}("));
+        file.definitions.iter().any(|it| !it.kind.is_value() && is_called(it.name()))
+    };
+    let code = |id: DefinitionId| file.without_comments(&file.definitions[id].span);
+    let last_used = values.iter().rposition(|&id| words::mentions(text, file.definitions[id].name()));
+    let mut peers =
+        values[last_used.map_or(0, |at| at + 1)..].iter().filter(|&&id| is_static(&code(id)) == is_static(text));
+    match peers.clone().find(|&&id| runs_own_code(&code(id)) && !runs_own_code(text)) {
+        Some(&reader) => Some(Slot::Before(reader)),
+        None => peers.next_back().or(values.last()).map(|&id| Slot::After(id)),
     }
 }
 

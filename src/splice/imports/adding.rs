@@ -1,6 +1,7 @@
 //! Adds, merges and removes imports.
 
 use super::import_line::ImportLine;
+use super::order;
 use crate::splice::replace::replace;
 use crate::splice::splicer::Splicer;
 use crate::splice::{Effect, Part, Refusal, insert};
@@ -101,6 +102,14 @@ fn has_a_line_for_each_name(file: &Code, module: &str) -> bool {
 
 fn new_line(file: &Code, import: &str, last: Option<&Span>, line_end: &str) -> (usize, String) {
     let statement = file.rules().import_statement(import);
+    let whole_last = file.imports.iter().find(|it| Some(&it.span) == last);
+    if let Some((neighbour, follows)) = whole_last.and_then(|last| order::neighbour(file, import, last)) {
+        let margin = lines::indent_at(&file.text, neighbour.span.start);
+        return match follows {
+            true => (file.free_line_end(neighbour.span.end), format!("{line_end}{margin}{import}")),
+            false => (neighbour.span.start, format!("{import}{line_end}{margin}")),
+        };
+    }
     if let Some(last) = last {
         // Go lists its imports in brackets, without the keyword.
         let line = if lines::begins_line(&file.text, last.start) { import } else { &statement };

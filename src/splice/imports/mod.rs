@@ -3,3 +3,4 @@
 pub mod adding;
 pub mod exports;
 pub mod import_line;
+mod order;
