@@ -1,6 +1,6 @@
 //! How one block of a reply is applied, for each kind of place.
 
-use super::code::fragment::Fragment;
+use super::code::fragment::{Fragment, kinds};
 use super::code::merge::Asked;
 use super::code::slot::likely_class;
 use super::code::swap::pick_version;
@@ -88,6 +88,13 @@ impl Splicer<'_> {
         let fragment = fragment?;
         let asked = Asked { region: old.span.clone(), ..Asked::default() };
         let Some(version) = pick_version(&fragment, file, id) else { return self.without(id, &fragment) };
+        let is_listed_overload = file.rules().has_overloads
+            && kinds(&fragment.code.definitions[version]) != kinds(old)
+            && fragment.versions_of(file, id).len() == 1
+            && self.copy.names_to_add().any(|new| Name::parse(new.as_str(), file).ends_in(old.name()));
+        if is_listed_overload {
+            return Err(Refusal::Missing);
+        }
         let swapped = self.swap(file.clone(), id, &fragment.code, version);
         if file.children(Some(id)).all(|member| !file.stands_alone(member)) {
             return self.merge(swapped?, &fragment, &Asked { taken: Some(version), ..asked });

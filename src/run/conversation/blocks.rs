@@ -190,7 +190,12 @@ impl Landing<'_, '_> {
                         .last()
                         .is_some_and(|it| copy.code().uses_of(it).next().is_some())
                 };
+                let is_in_the_reply = |span: &Span| {
+                    let holder = copy.code().definition_at(span.start).map(|id| &copy.code().definitions[id]);
+                    holder.is_none_or(|it| !it.kind.is_namespace() || reply.defines(it.name()))
+                };
                 may_be_meant
+                    && !matches!(part, Part::Import(span) if !is_in_the_reply(span))
                     && (matches!(part, Part::Import(span) if has_every_definition && is_orphan(span))
                         || self.is_meant(copy, effect, true))
             }

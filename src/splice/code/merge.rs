@@ -1,7 +1,7 @@
 //! Takes a reply part by part: versions replace what they stand for, new parts are added, and all else stays.
 
 use super::fragment::{Fragment, kinds};
-use super::slot::{Hints, Neighbour};
+use super::slot::{Hints, Neighbour, open_conditions};
 use crate::scope::{Addition, Right};
 use crate::splice::imports::exports;
 use crate::splice::splicer::Splicer;
@@ -9,6 +9,9 @@ use crate::splice::{Effect, Part, Refusal, Usage, insert, replace};
 use crate::syntax::indent::Piece;
 use crate::syntax::{Code, Definition, DefinitionId, DefinitionKind, Name, Span, contains};
 use crate::words::{self, tokens};
+
+/// A comment above a part of a class is a version of the class's own if it is this like it. Else it is a label.
+const REWORDED: f32 = 0.5;
 
 /// What the reply was asked for.
 #[derive(Clone, Default)]
@@ -128,12 +131,14 @@ impl Splicer<'_> {
         let (was, is) = (tokens(file.text_of(old)), tokens(reply.text_of(piece)));
         let is_same = if is_asked { was == is } else { was.ends_with(&is) };
         let is_declaration = reply.definitions[piece].kind.is_secondary() && !file.definitions[old].kind.is_secondary();
-        if is_second
-            || lacks_members
-            || is_same
-            || is_declaration
-            || is_stub_of(&core(file, old), &core(reply, piece), file)
-        {
+        // A field that loses its value is no stub where the reply sets it elsewhere.
+        let is_set = |span: &Span| {
+            reply.text[span.end..].trim_start().strip_prefix('=').is_some_and(|rest| !rest.starts_with('='))
+        };
+        let is_stub = is_stub_of(&core(file, old), &core(reply, piece), file)
+            && !(reply.definitions[piece].kind.is_value()
+                && reply.uses_of(reply.definitions[piece].name()).any(is_set));
+        if is_second || lacks_members || is_same || is_declaration || is_stub {
             return false;
         }
         if self.copy.right(old) != Right::Writable {
@@ -184,6 +189,15 @@ impl Splicer<'_> {
                 }
                 let name = file.definitions[old].name();
                 self.note_dropped(&format!("change to `{name}` outside its members"), "it holds only a part of it");
+            }
+            let comments =
+                file.counterparts_in(&code)[old].and_then(|id| comment(&code, id)).zip(comment(reply, wrapper));
+            if let Some((now, new)) = comments.filter(|_| is_asked) {
+                let (was, is) = (code.slice(&now), reply.slice(&new));
+                if tokens(was) != tokens(is) && !is.contains("...") && words::likeness(was, is) >= REWORDED {
+                    let reworded = replace::piece(&Piece::new(&code, now), &Piece::new(reply, new))?;
+                    code = reworded.map_or(code, |(code, _)| code);
+                }
             }
             let Some((now, new)) =
                 file.counterparts_in(&code)[old].and_then(|id| header(&code, id)).zip(header(reply, wrapper))
@@ -272,8 +286,12 @@ impl Splicer<'_> {
     fn hints(&self, code: &Code, fragment: &Fragment, piece: DefinitionId, asked: &Asked) -> Hints<'_> {
         let (reply, new) = (&fragment.code, &fragment.code.definitions[piece]);
         let is_peer = |id: &DefinitionId| {
+            let other = &reply.definitions[*id];
+            // One under an `#if` would draw the new one under it too.
             reply.stands_alone(*id)
-                && !contains(&reply.definitions[*id].span, &new.span)
+                && !contains(&other.span, &new.span)
+                && !contains(&new.span, &other.span)
+                && open_conditions(reply, *id) <= open_conditions(reply, piece)
                 && (new.kind.is_value() || !reply.definitions[*id].kind.is_value())
         };
         let own = self.file().ids().find(|&id| self.file().definitions[id].span == asked.region);
@@ -337,6 +355,12 @@ fn is_example(fragment: &Fragment, id: DefinitionId) -> bool {
             || fragment
                 .statements()
                 .any(|span| !reply.exports.contains(span) && words::mentions(reply.slice(span), definition.name())))
+}
+
+fn comment(code: &Code, id: DefinitionId) -> Option<Span> {
+    let start = code.definitions[id].span.start;
+    Some(crate::syntax::lines::trimmed(&code.text, start..header(code, id)?.start.max(start)))
+        .filter(|it| !it.is_empty())
 }
 
 fn header(code: &Code, id: DefinitionId) -> Option<Span> {

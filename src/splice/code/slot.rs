@@ -2,7 +2,7 @@
 
 use super::fragment::Fragment;
 use crate::splice::Refusal;
-use crate::syntax::{Code, Definition, DefinitionId};
+use crate::syntax::{Code, Definition, DefinitionId, lines};
 use crate::words;
 
 #[derive(Clone, Copy, Debug)]
@@ -147,8 +147,11 @@ fn slot_in(
     let sibling =
         near.and_then(|near| Some((file.lineage(near.id).find(|id| members.contains(id))?, near.comes_later)));
     // What stands under an `if` or an `#ifdef` is no guide.
-    let least_depth = members.iter().map(|&id| file.definitions[id].depth).min();
-    members.retain(|&id| Some(file.definitions[id].depth) == least_depth);
+    let has_conditions = file.text.contains("#endif");
+    let depth =
+        |id: DefinitionId| (file.definitions[id].depth, if has_conditions { open_conditions(file, id) } else { 0 });
+    let least_depth = members.iter().map(|&id| depth(id)).min();
+    members.retain(|&id| Some(depth(id)) == least_depth);
     let (Some(&first), Some(&last)) = (members.first(), members.last()) else {
         return parent.map_or(Slot::End, Slot::Into);
     };
@@ -170,6 +173,15 @@ fn slot_in(
             Slot::After(*in_section.or(members.last()).unwrap_or(&last))
         }
     }
+}
+
+/// How many `#if` lines it stands under. Not every grammar nests them.
+pub fn open_conditions(code: &Code, id: DefinitionId) -> usize {
+    let count = |mark: &str| {
+        let before = &code.text[..code.definitions[id].name_span.start];
+        before.match_indices(mark).filter(|(at, _)| lines::begins_line(before, *at)).count()
+    };
+    count("#if").saturating_sub(count("#endif"))
 }
 
 /// Values are set in order. A new one comes after those that it uses, and before any whose code could read it unset.

@@ -219,7 +219,11 @@ impl Splicer<'_> {
                 continue;
             } else if self.copy.may_import() && (!only_needed || is_needed(&usable, kept, file)) {
                 code = replaced.iter().try_fold(code, |code, old| remove(code, file, old))?;
-                code = add(code, &usable, self.copy.is_whole(), near.filter(|_| self.copy.is_whole()))?;
+                // Names that the reply keeps on lines of their own stay so.
+                let module = |line: &'_ ImportLine| line.bindings.first().map(|it| line.module(it).to_owned());
+                let is_kept_apart = lines.iter().filter(|other| module(other) == module(line)).count() > 1;
+                code =
+                    add(code, &usable, self.copy.is_whole() && !is_kept_apart, near.filter(|_| self.copy.is_whole()))?;
             } else if is_needed(&usable, kept, file) {
                 return Err(Refusal::NeedsImport { import: shown });
             } else {
