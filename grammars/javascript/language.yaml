@@ -90,6 +90,13 @@ definitions:
     if: right/=arrow_function,function_expression/^/^/=expression_statement
     params: right/parameters
     body: right/body
+  # `res.set = res.header = function () {}` goes by its first name.
+  - node: assignment_expression
+    kind: function
+    name: left/=member_expression,identifier
+    if: right/=assignment_expression/right/=arrow_function,function_expression/^/^/^/=expression_statement
+    params: right/right/parameters
+    body: right/right/body
   # A function handed to a wrapper such as `useCallback`, `asyncHandler` or `memo`.
   - node: variable_declarator
     kind: function

@@ -1,6 +1,6 @@
 //! What a block of plain code may mean: which place it is for, and whether what it leaves out may be meant to go.
 
-use crate::index::Source;
+use crate::index::{Source, receiver};
 use crate::intent::named_addition;
 use crate::scope::{Addition, Place, WorkingCopy};
 use crate::splice::{Part, Refusal};
@@ -64,8 +64,9 @@ pub fn needs_the_rest(file: &Code, reply: &Code) -> bool {
             || (!file.header.is_empty() && reply.header.is_empty()))
 }
 
-/// Whether a block of `length` bytes may be a new version of all that holds `part`, and so mean it to go.
-pub fn may_be_left_out_on_purpose(file: &Code, part: &Part, length: usize, needs_the_rest: bool) -> bool {
+/// Whether the reply may be a new version of all that holds `part`, and so mean it to go.
+pub fn may_be_left_out_on_purpose(file: &Code, part: &Part, reply: &Code, needs_the_rest: bool) -> bool {
+    let length = reply.text.len();
     let holds_a_type =
         |span: &Span| file.definitions.iter().any(|it| it.kind.is_container() && contains(span, &it.span));
     let holder = match part {
@@ -78,9 +79,20 @@ pub fn may_be_left_out_on_purpose(file: &Code, part: &Part, length: usize, needs
     let size = |text: &str| text.split_whitespace().map(str::len).sum::<usize>();
     match holder {
         Some(id) if file.children(Some(id)).next().is_none() => true,
+        Some(id) if matches!(part, Part::Definition(_)) && uses_a_member_left_out(file, id, reply) => false,
         Some(id) => length * LEAST_SHARE_OF_A_WHOLE >= size(file.text_of(id)),
         None => !needs_the_rest && length * LEAST_SHARE_OF_A_WHOLE >= size(&file.text),
     }
+}
+
+/// A class that still uses a member which it lacks is only a part of that class.
+fn uses_a_member_left_out(file: &Code, class: DefinitionId, reply: &Code) -> bool {
+    let is_own = |span: &Span| match receiver::before(reply, span) {
+        Some(receiver) => file.rules().is_own_object(receiver::last_word(receiver)),
+        None => file.rules().implicit_receiver && !words::assigns(&reply.text, reply.slice(span)),
+    };
+    let mut members = file.children(Some(class)).map(|id| file.definitions[id].name());
+    members.any(|name| !reply.defines(name) && reply.uses_of(name).any(is_own))
 }
 
 /// What the block may be a version of, the likeliest first.

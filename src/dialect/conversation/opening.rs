@@ -8,11 +8,14 @@ use crate::dialect::{overview, surroundings};
 use crate::index::rank::Survey;
 use crate::intent::{Origin, Ranking, Stated, Step};
 use crate::scope::{Context, FileId, Place, Released, Scope, WorkingCopy, Workspace, fill};
+use crate::syntax::lines;
 use crate::tokens::Budget;
 
 /// A place that does not fit is shown as an excerpt, if at least this much room is left.
 const LEAST_EXCERPT: usize = 150;
 const LEAST_REPLY: usize = 600;
+const LINES_OF_A_START: usize = 25;
+const LONGEST_START: usize = 1_200;
 const MOST_FILES_NAMED: usize = 12;
 
 pub struct Opening<'a> {
@@ -56,6 +59,7 @@ impl Opening<'_> {
         sections.push(self.whole_files(transcript));
         sections.iter().for_each(|section| seen.count_as_seen(section));
         sections.extend(self.imports_and_conflicts(&seen));
+        sections.extend(self.starts_of_documents(&seen));
         for file in self.files.ids() {
             let places: Vec<&Place> =
                 self.stated.steps.iter().filter(|it| it.file == file).map(|it| &it.place).collect();
@@ -112,6 +116,20 @@ impl Opening<'_> {
             }
         }
         sections
+    }
+
+    /// A changelog takes its new entries at the top, and any document shows its form there.
+    fn starts_of_documents(&self, seen: &Transcript) -> Vec<Released> {
+        let mut budget = Budget(self.budgets.related);
+        let start = |copy: &WorkingCopy| {
+            let rows = lines::with_offsets(&copy.code().text).take(LINES_OF_A_START);
+            let end =
+                rows.map(|(at, line)| at + line.trim_end().len()).take_while(|&end| end <= LONGEST_START).last()?;
+            let text = copy.show_excerpt(&(0..end)).filter(|text| !seen.has_seen(text))?;
+            Some(fill("{} starts so:\n{}", &[&copy.source().label(), &copy.source().fenced(&text)]))
+        };
+        let documents = self.files.iter().filter(|it| it.is_whole() && it.is_listed() && !it.code().is_program());
+        documents.filter_map(start).filter(|section| budget.spend(section.tokens())).collect()
     }
 
     fn surroundings(&self, copy: &WorkingCopy, places: &[&Place], seen: &Transcript) -> [Released; 2] {

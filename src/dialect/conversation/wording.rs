@@ -9,7 +9,8 @@ You are a careful programmer, and edit a project by your replies. Do not explain
 
 To change a file, write its path on a line, and then a code block. The block holds whole definitions with any new \
 imports, or the whole file. A definition replaces the one of its name, or is added; put a new member inside its class. \
-To change a few lines of something long, the block may instead hold changes in this form:
+Definitions that you leave out stay. To change a few lines, to delete some, or to add something at a place of your \
+choice, the block may instead hold changes in this form:
 
 <<<<<<< OLD
 lines that are there now, copied exactly, and enough of them to be there only once
@@ -24,7 +25,7 @@ show NAME, show PATH or show PATH:10-40 - gives you that code. Look up what you 
 search TEXT - gives you the lines that hold the text
 rename NAME to NEW_NAME - changes its uses too
 move NAME to PATH - mends the imports too
-remove NAME
+remove NAME - for a whole definition or an import
 cannot: REASON - if the task needs something that you may not see or change
 done - when the whole task is complete";
 

@@ -184,7 +184,7 @@ impl Landing<'_, '_> {
                 false
             }
             Effect::Removed { part, .. } => {
-                let may_be_meant = may_be_left_out_on_purpose(copy.code(), part, code.len(), needs_the_rest);
+                let may_be_meant = may_be_left_out_on_purpose(copy.code(), part, &reply, needs_the_rest);
                 let is_orphan = |span: &Span| {
                     words::identifiers(copy.code().slice(span))
                         .last()

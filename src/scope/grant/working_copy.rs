@@ -246,12 +246,13 @@ impl WorkingCopy {
     }
 
     /// A piece of the text on one line, cut to `most` characters. Tokens are masked before the cut.
-    /// `None` also for a part of a token, such as one line of a key, which could not be recognised alone.
     pub fn show_briefly(&self, span: &Span, most: usize) -> Option<Released> {
-        let whole = self
-            .show(&Piece::new(self.code(), span.clone()))
-            .filter(|_| !mask::cuts_a_token(&self.code().text, span))?;
-        Some(Released::new(words::headline(&lines::one_line(whole.as_str()), most)))
+        Some(Released::new(words::headline(&lines::one_line(self.show_excerpt(span)?.as_str()), most)))
+    }
+
+    /// `None` also for a part of a token, such as one line of a key, which could not be recognised alone.
+    pub fn show_excerpt(&self, span: &Span) -> Option<Released> {
+        self.show(&Piece::new(self.code(), span.clone())).filter(|_| !mask::cuts_a_token(&self.code().text, span))
     }
 
     /// `None` where the grant does not let that text be seen.

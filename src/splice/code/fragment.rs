@@ -4,7 +4,7 @@ use super::elision;
 use crate::splice::Refusal;
 use crate::splice::imports::import_line::ImportLine;
 use crate::splice::replace::{parse, syntax_error};
-use crate::syntax::{Code, Definition, DefinitionId, Span, contains, lines};
+use crate::syntax::{Code, DecorationKind, Definition, DefinitionId, Span, contains, lines};
 use crate::words::likeness;
 
 pub struct Fragment {
@@ -140,12 +140,16 @@ impl Fragment {
             let is_preferred = preferred == Some(*other);
             // Only an overload of the preferred one can outrank it, and only by its exact parameters.
             let is_overload = preferred.is_none_or(|preferred| file.definitions[preferred].path == old.path);
+            // Twins for two platforms differ only in their attributes.
+            let same_attributes =
+                Some(attributes(file, old)).filter(|it| !it.is_empty()) == Some(attributes(&self.code, new));
             let sameness = (likeness(file.text_of(*other), self.code.text_of(id)) * 1000.0) as u32;
             (
                 old.kind.is_value() == new.kind.is_value(),
                 is_overload,
                 same_role,
                 same_params,
+                same_attributes,
                 is_preferred,
                 same_count,
                 old.short_path == written,
@@ -189,4 +193,9 @@ impl Fragment {
 
 pub fn kinds(definition: &Definition) -> Vec<&str> {
     definition.params.iter().flatten().map(|param| param.kind.as_str()).collect()
+}
+
+fn attributes<'c>(code: &'c Code, definition: &Definition) -> Vec<&'c str> {
+    let all = definition.decorations.iter().filter(|it| it.kind == DecorationKind::Attribute);
+    all.map(|it| code.slice(&it.span).trim()).collect()
 }
