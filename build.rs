@@ -27,10 +27,13 @@ fn grammars(folder: &Path) -> Outcome<String> {
             value(key).map_or(Vec::new(), |list| list.trim().trim_matches(['[', ']']).split(", ").collect())
         };
         let parser = value("parser").map_or("None".to_owned(), |parser| format!("Some({parser})"));
+        let names = Some(path.join("names.yaml")).filter(|it| it.exists());
+        let names = names.map_or("None".to_owned(), |file| format!("Some(include_str!({file:?}))"));
         writeln!(
             table,
             "Grammar {{ name: {name:?}, parser: {parser}, extensions: &{:?}, shared_extensions: &{:?}, \
-             interpreters: &{:?}, file_names: &{:?}, description: include_str!({file:?}), loaded: OnceLock::new() }},",
+             interpreters: &{:?}, file_names: &{:?}, description: include_str!({file:?}), names: {names}, \
+             loaded: OnceLock::new() }},",
             list("extensions"),
             list("shared_extensions"),
             list("interpreters"),

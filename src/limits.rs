@@ -15,3 +15,5 @@ pub const ATTEMPTS_IN_A_BUDGET: u32 = 1000;
 /// For one model in one run, between two checks.
 pub const LOOK_UPS: usize = 30;
 pub const REPLIES: usize = 40;
+/// That a run may make without the task naming them.
+pub const NEW_FILES: usize = 20;

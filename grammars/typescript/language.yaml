@@ -2,6 +2,9 @@ title: TypeScript
 parser: tree_sitter_typescript::LANGUAGE_TYPESCRIPT
 extensions: [ts, mts, cts]
 extends: javascript
+# Without semicolons, a generic call signature reads as type arguments of the line before it.
+blanks:
+  - {matching: '[\w>\])]\r?\n(?:\s*(?://.*\n|/\*(?s:.*?)\*/))*\s*([ \t])<(?:\r?\n|[A-Z]\w*(?:,|>\(| extends | = ))', fill: ";"}
 definitions:
   - {node: abstract_class_declaration, kind: class}
   - {node: interface_declaration, kind: interface}

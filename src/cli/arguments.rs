@@ -96,11 +96,32 @@ pub struct EditArguments {
     /// Let the model add imports to the files of named parts
     #[arg(long)]
     pub imports: bool,
+    /// Let the model add files to the folders among the places
+    #[arg(long)]
+    pub create: bool,
     /// Also write the task to this new file
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
     #[command(flatten)]
     pub flags: RunFlags,
+}
+
+#[derive(Args)]
+pub struct RefactorFlags {
+    /// Show the diff, but change no file
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Check the change with these commands, each in quotes, instead of the project's `verify`
+    #[arg(long, value_name = "CMD", num_args = 1..)]
+    pub verify: Vec<String>,
+    /// Fail, and write nothing, if there is any warning
+    #[arg(long)]
+    pub strict: bool,
+    /// Make a git commit of it
+    #[arg(long)]
+    pub commit: bool,
+    #[command(flatten)]
+    pub model: ModelChoice,
 }
 
 #[derive(Subcommand)]
@@ -111,6 +132,26 @@ pub enum Command {
     /// Change the given places, without a task file
     #[command(after_help = "Example:\n  inlane edit src/player.py:heal -p \"Cap it at the maximum health\"")]
     Edit(EditArguments),
+    /// Rename a definition or a field, and its uses in the whole project
+    #[command(after_help = "Example:\n  inlane rename src/player.py:Player.heal restore")]
+    Rename {
+        /// PATH:NAME, or PATH:LINE
+        place: String,
+        /// The name alone, without its type or file
+        new_name: String,
+        #[command(flatten)]
+        flags: RefactorFlags,
+    },
+    /// Move a definition to another file, and mend the imports in the whole project
+    #[command(after_help = "Example:\n  inlane move src/player.py:clamp src/numbers.py")]
+    Move {
+        /// PATH:NAME, or PATH:LINE
+        place: String,
+        /// The file that it moves to, which may be new
+        path: String,
+        #[command(flatten)]
+        flags: RefactorFlags,
+    },
     /// Follow up on a run, in the same scope
     #[command(after_help = "Example:\n  inlane again \"Return the new health too\"")]
     Again {

@@ -15,13 +15,14 @@ use clap::{CommandFactory, Parser};
 pub use self::app::{App, Connection, Exit};
 use self::arguments::{Arguments, Command, Global, ModelAction};
 use self::commands::{
-    completions, doctor, edit, find, history, init, inspect, models, propose, running, status, undo, watch,
+    completions, doctor, edit, find, history, init, inspect, models, propose, refactor, running, status, undo, watch,
 };
 use self::ui::{ask, print};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::journal::Selection;
 use crate::project::Project;
+use crate::propose::orders::Order;
 use crate::propose::places;
 use crate::run;
 use crate::task::schema;
@@ -66,6 +67,10 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
             return running::run(&app, run::TaskList::load(&app.project, &app.cancel, &tasks, resume)?, options, false);
         }
         Command::Edit(arguments) => return edit::edit(&app()?, arguments, false),
+        Command::Rename { place, new_name, flags } => {
+            return refactor::refactor(&app()?, &place, Order::Rename(&new_name), flags);
+        }
+        Command::Move { place, path, flags } => return refactor::refactor(&app()?, &place, Order::Move(&path), flags),
         Command::Again { words, run, flags } => {
             let (app, (run, words)) = (app()?, numbered(run, &words));
             let list = run::TaskList::again(&app.project, &app.cancel, run, &words.join(" "))?;

@@ -7,6 +7,7 @@ mod overview;
 mod relevance;
 mod remarks;
 mod surroundings;
+pub mod uses;
 
 pub use self::effects::OpenEffect;
 pub use self::overview::overview;

@@ -63,13 +63,14 @@ pub fn remark_on(refusal: &Refusal, reply: &Reply, shown: &Released) -> Released
         ),
         Refusal::TwoVersions { name } => about("You gave two versions of `{}`. Give one.", name, "Give one version."),
         Refusal::Name { name, count: 0 } => about(
-            "`{}` is no function, type or constant that you may change. For a field or a line, give old and new lines.",
+            "`{}` is nothing that you may change with that command. For a line, give old and new lines.",
             name,
             "A command names nothing that you may change.",
         ),
         Refusal::Name { name, .. } => {
             about("`{}` can mean several things. Write it as PATH:Owner.name", name, "Write names as PATH:Owner.name")
         }
+        Refusal::Refactor { told, .. } => Released::fixed(told),
         Refusal::Breach(Breach::Encoding(_)) => Released::fixed("Use only ASCII characters in new code."),
         Refusal::Breach(_) => {
             Released::fixed("Your last answer changed more than is allowed. Change only what is asked.")

@@ -10,11 +10,12 @@ mod occurrences;
 pub mod rank;
 pub mod receiver;
 mod references;
+pub mod resolve;
 mod site;
 mod source;
 
 pub use self::files::Index;
 pub use self::occurrences::Holder;
-pub use self::references::{Symbol, Uses};
+pub use self::references::Symbol;
 pub use self::site::Site;
 pub use self::source::{Source, covered};

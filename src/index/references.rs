@@ -1,4 +1,5 @@
-//! Finds the uses of a definition, and tells them from its namesakes, without a compiler.
+//! Finds the likely uses of a definition from the text around its name, for ranking and for the closing check. It also
+//! serves a definition that is gone. Refactors need proof, which `resolve` gives.
 //!
 //! For `Cart.total`, `self.total()` inside `Cart` is sure, and so is `cart.total()` after `cart = Cart()`.
 //! `order.total()` after `order: Order` is no use at all. `thing.total()`, where nothing says what `thing` is, is unsure.
@@ -34,8 +35,6 @@ pub struct Uses {
     pub sure: Vec<Span>,
     /// Only a reader can tell whether these mean it.
     pub unsure: Vec<Span>,
-    /// In comments and documents, where the name can mean nothing else.
-    pub in_prose: Vec<Span>,
 }
 
 impl Symbol {
@@ -116,7 +115,7 @@ impl Symbol {
     }
 
     /// Whether the binding comes from the symbol's file, or from a file or package that passes the name on.
-    pub fn is_source_of(&self, path: &RelPath, code: &Code, import: &Import, binding: &Binding) -> bool {
+    fn is_source_of(&self, path: &RelPath, code: &Code, import: &Import, binding: &Binding) -> bool {
         let module = binding.module.as_ref().map_or("", |module| code.slice(module));
         let Some(modules) = &code.rules().modules else {
             return self.module_names(code).iter().any(|name| words::mentions(code.slice(&import.span), name));
@@ -127,11 +126,6 @@ impl Symbol {
         let is_direct = leads_to(&home) && (!spelled.is_empty() || home.is_empty());
         let is_relayed = || !spelled.is_empty() && self.relays.iter().any(|relay| leads_to(&modules.path_of(relay)));
         is_direct || is_relayed() || (!self.has_namesake && (0..home.len()).any(|end| leads_to(&home[..end])))
-    }
-
-    /// Whether the binding comes from the symbol's file itself.
-    pub fn is_direct_source_of(&self, path: &RelPath, code: &Code, import: &Import, binding: &Binding) -> bool {
-        Self { has_namesake: true, relays: Vec::new(), ..self.clone() }.is_source_of(path, code, import, binding)
     }
 
     pub fn uses_in(&self, path: &RelPath, code: &Code) -> Uses {
@@ -147,8 +141,7 @@ impl Symbol {
             let verdict = if let Some(definition) = defined.filter(|_| is_kin) {
                 uses.definitions.extend(self.is_defined_by(path, definition).then_some(span));
                 continue;
-            } else if is_prose && (self.is_unmistakable() || self.opens_its_documentation(path, code, &span)) {
-                uses.in_prose.push(span);
+            } else if is_prose && (is_kin || self.is_unmistakable()) {
                 continue;
             } else if code.has_regions()
                 && !is_code
@@ -171,12 +164,12 @@ impl Symbol {
                 && code.export_of(&self.name).is_some_and(|(whole, item)| contains(&item.unwrap_or(whole), &span))
             {
                 Verdict::Ours
-            } else if !is_code && !is_prose && is_in_macro(code, &span) {
+            } else if !is_code && is_in_macro(code, &span) {
                 Verdict::Unknown
             } else if !is_code {
                 // A string may hold a template, or the name for a lookup.
                 let is_reached = self.is_member() && is_in_template_tag(code, &span);
-                if !is_prose && (is_reached || words::looks_like_code(&self.name)) && reach != self.is_member() {
+                if (is_reached || words::looks_like_code(&self.name)) && reach != self.is_member() {
                     Verdict::Unknown
                 } else {
                     Verdict::Other
@@ -193,13 +186,6 @@ impl Symbol {
             }
         }
         uses
-    }
-
-    /// As in Go's `// parse reads a line.`
-    fn opens_its_documentation(&self, path: &RelPath, code: &Code, span: &Span) -> bool {
-        let opens = |start: usize| start <= span.start && !code.text[start..span.start].contains(char::is_alphanumeric);
-        let mut own = code.definitions.iter().filter(|definition| self.is_defined_by(path, definition));
-        own.any(|definition| opens(definition.span.start))
     }
 
     /// Whether the bare name means this symbol in the file.

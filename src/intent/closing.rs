@@ -7,7 +7,7 @@ use super::unknown::unknown_names;
 use super::{LooseEnd, Origin, Severity, Step, calls};
 use crate::index::{Source, members};
 use crate::journal::record::{Warning, WarningKind};
-use crate::scope::{Addition, FileId, Place, Released, Scope, WorkingCopy, Workspace, fill};
+use crate::scope::{Addition, FileId, Place, Released, Scope, Standing, WorkingCopy, Workspace, fill};
 use crate::syntax::{Code, Definition, DefinitionId, DefinitionKind, Span, lines};
 use crate::words;
 
@@ -43,8 +43,15 @@ struct Finding<'a> {
 
 pub fn inspect(scope: &Scope, files: &mut Workspace) -> Inspection {
     let mut inspection = Inspection::default();
-    for file in files.ids().filter(|&file| files[file].is_changed()).collect::<Vec<_>>() {
+    inspection.check_leftovers(files);
+    let changed: Vec<FileId> = files.ids().filter(|&file| files[file].is_changed()).collect();
+    // A rename has accounted for all that it did.
+    if changed.iter().all(|&file| files.is_only_refactored(file)) {
+        return inspection;
+    }
+    for file in changed {
         let copy = files[file].clone();
+        inspection.check_file_name(&copy);
         let (old, new) = (copy.original(), copy.code());
         let now = old.counterparts_in(new);
         let is_own =
@@ -121,7 +128,59 @@ impl Inspection {
             let warning = Warning::new(kind, message).at(path, Some(lines::number(&code.text, span.start)));
             // A use in banned text is the user's to hear of, and nothing that the model may learn.
             let reason = if user.source.hides(span) { Released::default() } else { reason.clone() };
-            self.loose_ends.push(LooseEnd { warning, reason, step, severity });
+            self.loose_ends.push(LooseEnd::new(warning, reason, step, severity));
+        }
+    }
+
+    fn check_leftovers(&mut self, files: &Workspace) {
+        let (granted, mut seen) = (files.by_path(), HashSet::new());
+        for (name, leftover) in
+            files.refactors().iter().flat_map(|it| it.leftovers.iter().map(|leftover| (&it.name, leftover)))
+        {
+            let (does, severity) = match leftover.standing {
+                Standing::Proved => ("still uses", Severity::Broken),
+                Standing::Unknown if !leftover.source.hides(&leftover.span) => ("may still use", Severity::Suspect),
+                _ => continue,
+            };
+            let (Source { path, code, hidden }, at) = (&*leftover.source, leftover.span.start);
+            let holder = code.definition_at(at).map(|id| code.lineage(id).find(|it| hidden.contains(it)).unwrap_or(id));
+            let message = match holder {
+                _ if !granted.contains_key(path) => format!("{path} {does} `{name}`, and is not granted"),
+                Some(id) => format!("`{}` in {path} {does} `{name}`", code.name_of(id)),
+                None => format!("{path} {does} `{name}`"),
+            };
+            if seen.insert(message.clone()) {
+                let warning = Warning::new(WarningKind::StaleUse, message).at(path, Some(leftover.line()));
+                let is_told = severity == Severity::Broken && !leftover.source.hides(&leftover.span);
+                let reason =
+                    if is_told { Released::fixed("It needs the old name or place.") } else { Released::default() };
+                self.loose_ends.push(LooseEnd::new(warning, reason, None, severity));
+            }
+        }
+    }
+
+    /// Java allows one public type in a file, and that under the file's name.
+    fn check_file_name(&mut self, copy: &WorkingCopy) {
+        let (code, path) = (copy.code(), copy.path());
+        let is_misplaced = |&id: &DefinitionId| {
+            let (definition, name) = (&code.definitions[id], code.definitions[id].name());
+            let header = || code.without_comments(&(definition.span.start..definition.name_span.end));
+            let rules =
+                || code.language.and_then(|it| it.names()).into_iter().flat_map(|it| &it.description.file_follows);
+            let was_there = || copy.original().top_level().any(|old| copy.original().definitions[old].name() == name);
+            code.is_class(id)
+                && code.rules().members_only
+                && name != path.stem()
+                && !was_there()
+                && rules().any(|it| it.required_by.matches(&header()))
+        };
+        for id in code.top_level().filter(is_misplaced) {
+            let message =
+                format!("`{}` is public, so it needs a file of its own name, and not {path}", code.name_of(id));
+            let line = lines::number(&code.text, code.definitions[id].name_span.start);
+            let reason = fill("`{}` is public, so it cannot be in a file of another name.", &[&copy.source().name(id)]);
+            let warning = Warning::new(WarningKind::NeedsFile, message).at(path, Some(line));
+            self.loose_ends.push(LooseEnd::new(warning, reason, None, Severity::Broken));
         }
     }
 
@@ -162,7 +221,9 @@ impl Inspection {
             for (spans, does, severity) in
                 [(uses.sure, "still uses", sure), (uses.unsure, "may still use", Severity::Unsure)]
             {
-                for span in &spans {
+                let is_accounted_for =
+                    |span: &&Span| files.refactors().iter().any(|it| it.name == name && it.has_seen(user.source, span));
+                for span in spans.iter().filter(|span| !is_accounted_for(span)) {
                     let problem = format!("{does} `{name}`");
                     self.note(
                         files,
@@ -185,6 +246,9 @@ impl Inspection {
     ) {
         let (old, family) = (copy.original(), |code: &Code| code.language.map(|language| language.family));
         for name in members::lost(old, id, copy.code(), changed) {
+            if files.refactors().iter().any(|it| it.name == name) {
+                continue;
+            }
             files.open_holding(scope, &[name]);
             for file in files.ids().filter(|&file| family(files[file].code()) == family(old)) {
                 for span in members::uses(files[file].code(), old.definitions[id].name(), name) {
@@ -290,7 +354,7 @@ impl Inspection {
             let warning = Warning::new(WarningKind::UnusedImport, message)
                 .at(copy.path(), Some(lines::number(&new.text, span.start)));
             let reason = fill("Nothing uses the import `{}` now, and you may not remove it.", &[&shown]);
-            self.loose_ends.push(LooseEnd { warning, reason, step: None, severity: Severity::Broken });
+            self.loose_ends.push(LooseEnd::new(warning, reason, None, Severity::Broken));
         }
     }
 
@@ -306,7 +370,7 @@ impl Inspection {
             let message = format!("{} uses `{}`, which nothing there defines or imports", copy.path(), name.as_str());
             let line = lines::number(&copy.code().text, span.start);
             let warning = Warning::new(WarningKind::UnknownName, message).at(copy.path(), Some(line));
-            self.loose_ends.push(LooseEnd { warning, reason, step, severity });
+            self.loose_ends.push(LooseEnd::new(warning, reason, step, severity));
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Step;
 use crate::error::Problem;
 use crate::journal::record::{Warning, WarningKind};
-use crate::scope::{Place, Released};
+use crate::scope::{Denial, Place, Released};
 
 #[derive(Clone, Debug)]
 pub struct LooseEnd {
@@ -14,9 +14,15 @@ pub struct LooseEnd {
     /// The step that would tie it up. `None` where the grant allows none.
     pub step: Option<Step>,
     pub severity: Severity,
+    /// Why a file that the reply has could not be made.
+    pub denial: Option<Denial>,
 }
 
 impl LooseEnd {
+    pub fn new(warning: Warning, reason: Released, step: Option<Step>, severity: Severity) -> Self {
+        Self { warning, reason, step, severity, denial: None }
+    }
+
     pub fn is_in_imports(&self) -> bool {
         self.step.as_ref().is_some_and(|step| matches!(step.place, Place::Imports))
     }
@@ -25,6 +31,7 @@ impl LooseEnd {
         let path = self.warning.path.as_deref().unwrap_or_default();
         let cure = match (&self.step, self.warning.kind) {
             (Some(_), _) => "Say in the prompt what should become of it.".to_owned(),
+            (None, WarningKind::NeedsFile) => self.denial.unwrap_or(Denial::NeedsTheKey).cure().to_owned(),
             (None, WarningKind::UnusedImport) => format!("Grant all of {path}, so that the import can go."),
             (None, WarningKind::UnknownName) => {
                 format!(

@@ -3,6 +3,7 @@
 mod calls;
 pub mod closing;
 mod loose_end;
+pub mod orders;
 mod packages;
 mod rank;
 mod stated;
@@ -11,5 +12,5 @@ mod unknown;
 
 pub use self::loose_end::{LooseEnd, Severity};
 pub use self::rank::{Ranked, Ranking};
-pub use self::stated::{Stated, at_fault, in_pieces, is_one_piece, named_addition, with_stated, writable_definitions};
+pub use self::stated::{Stated, at_fault, in_pieces, is_one_piece, named_addition, with_stated};
 pub use self::step::{Action, Origin, Step};

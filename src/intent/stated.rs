@@ -1,11 +1,10 @@
 //! The steps that are certain because the user stated them, and so need no model.
 
+use super::orders::exact_order;
 use super::{Action, Origin, Step};
 use crate::locations::{self, Role};
-use crate::project::RelPath;
-use crate::scope::{Addition, Anchor, FileId, Place, Released, Right, Scope, WorkingCopy, Workspace};
+use crate::scope::{Addition, Anchor, FileId, Place, Released, Scope, WorkingCopy, Workspace};
 use crate::syntax::{DefinitionId, Name, lines};
-use crate::words;
 
 /// Below this, finding the place costs more than retyping the file.
 const SMALL_FILE_LINES: usize = 15;
@@ -24,6 +23,11 @@ pub struct Stated {
 }
 
 impl Stated {
+    /// The rename, move or removal that the prompt spells out.
+    pub fn order(&self) -> Option<&Step> {
+        self.steps.iter().find(|step| step.action != Action::Write)
+    }
+
     pub fn of(scope: &Scope, files: &mut Workspace, error: &str) -> Self {
         if let Some(step) = exact_order(scope, files).filter(|_| error.is_empty()) {
             return Self { steps: vec![step], suspects: Vec::new(), leaves_a_choice: false, needs_a_plan: false };
@@ -77,47 +81,6 @@ pub fn named_addition(copy: &WorkingCopy, name: &Released) -> Addition {
         container: owner.or_else(around).map(|id| Anchor::new(copy, id)),
         is_member: owner.is_some(),
     }
-}
-
-/// A whole prompt of the form `Rename A to B` or `Remove A`, where `A` is exactly one writable definition.
-fn exact_order(scope: &Scope, files: &mut Workspace) -> Option<Step> {
-    let prompt = scope.prompt.as_str().trim().trim_end_matches('.');
-    let parts: Vec<&str> = prompt.split_whitespace().map(|word| word.trim_matches(['`', '"', '\''])).collect();
-    let (old, action) = match (parts.first()?.to_lowercase().as_str(), &parts[1..]) {
-        ("remove" | "delete", [old]) => (*old, Action::Remove),
-        ("rename", [old, "to", new]) => {
-            let own_name = new.trim_end_matches("()").rsplit(['.', ':']).next()?;
-            let is_name = words::identifiers(own_name).next() == Some(own_name);
-            (*old, Action::Rename(Some(scope.prompt.part(own_name).filter(|_| is_name)?)))
-        }
-        _ => return None,
-    };
-    let [(file, id)] = writable_definitions(scope, files, old, &[])[..] else { return None };
-    Some(Step::new(action, file, Place::definition(&files[file], id), Origin::Task))
-}
-
-/// Those that a name may mean in `paths`, or in any granted file if there are none.
-pub fn writable_definitions(
-    scope: &Scope,
-    files: &mut Workspace,
-    name: &str,
-    paths: &[RelPath],
-) -> Vec<(FileId, DefinitionId)> {
-    files.open_holding(scope, words::identifiers(name.split('(').next().unwrap_or(name)).last().as_slice());
-    let mut found = Vec::new();
-    for file in files.ids().filter(|&file| paths.is_empty() || paths.contains(files[file].path())) {
-        let (copy, code) = (&files[file], files[file].code());
-        let name = Name::parse(name, code);
-        let is_it =
-            |&id: &DefinitionId| name.matches(&code.definitions[id]) && !code.definitions[id].kind.is_secondary();
-        let ids = code.find(&name).map_or_else(|_| code.ids().filter(is_it).collect(), |id| vec![id]);
-        found.extend(ids.into_iter().filter(|&id| copy.right(id) == Right::Writable).map(|id| (file, id)));
-    }
-    // A key or a heading that has a function's name follows that function.
-    if found.iter().any(|(file, _)| files[*file].code().is_program()) {
-        found.retain(|(file, _)| files[*file].code().is_program());
-    }
-    found
 }
 
 /// What the lines of an error point at: each fault that a compiler lists, or the innermost frame of a stack.

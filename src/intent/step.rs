@@ -33,6 +33,8 @@ pub struct Step {
     pub action: Action,
     pub file: FileId,
     pub place: Place,
+    /// For a rename: the field or variant of the place that is meant, where that is no definition itself.
+    pub member: Option<Released>,
     pub origin: Origin,
     /// What the model is told beside the task, where the task alone would not explain the step.
     pub reason: Released,
@@ -40,7 +42,7 @@ pub struct Step {
 
 impl Step {
     pub fn new(action: Action, file: FileId, place: Place, origin: Origin) -> Self {
-        Self { action, file, place, origin, reason: Released::default() }
+        Self { action, file, place, member: None, origin, reason: Released::default() }
     }
 
     pub fn write(file: FileId, place: Place, origin: Origin) -> Self {
@@ -88,10 +90,14 @@ impl Step {
         }
     }
 
+    fn label(&self, files: &Workspace) -> Released {
+        Released::join([&self.place.label(&files[self.file])].into_iter().chain(&self.member), ".")
+    }
+
     /// "rename net in shop.py to price"
     pub fn text(&self, files: &Workspace) -> Released {
         let (copy, verb) = (&files[self.file], Released::fixed(self.verb()));
-        let place = Released::join([&self.place.label(copy), &copy.source().label()], " in ");
+        let place = Released::join([&self.label(files), &copy.source().label()], " in ");
         let action = Released::join([&verb, &place], " ");
         Released::join([&action, &self.destination(files).unwrap_or_default()], " to ")
     }
@@ -101,7 +107,7 @@ impl Step {
         StepRecord {
             action: self.verb().to_owned(),
             path: copy.path().to_string(),
-            place: Some(self.place.label(copy)).filter(|label| !label.is_empty()).map(text),
+            place: Some(self.label(files)).filter(|label| !label.is_empty()).map(text),
             to: self.destination(files).map(text),
             planned_by: format!("{:?}", self.origin).to_lowercase(),
             attempt,

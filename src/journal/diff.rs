@@ -32,9 +32,12 @@ pub fn patch(change: &Change, prefix: &str) -> Vec<u8> {
         if escaped == name && !name.contains(' ') { name } else { format!("\"{escaped}\"") }
     };
     let (old, new) = (name("a"), name("b"));
-    let from =
-        if change.before.is_some() { format!("--- {old}") } else { "new file mode 100644\n--- /dev/null".to_owned() };
-    let mut patch = format!("diff --git {old} {new}\n{from}\n+++ {new}\n").into_bytes();
+    let sides = match (&change.before, &change.after) {
+        (None, _) => format!("new file mode 100644\n--- /dev/null\n+++ {new}"),
+        (_, None) => format!("deleted file mode 100644\n--- {old}\n+++ /dev/null"),
+        _ => format!("--- {old}\n+++ {new}"),
+    };
+    let mut patch = format!("diff --git {old} {new}\n{sides}\n").into_bytes();
     // Git ends a line only at a line feed.
     let [before, after] = [&change.before, &change.after]
         .map(|bytes| bytes.as_deref().unwrap_or_default().split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());

@@ -56,7 +56,7 @@ pub struct Change {
 
 impl From<&Admitted> for Change {
     fn from(file: &Admitted) -> Self {
-        let (before, after) = (file.before().map(<[u8]>::to_vec), Some(file.after().to_vec()));
+        let (before, after) = (file.before().map(<[u8]>::to_vec), file.after().map(<[u8]>::to_vec));
         Self { path: file.path().clone(), before, after, mode: None }
     }
 }

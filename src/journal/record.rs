@@ -81,6 +81,8 @@ pub enum WarningKind {
     StaleUse,
     CallMismatch,
     NotAdded,
+    /// The change needs a file that may not be made.
+    NeedsFile,
     UnusedImport,
     /// One that is left in a file where the run has resolved another.
     Conflict,

@@ -5,6 +5,7 @@ pub mod comments;
 pub mod draft;
 pub mod fix;
 mod namesakes;
+pub mod orders;
 pub mod places;
 pub mod ranked;
 mod traces;

@@ -10,6 +10,8 @@ pub struct TypedPlace {
     pub path: String,
     /// `None` for the whole file.
     pub name: Option<String>,
+    /// If the name was given by its line.
+    pub line: Option<usize>,
 }
 
 /// The file that `typed` starts with, and what follows its colon. Both a path and a name may hold colons.
@@ -23,12 +25,12 @@ fn split<'t>(project: &Project, typed: &'t str) -> (&'t str, Option<&'t str>) {
 }
 
 /// A path counts from where inlane was started, or else from the root.
-fn from_root(project: &Project, typed: &str) -> Result<RelPath> {
+pub(super) fn from_root(project: &Project, typed: &str) -> Result<RelPath> {
     let (here, there) = (project.start().join(typed), project.root().join(typed));
     Ok(project.relative(&if there.exists() && !here.exists() { there } else { here }.to_string_lossy())?)
 }
 
-fn code_of(project: &Project, path: &RelPath) -> Result<Code> {
+pub(super) fn code_of(project: &Project, path: &RelPath) -> Result<Code> {
     let mut findings = Findings::default();
     let source = Gate::new(project, &[], &mut findings).open(path)?;
     let missing = || Error::usage(format!("{path} does not exist")).cure("To make a file, give its path alone.");
@@ -53,13 +55,14 @@ impl TypedPlace {
         Ok(Self {
             path: format!("{}{}", if path.is_root() { "." } else { path.as_str() }, if is_folder { "/" } else { "" }),
             name,
+            line,
         })
     }
 
     /// A ban that is no existing path is a pattern. Without a slash, that holds in every folder. With one, it may count
     /// from where inlane was started or from the root, and is banned in both.
     pub fn parse_ban(project: &Project, typed: &str) -> Result<Vec<Self>> {
-        let as_typed = Self { path: typed.to_owned(), name: None };
+        let as_typed = Self { path: typed.to_owned(), name: None, line: None };
         if project.start().join(split(project, typed).0).exists() || typed.contains(':') || typed.starts_with("..") {
             return Ok(vec![Self::parse(project, typed)?]);
         }

@@ -1,10 +1,11 @@
 //! Removes a part without the model, and the imports that a run has left unused.
 
+use super::obstacle::obstacle;
 use crate::scope::{FileId, Place, Scope, WorkingCopy, Workspace};
 use crate::splice::imports::{adding, exports};
 use crate::splice::replace::{new_fault, revise};
 use crate::splice::{Refusal, insert};
-use crate::syntax::{Code, Span, contains};
+use crate::syntax::{Code, DefinitionId, Span, contains};
 use crate::words;
 
 /// A definition takes its exports with it, and the imports of it that nothing uses.
@@ -20,6 +21,7 @@ pub fn remove(scope: &Scope, files: &mut Workspace, home: FileId, place: &Place)
         return Ok(());
     };
     let name = code.definitions[id].name();
+    check_is_alone(code, id)?;
     if !code.is_used_by_name(id) {
         files[home] = revise(&copy, insert::remove(code, id)?)?;
         return Ok(());
@@ -43,6 +45,16 @@ pub fn remove(scope: &Scope, files: &mut Workspace, home: FileId, place: &Place)
         files[file] = revise(&files[file], code)?;
     }
     Ok(())
+}
+
+/// `WIDTH, HEIGHT = 3, 4` is one definition, so neither name can go alone.
+pub fn check_is_alone(code: &Code, id: DefinitionId) -> Result<(), Refusal> {
+    let Some(other) = code.definitions[id].further_names.first() else { return Ok(()) };
+    Err(obstacle(
+        format!("the same statement declares `{other}` too"),
+        "Give each name a statement of its own first.",
+        "Its statement declares other names too. Give that change as old and new lines.",
+    ))
 }
 
 /// A type that a comment or a string names counts as used: documentation tools and annotations look it up.

@@ -10,7 +10,7 @@ use super::worker::Worker;
 use super::{Options, report};
 use crate::error::{Error, Kind, Problem, Result};
 use crate::journal::Landed;
-use crate::journal::record::Warning;
+use crate::journal::record::{Record, Warning};
 use crate::model::Prompt;
 use crate::scope::{Released, Workspace};
 use crate::task::DEFAULT_TEMPERATURE;
@@ -60,10 +60,10 @@ impl<'j> Checker<'j> {
             let what = if is_repeated { "repeats code that failed its check" } else { "changes nothing" };
             asker.refuse(format!("the reply {what}"));
             None
-        } else if self.is_strict && !asker.record.warnings.is_empty() {
-            let problem = |it: &Warning| Problem::new(format!("with --strict, this fails the run: {}", it.message));
-            let error = Error { problems: asker.record.warnings.iter().map(problem).collect(), ..Error::failed("") };
-            return Err(error.cure("If the change is right, `inlane apply` writes it."));
+        } else if self.is_strict
+            && let Err(error) = refuse_warnings(asker.record)
+        {
+            return Err(error);
         } else if self.is_dry_run {
             landing::admitted(files)?;
             return Ok(Ok(None));
@@ -122,6 +122,16 @@ impl<'j> Checker<'j> {
         }
         Ok(())
     }
+}
+
+/// For `--strict`.
+pub fn refuse_warnings(record: &Record) -> Result<()> {
+    if record.warnings.is_empty() {
+        return Ok(());
+    }
+    let problem = |it: &Warning| Problem::new(format!("with --strict, this fails the run: {}", it.message));
+    let error = Error { problems: record.warnings.iter().map(problem).collect(), ..Error::failed("") };
+    Err(error.cure("If the change is right, `inlane apply` writes it."))
 }
 
 fn weakened(asker: &mut Asker, files: &Workspace) -> Result<Option<Setback>> {

@@ -16,6 +16,8 @@ pub struct Options {
     pub strict: bool,
     pub commit: bool,
     pub keep_going: bool,
+    /// The task spells out a rename or a move. A model may answer questions on it, and writes no code.
+    pub is_unaided: bool,
     /// Replaces each task's `attempts` and `for`.
     pub budget: Option<Duration>,
     /// Replaces each task's models, unless empty.

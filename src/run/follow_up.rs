@@ -89,7 +89,13 @@ impl<'p> TaskList<'p> {
     }
 
     pub fn needs_a_model(&self) -> bool {
-        !self.first.iter().flat_map(|first| &first.follow_up).any(|follow_up| follow_up.only_applies)
+        let only_applies = self.first.iter().flat_map(|first| &first.follow_up).any(|follow_up| follow_up.only_applies);
+        !only_applies && (self.first_order().is_none() || self.tasks.len() > 1)
+    }
+
+    /// The rename, move or removal that the first task's prompt spells out.
+    pub fn first_order(&self) -> Option<&Step> {
+        self.first.as_ref()?.stated.order()
     }
 }
 
@@ -143,7 +149,20 @@ fn replay(project: &Project, prepared: &mut Prepared, changes: &[Change]) -> Res
         let refusal = |why: &str| Error::failed(format!("the change to {path} {why}"));
         let conflict = || refusal("conflicts with later work");
         let code_in = |bytes: Vec<u8>| Code::of_file(path, Text::decode(bytes, encoding, path)?.text);
-        let file = files.open(&prepared.scope, path).ok_or_else(|| refusal("is no longer granted"))?;
+        let not_granted = || refusal("is no longer granted");
+        let file = match (&change.before, &change.after) {
+            (before, None) if *before != project.read(path)? => return Err(conflict()),
+            (_, None) => {
+                files.remove(&prepared.scope, path).map_err(|_| not_granted())?;
+                continue;
+            }
+            _ if let Some(file) = files.open(&prepared.scope, path) => file,
+            (None, Some(after)) => {
+                let format = Text::decode(after.clone(), encoding, path)?.format;
+                files.create_as(&prepared.scope, path, format).map_err(|_| not_granted())?
+            }
+            _ => return Err(not_granted()),
+        };
         let merged = code_in(with_change(change, project.read(path)?.as_deref(), encoding).ok_or_else(conflict)?)?;
         let alone = code_in(change.after.clone().unwrap_or_default())?;
         if merged.faults.len() > alone.faults.len().max(files[file].code().faults.len()) {

@@ -178,11 +178,12 @@ pub fn commit(project: &Project, branch: &str, record: &Record, changes: &[Chang
     };
     // A name in angle brackets stands for a task that has no file.
     let source = if record.task.starts_with('<') { String::new() } else { format!(", from {}", record.task) };
-    let message = format!(
-        "{}\n\nEdited by {} through inlane{source}.\n{checks}",
-        words::headline(&record.prompt, 72),
-        Some(record.model()).filter(|model| !model.is_empty()).unwrap_or("a model"),
-    );
+    let by = if record.model().is_empty() {
+        "by inlane".to_owned()
+    } else {
+        format!("by {} through inlane", record.model())
+    };
+    let message = format!("{}\n\nEdited {by}{source}.\n{checks}", words::headline(&record.prompt, 72),);
     let message = words::printable(&message);
     let committed = own_versions(git, changes).and_then(|own| match own.is_empty() {
         true => git

@@ -75,7 +75,8 @@ impl<'a> Landing<'a> {
             };
             for file in files.ids().filter(|&file| stale.contains(files[file].path())).collect::<Vec<_>>() {
                 let copy = &mut files[file];
-                let fresh = copy.reopen(&run.prepared.scope.view.gate).filter(|_| !copy.is_new_file());
+                let fresh =
+                    copy.reopen(&run.prepared.scope.view.gate).filter(|_| !copy.is_new_file() && !copy.is_removed());
                 *copy = fresh.and_then(|fresh| splice::rebase(copy, &fresh)).ok_or_else(|| conflict(copy.path()))?;
                 run.note(format!("{} was saved meanwhile; the edit is applied on top of that", copy.path()));
             }

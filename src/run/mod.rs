@@ -25,6 +25,7 @@ mod second_opinion;
 mod session;
 pub mod sharing;
 mod task_list;
+mod unaided;
 pub mod usage;
 mod worker;
 

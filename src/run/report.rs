@@ -20,7 +20,7 @@ fn context_lines(copy: &WorkingCopy) -> usize {
 
 pub fn diff_between(old: &Code, copy: &WorkingCopy) -> String {
     let before = Some(old.text.as_str()).filter(|text| !(copy.is_new_file() && text.is_empty()));
-    unified_diff(copy.path().as_str(), before, Some(&copy.code().text), context_lines(copy))
+    unified_diff(copy.path().as_str(), before, (!copy.is_removed()).then_some(&copy.code().text), context_lines(copy))
 }
 
 /// The files that the task names come first, in its order, and then the others by path.
@@ -40,7 +40,12 @@ fn describe_diffs<'f>(record: &mut Record, pairs: impl Iterator<Item = (&'f Work
     for (copy, shown) in pairs {
         let is_new = |text: &&str| copy.is_new_file() && text.is_empty();
         let of = |[before, after]: [&str; 2], context| {
-            unified_diff(copy.path().as_str(), Some(before).filter(|text| !is_new(text)), Some(after), context)
+            unified_diff(
+                copy.path().as_str(),
+                Some(before).filter(|text| !is_new(text)),
+                (!copy.is_removed()).then_some(after),
+                context,
+            )
         };
         let context = context_lines(copy);
         diff += &of([&copy.original().text, &shown.code().text], context);

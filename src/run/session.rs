@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::asker::Asker;
-use super::checker::Checker;
+use super::checker::{self, Checker};
 use super::checks::{sandbox, verify};
 use super::context::RunContext;
 use super::conversation::Conversation;
@@ -14,9 +14,10 @@ use super::prepared::Prepared;
 use super::retry::{Allowance, Attempts, Basis, RetryOptions, Stop};
 use super::task_list::ListedTask;
 use super::worker::{WorkOptions, Worker};
-use super::{Environment, Event, Observer, Options, git, report, sharing};
+use super::{Environment, Event, Observer, Options, git, report, sharing, unaided};
 use crate::dialect::Dialect;
 use crate::error::{Error, Result};
+use crate::intent::Step;
 use crate::journal::record::{Outcome, Record, Warning, WarningKind};
 use crate::journal::{Journal, Landed};
 use crate::project::RelPath;
@@ -70,7 +71,12 @@ impl<'a> Session<'a> {
                 Some(follow_up) => {
                     self.apply(RunContext { environment, prepared, observer, record: &mut record }, &follow_up.earlier)?
                 }
-                None => self.try_each_model(prepared, &mut record, observer)?,
+                None => match prepared.stated.order().filter(|_| self.goes_without_a_model()) {
+                    Some(order) => {
+                        self.carry_out(RunContext { environment, prepared, observer, record: &mut record }, order)?
+                    }
+                    None => self.try_each_model(prepared, &mut record, observer)?,
+                },
             };
             record.outcome = if options.dry_run { Outcome::DryRun } else { Outcome::Done };
             landed.map_or(Ok(()), |landed| self.conclude(prepared, &files, landed, &mut record, observer))
@@ -183,10 +189,30 @@ impl<'a> Session<'a> {
         Err(failure.unwrap_or_else(|| Error::usage("no model is named")))
     }
 
+    fn goes_without_a_model(&self) -> bool {
+        let is_absent = || self.environment.server.model(&self.environment.ladder(self.task, self.options)[0]).is_err();
+        self.options.is_unaided || (!self.options.review && is_absent())
+    }
+
+    fn carry_out(&self, mut run: RunContext, order: &Step) -> Result<Success<'a>> {
+        let (mut files, model) =
+            (run.prepared.files.clone(), self.environment.ladder(self.task, self.options).remove(0));
+        let options = WorkOptions { temperature: DEFAULT_TEMPERATURE, wants_review: false, later: self.later };
+        let made = unaided::carry_out(&mut run, &mut files, order, &model, options)
+            .and_then(|()| if self.options.strict { checker::refuse_warnings(run.record) } else { Ok(()) });
+        self.write(run, files, made)
+    }
+
     /// Writes the change that the prepared files hold already.
-    fn apply(&self, mut run: RunContext, earlier: &Record) -> Result<Success<'a>> {
-        let (mut files, landing) = (run.prepared.files.clone(), self.landing());
+    fn apply(&self, run: RunContext, earlier: &Record) -> Result<Success<'a>> {
         (run.record.steps, run.record.planning) = (earlier.steps.clone(), earlier.planning.clone());
+        let files = run.prepared.files.clone();
+        self.write(run, files, Ok(()))
+    }
+
+    /// Commits and checks `files` once, if they were `made`. In any case the record keeps them.
+    fn write(&self, mut run: RunContext, mut files: Workspace, made: Result<()>) -> Result<Success<'a>> {
+        let landing = self.landing();
         let mut write = || {
             let pending = landing.commit(&mut run, &mut files)?;
             let checked = verify::run(&mut run, &files, &self.journal.state);
@@ -195,7 +221,7 @@ impl<'a> Session<'a> {
                 Verdict::TakenBack(failure) => Err(failure.error),
             }
         };
-        let landed = (!self.options.dry_run).then(&mut write).transpose();
+        let landed = made.and_then(|()| (!self.options.dry_run).then(&mut write).transpose());
         self.keep_result(run.prepared, run.record, &files, landed.is_ok());
         Ok((files, landed?))
     }

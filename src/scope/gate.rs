@@ -174,7 +174,7 @@ impl<'p> Gate<'p> {
         Ok(files)
     }
 
-    fn sweepable(&self, written: &RelPath, real: RelPath) -> Result<RelPath, String> {
+    pub(super) fn sweepable(&self, written: &RelPath, real: RelPath) -> Result<RelPath, String> {
         let other_name = Some(written).filter(|written| **written != real);
         if let Some(ban) = other_name.and_then(|name| self.bans.on_name(name)).or_else(|| self.bans.on_name(&real)) {
             Err(format!("banned by {ban}"))

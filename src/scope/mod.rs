@@ -27,13 +27,16 @@ mod view;
 
 pub use self::gate::Gate;
 pub use self::grant::admit::{Admitted, Breach};
+pub use self::grant::creating::Denial;
 pub use self::grant::expected::Expected;
 pub use self::grant::place::{Addition, Anchor, Place};
+pub use self::grant::refactored::{Leftover, Refactored, Standing};
 pub use self::grant::rows::Row;
 pub use self::grant::working_copy::{Right, WorkingCopy};
 pub use self::grant::workspace::{FileId, Workspace};
 pub use self::output::CUT;
 pub use self::policy::PolicyLine;
+pub use self::policy::lookup::unknown_name;
 pub use self::released::{Released, fill};
 pub use self::resolved::Scope;
 pub use self::sent::{Context, Sent};

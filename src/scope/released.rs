@@ -47,6 +47,10 @@ impl Released {
         (!text.is_empty() && reply.text().contains(text)).then(|| Self(text.to_owned()))
     }
 
+    pub fn number(number: usize) -> Self {
+        Self::new(number.to_string())
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

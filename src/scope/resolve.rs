@@ -21,7 +21,7 @@ impl<'p> Scope<'p> {
             resolver.view.gate.bans.add_functions(&expanded.files, &expanded.entry.banned, around, resolver.findings);
         }
         let write_patterns = write.iter().filter(|it| !it.is_listed).map(|it| it.entry.path.value.clone()).collect();
-        let (copies, unopened) = resolver.copies(&write);
+        let ((copies, unopened), creatable) = (resolver.copies(&write), resolver.creatable(&write));
         let (mut listed, mut swept, mut examples) = (resolver.rules(), Vec::new(), Vec::new());
         for (entries, purpose, files) in
             [(&read, Purpose::Context, &mut swept), (&references, Purpose::Style, &mut examples)]
@@ -69,6 +69,7 @@ impl<'p> Scope<'p> {
             copies,
             unopened,
             write_patterns,
+            creatable,
             of_unopened: Default::default(),
             around: around.clone(),
             raw_prompt: task.prompt.clone(),

@@ -21,6 +21,8 @@ pub struct Scope<'p> {
     pub(super) unopened: Vec<RelPath>,
     /// The folders and globs under `write`, as the task has them.
     pub(super) write_patterns: Vec<String>,
+    /// The folders with `create: true`.
+    pub(super) creatable: Vec<RelPath>,
     pub(super) of_unopened: OnceCell<Index>,
     pub(super) listed: Vec<Listed>,
     /// What the task's own sweeps under `read` and `ref` take, and of that what those under `ref` do.

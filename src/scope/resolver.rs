@@ -42,7 +42,7 @@ impl<'a> Resolver<'a, '_> {
                     Expansion::Sweep(files) => Ok((files, false)),
                 });
             let Some((files, is_listed)) = self.keep(expansion, &entry.path.place) else { continue };
-            if files.is_empty() && self.around.expected_files.is_empty() {
+            if files.is_empty() && !entry.creates && self.around.expected_files.is_empty() {
                 let problem = Problem::new(format!("`{}` matches no file that a sweep may take", entry.path.value));
                 self.findings
                     .warn(problem.cure("Paths start at the root; `**` crosses folders.").at(&entry.path.place));

@@ -129,7 +129,7 @@ fn no_bytes_offered_to_the_admit_gate_change_an_ungranted_part() {
             let at = at.index(text.len() - cut);
             let code = Code::parse(copy.code().language, [&text[..at], &pieces.concat(), &text[at + cut..]].concat());
             if let Ok(admitted) = copy.revise(code.unwrap()).and_then(|revised| revised.admit()) {
-                let after = String::from_utf8(admitted.after().to_vec()).unwrap();
+                let after = String::from_utf8(admitted.after().unwrap().to_vec()).unwrap();
                 let code = Code::parse(copy.code().language, after.clone()).unwrap();
                 let mut found = parts(&code);
                 // The granted definition may have been renamed.

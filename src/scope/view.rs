@@ -19,12 +19,13 @@ pub struct View<'p> {
     pub(super) readable: Vec<RelPath>,
     of_readable: OnceCell<Index>,
     of_programs: OnceCell<Index>,
+    of_all: OnceCell<Index>,
 }
 
 impl<'p> View<'p> {
     pub(super) fn new(gate: Gate<'p>) -> Self {
-        let (masks, readable, of_readable, of_programs) = Default::default();
-        Self { gate, masks, readable, of_readable, of_programs }
+        let (masks, readable, of_readable, of_programs, of_all) = Default::default();
+        Self { gate, masks, readable, of_readable, of_programs, of_all }
     }
 
     pub(super) fn index(&self) -> &Index {
@@ -35,6 +36,11 @@ impl<'p> View<'p> {
     pub fn all_programs(&self) -> &Index {
         let programs = || self.gate.sweep(&RelPath::default(), Language::is_program, &mut Vec::new());
         self.of_programs.get_or_init(|| self.gate.index(programs().unwrap_or_default()))
+    }
+
+    /// The same, with the files that are no programs.
+    pub(super) fn all_files(&self) -> &Index {
+        self.of_all.get_or_init(|| self.gate.index_of_all().unwrap_or_else(|_| self.gate.index(Vec::new())))
     }
 
     pub(super) fn may_read(&self, path: &RelPath) -> bool {

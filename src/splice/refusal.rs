@@ -57,6 +57,12 @@ pub enum Refusal {
     TwoVersions {
         name: String,
     },
+    /// A rename, a move or a removal would break something.
+    Refactor {
+        cause: String,
+        cure: &'static str,
+        told: &'static str,
+    },
     /// A command names nothing that may change, or several such.
     Name {
         name: String,
@@ -94,13 +100,14 @@ impl Refusal {
             Self::TwoVersions { name } => format!("the reply has two versions of `{name}`"),
             Self::Name { name, count: 0 } => format!("the reply names `{name}`, which is nothing that may change"),
             Self::Name { name, count } => format!("the reply names `{name}`, which may mean {count} things"),
+            Self::Refactor { cause, .. } => cause.clone(),
             Self::Breach(breach) => format!("the reply is not allowed: {breach}"),
         }
     }
 
     /// Whether a wider grant would have let the reply through.
     pub fn is_for_the_grant(&self) -> bool {
-        matches!(self, Self::NeedsImport { .. } | Self::NeedsHelper { .. } | Self::Breach(_))
+        matches!(self, Self::NeedsImport { .. } | Self::NeedsHelper { .. } | Self::Breach(_) | Self::Refactor { .. })
     }
 
     /// The reason, for a step that had no reply.
@@ -129,6 +136,7 @@ impl Refusal {
             }
             Self::Undecodable => "Name the file's encoding in inlane.yaml, as in `encoding: windows-1252`.".to_owned(),
             Self::NameTaken { .. } => "Choose another name, or remove that definition first.".to_owned(),
+            Self::Refactor { cure, .. } => (*cure).to_owned(),
             Self::CutOff => "Grant a smaller piece with `func`, or allow a larger window.".to_owned(),
             _ => "Say more exactly what to do, raise `attempts`, or try a larger model. `inlane show` has the replies."
                 .to_owned(),

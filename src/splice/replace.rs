@@ -28,9 +28,12 @@ pub fn replace(code: &Code, span: &Span, text: &str) -> Result<Code, Refusal> {
 pub fn replace_all(code: &Code, mut changes: Vec<(Span, String)>) -> Result<Code, Refusal> {
     changes.sort_by_key(|(span, _)| span.start);
     changes.dedup();
-    let mut text = code.text.clone();
-    changes.into_iter().rev().for_each(|(span, new)| text.replace_range(span, &new));
-    parse(code, text)
+    let (mut text, mut done) = (String::with_capacity(code.text.len()), 0);
+    for (span, new) in changes {
+        text.extend([&code.text[done..span.start], &new]);
+        done = span.end;
+    }
+    parse(code, text + &code.text[done..])
 }
 
 /// The new code and where the new text stands in it; `None` when nothing would change.

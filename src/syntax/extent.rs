@@ -68,8 +68,21 @@ pub fn extent(
         decorations.retain(|decoration| decoration.kind != DecorationKind::Comment);
     }
     let start = decorations.first().map_or(whole.start, |decoration| decoration.span.start);
-    let last = if language.rules.is_document { inner_comments_end(text, &(whole.start..end), rule) } else { whole.end };
+    let last = match language.rules.is_document {
+        true => inner_comments_end(text, &(whole.start..end), rule),
+        false if rule.kind.is_value() && language.rules.docstring.is_some() => {
+            following_docstring(outer, language, text).map_or(whole.end, |it| it.end)
+        }
+        false => whole.end,
+    };
     (start..end, comments_start..last.max(remark_end).max(end), decorations)
+}
+
+/// In Python, a string on the line after an assignment documents it.
+fn following_docstring(statement: Node, language: &Language, text: &str) -> Option<Span> {
+    let next = std::iter::successors(statement.next_named_sibling(), Node::next_named_sibling).find(|it| !is_comment(*it))?;
+    let is_a_string = next.named_child_count() == 1 && is_one_of(next.named_child(0)?, &language.rules.strings);
+    (is_a_string && next.start_position().row == statement.end_position().row + 1).then(|| span_of(next, text))
 }
 
 /// The comments after a mapping's last key are its own if they are indented under it, and those after a table's if a

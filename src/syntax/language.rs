@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use tree_sitter_language::LanguageFn;
 
+use super::names::{Description, Tables};
 use super::rules::Rules;
 use crate::project::RelPath;
 use crate::yaml;
@@ -16,6 +17,7 @@ struct Grammar {
     interpreters: &'static [&'static str],
     file_names: &'static [&'static str],
     description: &'static str,
+    names: Option<&'static str>,
     loaded: OnceLock<Language>,
 }
 
@@ -28,17 +30,31 @@ impl Grammar {
             family: self.family(),
             parser: self.parser.map(Into::into),
             rules: self.rules(),
+            names: OnceLock::new(),
+            tables: OnceLock::new(),
         })
     }
 
-    fn family(&self) -> &'static str {
+    fn base(&self) -> Option<&'static Self> {
         let base = self.description.lines().find_map(|line| line.strip_prefix("extends: "));
-        GRAMMARS.iter().find(|grammar| base == Some(grammar.name)).map_or(self.name, Self::family)
+        GRAMMARS.iter().find(|grammar| base == Some(grammar.name))
+    }
+
+    fn family(&self) -> &'static str {
+        self.base().map_or(self.name, Self::family)
+    }
+
+    fn names(&self) -> Option<Description> {
+        let own = self.names.map(|text| yaml::from_str(text).expect("a test reads every built-in description"));
+        match (self.base().and_then(Self::names), own) {
+            (Some(base), Some(own)) => Some(base.extended(own)),
+            (base, own) => own.or(base),
+        }
     }
 
     fn rules(&self) -> Rules {
         let own: Rules = yaml::from_str(self.description).expect("a test reads every built-in description");
-        match GRAMMARS.iter().find(|grammar| own.extends.as_deref() == Some(grammar.name)) {
+        match self.base() {
             Some(base) => own.over(base.rules()),
             None => own,
         }
@@ -54,6 +70,8 @@ pub struct Language {
     /// `None` where `regions` alone find the parts.
     pub(super) parser: Option<tree_sitter::Language>,
     pub rules: Rules,
+    names: OnceLock<Option<Description>>,
+    tables: OnceLock<Option<Tables>>,
 }
 
 impl Language {
@@ -77,6 +95,12 @@ impl Language {
     /// Whether the file is code, rather than a document or plain text.
     pub fn is_program(path: &RelPath) -> bool {
         Self::candidates(path, "").any(|language| !language.rules.is_document)
+    }
+
+    /// `None` where the grammar's folder has no `names.yaml`, nor that of one which it extends.
+    pub fn names(&'static self) -> Option<&'static Tables> {
+        let description = self.names.get_or_init(|| GRAMMARS.iter().find(|it| it.name == self.name)?.names());
+        self.tables.get_or_init(|| Some(Tables::new(description.as_ref()?, self.parser.as_ref()?))).as_ref()
     }
 
     pub fn fence_tag(&'static self) -> &'static str {

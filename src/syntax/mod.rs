@@ -11,6 +11,7 @@ mod language;
 pub mod lines;
 pub mod lists;
 mod modules;
+pub mod names;
 mod naming;
 pub mod notebook;
 mod parsing;

@@ -24,7 +24,7 @@ impl Code {
     }
 
     fn plain(text: String) -> Self {
-        Self { definitions: stretches::cut(&text, &[]), text, ..Self::default() }
+        Self { definitions: stretches::cut(&text, &[]), conflicts: conflicts_in(&text), text, ..Self::default() }
     }
 
     pub fn parse(language: Option<&'static Language>, text: String) -> Result<Self, String> {
@@ -42,7 +42,7 @@ impl Code {
     pub fn revised(&self, text: String) -> Result<Self, String> {
         if self.language.is_none() {
             let (definitions, growing) = (stretches::follow(self, &text), self.growing.clone());
-            return Ok(Self { definitions, text, growing, ..Self::default() });
+            return Ok(Self { definitions, conflicts: conflicts_in(&text), text, growing, ..Self::default() });
         }
         let code = Self::parse(self.language, text)?;
         let is_balanced = code.imbalance == [0; 4] || code.imbalance == self.imbalance;
@@ -69,6 +69,13 @@ impl Code {
     pub fn let_grow<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) {
         self.growing = names.into_iter().filter_map(stretches::range_in).map(|it| stretches::name_of(&it)).collect();
     }
+}
+
+fn conflicts_in(text: &str) -> Vec<usize> {
+    if !text.contains("<<<<<<<") {
+        return Vec::new();
+    }
+    Twin::of(text).blank_conflicts(false).into_iter().map(|conflict| conflict.start).collect()
 }
 
 /// A merge conflict is a fault, but the definitions around it keep their extents, so that one of them can be mended.

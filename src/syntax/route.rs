@@ -60,7 +60,9 @@ fn step<'t>(node: Node<'t>, step: &str) -> Option<Node<'t>> {
     match step {
         "." => Some(node),
         "^" => node.parent(),
-        "0" => node.named_children(&mut node.walk()).find(|child| !is_comment(*child)),
+        "<" => node.prev_sibling(),
+        ">" => node.next_sibling(),
+        "0" | "*" => node.named_children(&mut node.walk()).find(|child| !is_comment(*child)),
         _ if let Some(Ok(count)) = step.strip_prefix('-').map(str::parse::<usize>) => {
             let children: Vec<Node> =
                 node.named_children(&mut node.walk()).filter(|child| !is_comment(*child)).collect();
@@ -73,6 +75,9 @@ fn step<'t>(node: Node<'t>, step: &str) -> Option<Node<'t>> {
 }
 
 fn steps<'t>(node: Node<'t>, word: &str) -> Vec<Node<'t>> {
+    if word == "*" {
+        return node.named_children(&mut node.walk()).filter(|child| !is_comment(*child)).collect();
+    }
     let mut found: Vec<Node> = node.children_by_field_name(word, &mut node.walk()).filter(Node::is_named).collect();
     found.extend(node.named_children(&mut node.walk()).filter(|child| child.kind() == word));
     if found.is_empty() { step(node, word).into_iter().collect() } else { found }

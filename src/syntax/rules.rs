@@ -21,7 +21,7 @@ pub struct Rules {
     interpreters: Vec<String>,
     pub file_names: Vec<String>,
     pub(super) fence_tag: Option<String>,
-    pub(super) extends: Option<String>,
+    extends: Option<String>,
     pub(super) comment: Option<String>,
     pub indent: Option<String>,
     pub opening: Option<String>,
@@ -152,6 +152,9 @@ pub struct Expression {
 
 impl From<String> for Expression {
     fn from(source: String) -> Self {
+        // Patterns are compiled when they are first used, which some never are in a test.
+        #[cfg(test)]
+        Regex::new(&source).expect("a built-in pattern is valid");
         Self { source, compiled: OnceLock::new() }
     }
 }

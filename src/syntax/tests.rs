@@ -39,12 +39,8 @@ fn every_description_names_only_what_its_grammar_has() {
     for language in Language::all() {
         let rules = &language.rules;
         let patterns = || rules.imports.iter().chain(&rules.preamble).chain(&rules.required).chain(&rules.exports);
-        _ = rules.may_act_unnamed("");
-        let of_definitions = rules.definitions.iter().flat_map(|rule| rule.matching.iter().chain(&rule.key));
-        patterns().flat_map(|pattern| &pattern.matching).chain(of_definitions).for_each(|it| _ = it.regex());
         let blanks = rules.blanks.iter().chain(rules.regions.iter().flat_map(|rule| &rule.blanks));
         blanks.for_each(|blank| assert!(blank.matching.over_lines().captures_len() > 1));
-        rules.regions.iter().for_each(|rule| _ = rule.matching.over_lines());
         let kinds = [&rules.strings, &rules.heredocs, &rules.assignments, &rules.errors, &rules.indented_blocks];
         let kinds =
             kinds.into_iter().chain([&rules.wrappers, &rules.lists, &rules.prefixes, &rules.attributes, &rules.values]);
@@ -61,7 +57,8 @@ fn every_description_names_only_what_its_grammar_has() {
             .chain(&rules.header)
             .chain(&rules.identifiers)
             .chain(patterns().map(|pattern| &pattern.node));
-        for word in kinds.flatten().chain(nodes).map(String::as_str).chain(routes) {
+        let of_names = language.names().into_iter().flat_map(|it| it.description.grammar_words());
+        for word in kinds.flatten().chain(nodes).map(String::as_str).chain(routes).chain(of_names) {
             // A description may serve the languages that extend it, and inherit what its own grammar lacks.
             let mut family = Language::all().filter(|other| other.family == language.family);
             assert!(family.any(|other| is_known(other, word)), "{}: {word}", language.name);

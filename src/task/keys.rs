@@ -48,4 +48,5 @@ pub const WRITE: &[Key] = &[
     Key::new("new", &[], Shape::Texts, "Definitions that may be added."),
     Key::new("imports", &[], Shape::Flag, "Whether imports may be added. Default: false with `func`, else true."),
     Key::new("outline", &[], Shape::Flag, "With false, nothing else of this file is sent."),
+    Key::new("create", &[], Shape::Flag, "On a folder: whether files may be added there. Default: false."),
 ];

@@ -103,6 +103,7 @@ fn entries<'a>(form: &mut Form<'a>, field: &Field<'a>, keys: &'static [Key]) -> 
             new,
             imports: None,
             outline: None,
+            creates: false,
         };
         for field in fields {
             match field.name {
@@ -113,6 +114,7 @@ fn entries<'a>(form: &mut Form<'a>, field: &Field<'a>, keys: &'static [Key]) -> 
                 "lock" => entry.locked.extend(form.names(&field)),
                 "new" => entry.new.extend(form.names(&field)),
                 "imports" => entry.imports = form.flag(&field),
+                "create" => entry.creates = form.flag(&field).unwrap_or(false),
                 _ => entry.outline = form.flag(&field),
             }
         }

@@ -19,6 +19,7 @@ pub struct ProposedEntry {
     pub banned: Vec<String>,
     pub new: Vec<String>,
     pub imports: bool,
+    pub creates: bool,
     pub removed_comment: Option<String>,
 }
 
@@ -43,6 +44,9 @@ impl ProposedEntry {
         let mut details: String = names.map(|(key, names)| list(&format!("        {key}"), names)).concat();
         if self.imports && self.functions.len() + self.fallback.len() > 0 {
             details += "        imports: true\n";
+        }
+        if self.creates {
+            details += "        create: true\n";
         }
         details.extend(self.removed_comment.iter().map(|text| format!("        remove_comment: {}\n", quote(text))));
         format!("    - {}{}\n{details}", quote(&self.path), if details.is_empty() { "" } else { ":" })

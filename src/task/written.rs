@@ -30,6 +30,8 @@ pub struct Entry {
     pub new: Vec<Written<String>>,
     pub imports: Option<bool>,
     pub outline: Option<bool>,
+    /// For a folder: files may be added there.
+    pub creates: bool,
 }
 
 impl Entry {

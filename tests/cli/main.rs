@@ -13,6 +13,7 @@ mod interruptions;
 mod layout;
 #[cfg(unix)]
 mod menu;
+mod new_files;
 mod plans;
 mod project;
 #[cfg(unix)]

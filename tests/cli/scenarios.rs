@@ -55,6 +55,8 @@ struct Scenario {
     server: Behaviour,
     replies: Vec<Scripted>,
     steps: Vec<Step>,
+    /// Files that have another path afterwards, by which `changes` name them.
+    moved: BTreeMap<String, String>,
     changes: Vec<Change>,
     exit: i32,
     says: Vec<String>,
@@ -100,7 +102,7 @@ fn play(common: &Scenario, scenario: &Scenario) {
     let mut files: BTreeMap<String, String> =
         common.files.iter().chain(&scenario.files).map(|(path, content)| (path.clone(), text(content))).collect();
     let [prompt, write] = [(&scenario.prompt, &common.prompt), (&scenario.write, &common.write)]
-        .map(|(own, usual)| own.as_ref().or(usual.as_ref()).unwrap());
+        .map(|(own, usual)| own.as_deref().or(usual.as_deref()).unwrap_or(""));
     let task = format!(
         "prompt: {}\naccess:\n  write: [{write}]\n  {}\n{}\n",
         serde_json::json!(prompt),
@@ -136,6 +138,10 @@ fn play(common: &Scenario, scenario: &Scenario) {
         }
     }
     let ran = scenario.says.iter().fold(ran.unwrap().exits(scenario.exit), |ran, words| ran.says(words));
+    for (from, to) in &scenario.moved {
+        let text = files.remove(from).unwrap();
+        files.insert(to.clone(), text);
+    }
     for change in &scenario.changes {
         let text = files.entry(change.0.clone()).or_default();
         *text = changed(text, change);

@@ -37,7 +37,15 @@ fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
         })?;
         entry.new.push(name);
     }
-    write.iter_mut().for_each(|entry| entry.imports = arguments.imports);
+    let is_folder = |path: &str| path.ends_with('/') || project.root().join(path).is_dir();
+    for entry in &mut write {
+        (entry.imports, entry.creates) = (arguments.imports, arguments.create && is_folder(&entry.path));
+    }
+    if arguments.create && write.iter().all(|entry| !entry.creates) {
+        return Err(
+            Error::usage("--create needs a folder among the places").cure("Add the folder that new files may go in.")
+        );
+    }
     Ok(Proposal {
         prompt: arguments.prompt.clone(),
         write,

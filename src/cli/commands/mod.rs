@@ -9,6 +9,7 @@ pub mod init;
 pub mod inspect;
 pub mod models;
 pub mod propose;
+pub mod refactor;
 pub mod running;
 pub mod status;
 pub mod undo;

@@ -31,7 +31,7 @@ pub fn likely_renames(
     };
     let is_likely = |(id, to): &&(DefinitionId, String)| match all.iter().filter(|(_, other)| other == to).count() {
         1 => !copy.is_whole() || !copy.code().is_program() || likeness(*id, to) >= RENAMED,
-        _ => likeness(*id, to) == 1.0,
+        _ => all.iter().filter(|(old, other)| other == to && likeness(*old, to) == 1.0).map(|it| it.0).eq([*id]),
     };
     all.iter().filter(is_likely).cloned().collect()
 }
@@ -225,6 +225,7 @@ pub fn lost_line<'r>(reply: &'r Code, landed: &Source) -> Option<&'r str> {
                 let declared = reply.definitions.iter().find(|it| span.contains(&it.name_span.start));
                 let own = declared.map_or(span.start, |it| it.name_span.start)..span.end;
                 Some(line.trim()) != file.rules().empty_body.as_deref()
+                    && !all.contains(&letters(reply.slice(&own)))
                     && !all.contains(&letters(&reply.without_comments(&own)))
             }
         }

@@ -195,6 +195,10 @@ impl Opening<'_> {
         let mut rows: Vec<Released> = self.files.iter().filter(is_named).map(of_file).collect();
         let has_more = rows.len() < self.files.iter().count() || self.files.unopened(self.scope).len() > 0;
         rows.extend(has_more.then(|| fill("the existing files that match {}", &[&self.scope.swept_for_writing()])));
+        rows.extend(
+            Some(fill("new files in {}: give each whole, under its full path", &[&self.scope.creatable()]))
+                .filter(|it| !it.is_empty()),
+        );
         list("You may change:", &rows)
     }
 

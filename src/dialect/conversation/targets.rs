@@ -164,7 +164,10 @@ fn labelled<'r>(scope: &Scope, files: &mut Workspace, block: &Block<'r>) -> Resu
                     files.open(scope, path).map_or(Target::Other(written.unwrap_or(heading)), Target::File),
                 ));
             }
-            ([], Some(path)) => return Ok(Some(Target::Other(path))),
+            ([], Some(written)) => {
+                let made = RelPath::parse(written).and_then(|path| files.create(scope, &path).ok());
+                return Ok(Some(made.map_or(Target::Other(written), Target::File)));
+            }
             ([], None) => {}
             _ => return Err(Refusal::NoPath),
         }

@@ -10,6 +10,7 @@ use crate::intent::{self, Origin};
 use crate::journal::record::{StepOutcome, StepRecord};
 use crate::model::{Completion, End};
 use crate::reply::{self, Action, Block, Content};
+use crate::run::refactors;
 use crate::run::retry::Stop;
 use crate::run::worker::Worker;
 use crate::scope::{Place, Released, Workspace};
@@ -167,8 +168,12 @@ impl Conversation<'_> {
 
     /// Makes the outcome the state of the files. Gives what the model must hear of beside what has landed.
     fn take(&mut self, outcome: Outcome, before: &Workspace, attempt: u32) -> Result<Vec<Released>> {
-        let Outcome { files, notes, warnings, mut left_out, steps, hunks, retyped, .. } = outcome;
+        let Outcome { files, notes, warnings, mut left_out, steps, hunks, retyped, denied_files, .. } = outcome;
+        if !denied_files.is_empty() || !changes::between(before, &files).is_empty() {
+            self.denied_files = denied_files;
+        }
         self.files = files;
+        refactors::ask_what_is_unknown(&mut self.asker, &mut self.files, attempt)?;
         self.landed_hunks.extend(hunks);
         self.retyped.retain(|&file| self.files[file].code().text == self.files.as_in(before, file).code().text);
         self.retyped.extend(retyped);

@@ -9,6 +9,7 @@ use crate::dialect::conversation::meaning::{
 use crate::dialect::conversation::targets::parsed;
 use crate::journal::record::{Warning, WarningKind};
 use crate::project::is_raw_byte;
+use crate::refactor::Target;
 use crate::reply::{Block, Content, Editor, Hunk, Reading, has_stray_mark};
 use crate::run::second_opinion::{self, Complaint};
 use crate::scope::{Addition, Anchor, Breach, FileId, Place, WorkingCopy};
@@ -217,10 +218,10 @@ impl Landing<'_, '_> {
         };
         if let Some((id, to)) =
             likely_renames(&copy, &reply, renames.take()).into_iter().filter(is_meant).collect::<Vec<_>>().pop()
-            && self.rename(file, id, &to, outcome).is_ok()
+            && self.rename(Target { file, id, member: None }, &to, outcome).is_ok()
         {
             self.open.borrow_mut().truncate(asked_before);
-            return self.code(file, code, carried, headings, outcome);
+            return self.code(outcome.files.successor(file), code, carried, headings, outcome);
         }
         let spliced = spliced?;
         if let Some(line) = lost_line(&reply, spliced.copy.source()).filter(|_| spliced.notes.is_empty()) {

@@ -2,9 +2,10 @@
 
 use super::landing::{Landing, Outcome};
 use crate::dialect::conversation::targets::files_named;
-use crate::intent::{self, Origin, Step};
+use crate::intent::{self, Origin, Step, orders};
 use crate::journal::record::{StepOutcome, StepRecord};
 use crate::project::RelPath;
+use crate::refactor::Target;
 use crate::reply::Action;
 use crate::run::refactors::note_on_move;
 use crate::scope::{FileId, Place, Released, Workspace};
@@ -27,7 +28,18 @@ impl Landing<'_, '_> {
             Action::Move { to, .. } => (name.to_owned(), to),
             _ => (name.to_owned(), ""),
         };
-        let (to, found) = (to.trim_matches('`'), self.definitions(&written, &mut outcome.files));
+        let (to, mut found) = (to.trim_matches('`'), self.definitions(&written, &mut outcome.files));
+        let new_name = to.trim_end_matches("()").rsplit(['.', ':']).next().unwrap_or(to);
+        if !matches!(action, Action::Remove(_)) {
+            orders::without_twins(&outcome.files, &mut found);
+        }
+        if found.is_empty() && matches!(action, Action::Rename { .. }) {
+            let (paths, name) = self.paths_and_name(&written);
+            let member = Released::quoted_from(self.reply, name.rsplit(['.', ':']).next().unwrap_or(&name));
+            if let [(file, id)] = orders::holders_of_member(&outcome.files, &name, &paths)[..] {
+                return self.rename(Target { file, id, member: member.as_ref() }, new_name, outcome);
+            }
+        }
         if found.is_empty() && matches!(action, Action::Remove(_)) && self.remove_import(&written, outcome)? {
             return Ok(());
         }
@@ -38,16 +50,25 @@ impl Landing<'_, '_> {
         let [(file, id)] = found[..] else { return Err(Refusal::Name { name: name.to_owned(), count: found.len() }) };
         let place = Place::definition(&outcome.files[file], id);
         match action {
-            Action::Rename { .. } => {
-                self.rename(file, id, to.trim_end_matches("()").rsplit(['.', ':']).next().unwrap_or(to), outcome)
-            }
+            Action::Rename { .. } => self.rename(Target { file, id, member: None }, new_name, outcome),
             Action::Remove(_) => refactor::remove(scope, &mut outcome.files, file, &place),
             _ => {
                 let homes = files_named(scope, to);
                 let home = homes.first().filter(|_| homes.len() == 1).and_then(|path| outcome.files.open(scope, path));
-                let home = home.ok_or(Refusal::Name { name: to.to_owned(), count: homes.len() })?;
+                let home = match (home, RelPath::parse(to).filter(|_| homes.is_empty())) {
+                    (Some(home), _) => home,
+                    (None, Some(path)) => outcome.files.create(scope, &path).map_err(|denial| Refusal::Refactor {
+                        cause: denial.cause(to),
+                        cure: denial.cure(),
+                        told: "You may not change or create that file.",
+                    })?,
+                    (None, None) => return Err(Refusal::Name { name: to.to_owned(), count: homes.len() }),
+                };
                 if home != file {
-                    outcome.steps.push(record(intent::Action::Move(Some(home)), file, place, &outcome.files));
+                    outcome.steps.push(record(
+                        Step::new(intent::Action::Move(Some(home)), file, place, Origin::Model),
+                        &outcome.files,
+                    ));
                     let along = refactor::relocate(scope, &mut outcome.files, file, id, home)?.along;
                     outcome.notes.extend(note_on_move(name, &along));
                 }
@@ -56,16 +77,16 @@ impl Landing<'_, '_> {
         }
     }
 
-    pub(super) fn rename(
-        &self,
-        file: FileId,
-        id: DefinitionId,
-        to: &str,
-        outcome: &mut Outcome,
-    ) -> Result<(), Refusal> {
-        let action = intent::Action::Rename(Released::quoted_from(self.reply, to));
-        let step = record(action, file, Place::definition(&outcome.files[file], id), &outcome.files);
-        refactor::rename(&self.asker.prepared.scope, &mut outcome.files, file, id, to)?;
+    pub(super) fn rename(&self, target: Target, to: &str, outcome: &mut Outcome) -> Result<(), Refusal> {
+        let (action, place) = (
+            intent::Action::Rename(Released::quoted_from(self.reply, to)),
+            Place::definition(&outcome.files[target.file], target.id),
+        );
+        let step = record(
+            Step { member: target.member.cloned(), ..Step::new(action, target.file, place, Origin::Model) },
+            &outcome.files,
+        );
+        refactor::rename(&self.asker.prepared.scope, &mut outcome.files, target, to)?;
         outcome.steps.push(step);
         Ok(())
     }
@@ -103,7 +124,7 @@ impl Landing<'_, '_> {
 
     fn definitions(&self, written: &str, files: &mut Workspace) -> Vec<(FileId, DefinitionId)> {
         let (paths, name) = self.paths_and_name(written);
-        let found = intent::writable_definitions(&self.asker.prepared.scope, files, &name, &paths);
+        let found = orders::writable_definitions(&self.asker.prepared.scope, files, &name, &paths);
         // A module before the name stands for its file.
         let Some((module, rest)) = name.split_once(['.', ':']).filter(|_| found.is_empty()) else { return found };
         let mut found = self.definitions(rest.trim_start_matches(':'), files);
@@ -115,6 +136,6 @@ impl Landing<'_, '_> {
     }
 }
 
-fn record(action: intent::Action, file: FileId, place: Place, files: &Workspace) -> StepRecord {
-    StepRecord { outcome: StepOutcome::Changed, ..Step::new(action, file, place, Origin::Model).record(files, 1) }
+fn record(step: Step, files: &Workspace) -> StepRecord {
+    StepRecord { outcome: StepOutcome::Changed, ..step.record(files, 1) }
 }

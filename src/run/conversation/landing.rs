@@ -7,9 +7,10 @@ use crate::dialect::OpenEffect;
 use crate::dialect::conversation::Transcript;
 use crate::dialect::conversation::targets::Target;
 use crate::journal::record::{StepRecord, Warning, WarningKind};
+use crate::project::RelPath;
 use crate::reply::{Action, Block, Hunk};
 use crate::run::asker::Asker;
-use crate::scope::{FileId, Place, Released, WorkingCopy, Workspace, fill};
+use crate::scope::{Denial, FileId, Place, Released, WorkingCopy, Workspace, fill};
 use crate::splice::{Effect, Refusal};
 use crate::wire::Reply;
 use crate::words;
@@ -44,6 +45,7 @@ pub struct Outcome {
     pub hunks: Vec<(FileId, String)>,
     /// The files that the reply has given in full.
     pub retyped: Vec<FileId>,
+    pub denied_files: Vec<(String, Denial)>,
 }
 
 pub fn key_of(file: FileId, hunk: &Hunk) -> (FileId, String) {
@@ -53,8 +55,9 @@ pub fn key_of(file: FileId, hunk: &Hunk) -> (FileId, String) {
 impl Landing<'_, '_> {
     /// `targets` are those of the blocks among `actions`.
     pub fn land(&self, files: &Workspace, actions: &[Action], targets: &[Target]) -> Result<Outcome, Refusal> {
-        let (notes, warnings, left_out, unseen, steps, hunks, retyped) = Default::default();
-        let mut outcome = Outcome { files: files.clone(), notes, warnings, left_out, unseen, steps, hunks, retyped };
+        let (notes, warnings, left_out, unseen, steps, hunks, retyped, denied_files) = Default::default();
+        let mut outcome =
+            Outcome { files: files.clone(), notes, warnings, left_out, unseen, steps, hunks, retyped, denied_files };
         let mut targets = targets.iter().cloned();
         // The blocks between two commands land together, since their old lines were all copied from one text.
         for batch in actions.chunk_by(|a, b| matches!((a, b), (Action::Write(_), Action::Write(_)))) {
@@ -65,10 +68,13 @@ impl Landing<'_, '_> {
                     continue;
                 };
                 match targets.next().expect("each block has a target") {
-                    Target::File(file) => match by_file.iter_mut().find(|(other, _)| *other == file) {
-                        Some((_, blocks)) => blocks.push(block),
-                        None => by_file.push((file, vec![block])),
-                    },
+                    Target::File(file) => {
+                        let file = outcome.files.successor(file);
+                        match by_file.iter_mut().find(|(other, _)| *other == file) {
+                            Some((_, blocks)) => blocks.push(block),
+                            None => by_file.push((file, vec![block])),
+                        }
+                    }
                     Target::OneOf(_) => return Err(Refusal::NoPath),
                     Target::Other(path) => self.leave_out_file(path, &mut outcome),
                     Target::Aside(defines) => self.leave_out_aside(block, defines, &mut outcome),
@@ -85,6 +91,10 @@ impl Landing<'_, '_> {
     }
 
     fn leave_out_file(&self, path: &str, outcome: &mut Outcome) {
+        let scope = &self.asker.prepared.scope;
+        let absent = RelPath::parse(path).filter(|it| !scope.exists(it));
+        let denial = absent.and_then(|it| outcome.files.clone().create(scope, &it).err());
+        outcome.denied_files.extend(denial.map(|denial| (path.to_owned(), denial)));
         let message = format!("the reply's code for {path} was dropped: that file is outside the grant");
         outcome.warnings.push(Warning { path: Some(path.to_owned()), ..Warning::new(WarningKind::LeftOut, message) });
         outcome.left_out.push(fill("{}, which you may not change or create", &[&self.quote(path)]));

@@ -83,7 +83,14 @@ impl Conversation<'_> {
                 step: Some(step.clone()),
                 // The grant allows it. Only a prompt that names it too is known to want it.
                 severity: if is_wanted { Severity::Broken } else { Severity::Suspect },
+                denial: None,
             });
+        }
+        for (path, denial) in &self.denied_files {
+            let warning =
+                Warning { path: Some(path.clone()), ..Warning::new(WarningKind::NeedsFile, denial.cause(path)) };
+            let end = LooseEnd::new(warning, Released::default(), None, Severity::Broken);
+            inspection.loose_ends.push(LooseEnd { denial: Some(*denial), ..end });
         }
         inspection
     }
@@ -102,7 +109,7 @@ impl Conversation<'_> {
             }
             (Some(step), _, Severity::Unsure) => fill("{} may be concerned: {}", &[&self.title(step), &end.reason]),
             (Some(step), ..) => fill("{}: {}", &[&self.title(step), &end.reason]),
-            (None, WarningKind::UnusedImport, _) => end.reason.clone(),
+            (None, WarningKind::UnusedImport | WarningKind::NeedsFile, _) => end.reason.clone(),
             (None, _, Severity::Unsure) => Released::default(),
             (None, ..) => {
                 let path = end.warning.path.as_deref().and_then(RelPath::parse);
@@ -149,9 +156,11 @@ impl Conversation<'_> {
             _ => remark_on(refusal, reply, &quoted.unwrap_or_default()),
         };
         let way_out = match refusal {
-            Refusal::NeedsImport { .. } | Refusal::NeedsHelper { .. } | Refusal::Breach(_) | Refusal::Name { .. } => {
-                "If the task cannot be done without that, reply `cannot:` with the reason."
-            }
+            Refusal::NeedsImport { .. }
+            | Refusal::NeedsHelper { .. }
+            | Refusal::Breach(_)
+            | Refusal::Name { .. }
+            | Refusal::Refactor { .. } => "If the task cannot be done without that, reply `cannot:` with the reason.",
             _ => "",
         };
         let again = Released::fixed(if matches!(refusal, Refusal::NoCode | Refusal::NoLookUpsLeft) {

@@ -12,7 +12,7 @@ use crate::run::asker::{Asker, Sampling};
 use crate::run::fit::ANSWER_TOKENS;
 use crate::run::report;
 use crate::run::worker::WorkOptions;
-use crate::scope::{FileId, Place, Released, Sent, Workspace, fill};
+use crate::scope::{Denial, FileId, Place, Released, Sent, Workspace, fill};
 use crate::splice::Refusal;
 
 /// How often the first message is halved when the server finds it too long.
@@ -50,6 +50,8 @@ pub struct Conversation<'a> {
     pub(super) retyped: HashSet<FileId>,
     /// The loose ends and dropped parts that the model has heard of.
     pub(super) told: HashSet<String>,
+    /// The new files that the last reply which landed had code for, and that could not be made.
+    pub(super) denied_files: Vec<(String, Denial)>,
     /// The file that the last refusal was about.
     pub(super) refused_in: Option<Released>,
     pub(super) has_shown_plan: bool,
@@ -63,6 +65,7 @@ impl<'a> Conversation<'a> {
         Self {
             best: (files.clone(), 0),
             has_begun: false,
+            denied_files: Vec::new(),
             refused_in: None,
             has_shown_plan: false,
             asker,

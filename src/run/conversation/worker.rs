@@ -12,7 +12,7 @@ use crate::run::asker::Asker;
 use crate::run::retry::{Attempts, Basis, Setback, Stop};
 use crate::run::worker::Worker;
 use crate::run::{Event, closing, refactors};
-use crate::scope::{Released, Workspace};
+use crate::scope::{Denial, Released, Workspace};
 use crate::splice::Refusal;
 use crate::{limits, words};
 
@@ -30,7 +30,7 @@ impl<'a> Worker<'a> for Conversation<'a> {
             let completion = self.say(&message, this.attempt, attempts.is_stuck())?;
             next = match self
                 .answer(&completion, &this)
-                .map_err(|stop| with_cure_of(stop, &refusals, &self.asker.record.warnings))?
+                .map_err(|stop| with_cure_of(stop, &refusals, &self.asker.record.warnings, &self.denied_files))?
             {
                 Next::Close => None,
                 Next::Tell(news) => {
@@ -97,9 +97,10 @@ impl<'a> Worker<'a> for Conversation<'a> {
 }
 
 /// A model that gives up lacks what it was last refused, or what was left out of its reply.
-fn with_cure_of(stop: Stop, refusals: &[Refusal], warnings: &[Warning]) -> Stop {
+fn with_cure_of(stop: Stop, refusals: &[Refusal], warnings: &[Warning], denied: &[(String, Denial)]) -> Stop {
     let left_out = warnings.iter().rfind(|it| it.kind == WarningKind::LeftOut).and_then(|it| it.path.as_ref());
     let cure = refusals.iter().rfind(|it| it.is_for_the_grant()).map(Refusal::cure);
+    let cure = cure.or(denied.first().map(|(_, denial)| denial.cure().to_owned()));
     match (
         stop,
         cure.or(left_out
@@ -117,13 +118,13 @@ impl Conversation<'_> {
             Basis::Task => {
                 self.resume()?;
                 let before = self.files.clone();
-                let Some(order) = self.asker.prepared.stated.steps.iter().find(|it| it.action != intent::Action::Write)
-                else {
+                let Some(order) = self.asker.prepared.stated.order() else {
                     return Ok(Some(Released::default()));
                 };
                 self.asker.observer.event(Event::Planned(&[order.text(&self.files).as_str().to_owned()]));
                 self.steps.push(StepRecord { outcome: StepOutcome::Changed, ..order.record(&self.files, 1) });
-                refactors::perform(&mut self.asker, &mut self.files, order)?;
+                refactors::perform(&mut self.asker.context(), &mut self.files, order)?;
+                refactors::ask_what_is_unknown(&mut self.asker, &mut self.files, 1)?;
                 let remarks = if self.options.wants_review { self.review(&before, 1)?.remarks } else { Vec::new() };
                 let inspection = self.inspect();
                 let open =
@@ -166,17 +167,21 @@ impl Conversation<'_> {
         for file in self
             .files
             .ids()
-            .filter(|file| self.files[*file].is_changed() && !self.retyped.contains(file))
+            .filter(|file| {
+                self.files[*file].is_changed() && !self.retyped.contains(file) && !self.files.is_only_refactored(*file)
+            })
             .collect::<Vec<_>>()
         {
             let inherited = self.files.as_in(inherited, file);
-            closing::drop_orphaned_imports(&mut self.asker, &mut self.files[file], inherited.code());
+            closing::drop_orphaned_imports(&mut self.asker.context(), &mut self.files[file], inherited.code());
         }
         let (inspection, has_rejections) = (self.inspect(), self.has_rejections());
-        if self.files.changed().next().is_none() {
+        if let Some(end) = inspection.broken().find(|end| end.warning.kind == WarningKind::NeedsFile) {
+            return Err(Stop::OutOfAttempts(Error { problems: vec![end.problem()], ..Error::failed("") }));
+        } else if self.files.changed().next().is_none() {
             return Ok(None);
         }
-        match closing::judge(&mut self.asker, &inspection, has_rejections, self.options) {
+        match closing::judge(&mut self.asker.context(), &self.files, &inspection, has_rejections, self.options) {
             Some(error) if inspection.broken().any(|end| end.step.is_none()) => Err(Stop::OutOfAttempts(error)),
             unfinished => Ok(unfinished.map(Setback::Unfinished)),
         }

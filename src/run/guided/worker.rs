@@ -214,6 +214,7 @@ impl<'a> Guided<'a> {
         let (mut step, mut further_steps, mut remark) = (step.clone(), Vec::new(), attempts.remark().clone());
         while step.place.span_in(self.files[step.file].code()).is_some() {
             further_steps.extend(self.perform(&step, &remark, attempts)?);
+            refactors::ask_what_is_unknown(&mut self.asker, &mut self.files, attempts.current())?;
             let diff =
                 if self.work_options.wants_review { report::diff_since(&before, &self.files) } else { String::new() };
             match if diff.is_empty() { Review::Accept } else { self.asker.observer.review(&about, &diff)? } {
@@ -240,7 +241,7 @@ impl<'a> Guided<'a> {
     fn perform(&mut self, step: &Step, remark: &Released, attempts: &mut Attempts) -> Result<Vec<Step>, Stop> {
         let id = step.place.definition_in(self.files[step.file].code());
         let name = id.map(|id| self.files[step.file].code().definitions[id].name().to_owned());
-        match (refactors::perform(&mut self.asker, &mut self.files, step)?, &step.action, name) {
+        match (refactors::perform(&mut self.asker.context(), &mut self.files, step)?, &step.action, name) {
             (Some(are_imports_mended), Action::Move(Some(to)), Some(name)) => {
                 return Ok(self.so_far().steps_after_move(step, &name, *to, are_imports_mended));
             }
@@ -285,9 +286,14 @@ impl<'a> Guided<'a> {
     }
 
     fn drop_orphaned_imports(&mut self) {
-        for file in self.files.ids().filter(|&file| self.files[file].is_changed()).collect::<Vec<_>>() {
+        for file in self
+            .files
+            .ids()
+            .filter(|&file| self.files[file].is_changed() && !self.files.is_only_refactored(file))
+            .collect::<Vec<_>>()
+        {
             let inherited = self.files.as_in(&self.inherited, file);
-            closing::drop_orphaned_imports(&mut self.asker, &mut self.files[file], inherited.code());
+            closing::drop_orphaned_imports(&mut self.asker.context(), &mut self.files[file], inherited.code());
         }
     }
 }
@@ -300,7 +306,13 @@ impl<'a> Worker<'a> for Guided<'a> {
             let (inspection, steps) = self.inspect();
             if !(self.add(steps) || self.plan_unvisited_files(attempts)?) {
                 let has_rejections = self.has_rejections();
-                let unfinished = closing::judge(&mut self.asker, &inspection, has_rejections, self.work_options);
+                let unfinished = closing::judge(
+                    &mut self.asker.context(),
+                    &self.files,
+                    &inspection,
+                    has_rejections,
+                    self.work_options,
+                );
                 return match unfinished {
                     Some(error) if inspection.broken().any(|end| end.step.is_none()) => Err(Stop::OutOfAttempts(error)),
                     Some(error) => Ok(Some(Setback::Unfinished(error))),

@@ -315,7 +315,9 @@ impl Writer<'_, '_> {
         let mut notes = Vec::new();
         for open in permitted {
             let renamed = open.rename().and_then(|(place, to)| Some((place.definition_in(files[file].code())?, to)));
-            match renamed.map(|(id, to)| refactor::rename(&self.asker.prepared.scope, files, file, id, to)) {
+            match renamed.map(|(id, to)| {
+                refactor::rename(&self.asker.prepared.scope, files, refactor::Target { file, id, member: None }, to)
+            }) {
                 Some(Err(refusal)) if is_planned => return Err(refusal),
                 // It only looked like a rename, and counts as a removal and an addition.
                 Some(Err(_)) => continue,

@@ -14,7 +14,8 @@ use crate::syntax::{Code, DefinitionId, Name, Span, lines, notebook};
 pub struct Admitted {
     path: RelPath,
     before: Option<Vec<u8>>,
-    after: Vec<u8>,
+    /// `None` takes the file away.
+    after: Option<Vec<u8>>,
 }
 
 impl Admitted {
@@ -26,8 +27,8 @@ impl Admitted {
         self.before.as_deref()
     }
 
-    pub fn after(&self) -> &[u8] {
-        &self.after
+    pub fn after(&self) -> Option<&[u8]> {
+        self.after.as_deref()
     }
 }
 
@@ -73,7 +74,8 @@ impl WorkingCopy {
             Some(_) => self.strict().check()?,
             None => self.check()?,
         }
-        Ok(Admitted { path: self.path().clone(), before: self.grant.bytes.clone(), after: self.encoded()? })
+        let after = (!self.is_removed()).then(|| self.encoded()).transpose()?;
+        Ok(Admitted { path: self.path().clone(), before: self.grant.bytes.clone(), after })
     }
 
     fn encoded(&self) -> Result<Vec<u8>, Breach> {

@@ -62,6 +62,7 @@ impl Resolver<'_, '_> {
         });
         if let Some(first) = self.task.write.first()
             && grants.is_empty()
+            && !self.task.write.iter().any(|entry| entry.creates)
             && !unopened.iter().any(|path| self.view.grant_swept(path, self.around, &self.task.prompt).is_some())
             && self.findings.errors.is_empty()
             && self.around.expected_files.is_empty()
@@ -73,6 +74,25 @@ impl Resolver<'_, '_> {
             );
         }
         (grants.into_iter().map(WorkingCopy::new).collect(), unopened)
+    }
+
+    /// The folders that `create` is set on.
+    pub fn creatable(&mut self, write: &[Expanded]) -> Vec<RelPath> {
+        let mut folders = Vec::new();
+        for Expanded { entry, is_listed, .. } in write.iter().filter(|it| it.entry.creates) {
+            let (project, written) = (self.view.gate.project, &entry.path);
+            let is_glob =
+                |path: &RelPath| path.as_str().contains(['*', '?', '[', '{']) && !project.absolute(path).is_dir();
+            match project.relative(&written.value).and_then(|path| project.real(&path)) {
+                Ok(folder) if !is_listed && !is_glob(&folder) => folders.push(folder),
+                _ => self.findings.error(
+                    Problem::new(format!("`create` is for a folder, and `{}` is none", written.value))
+                        .cure("Set it on the folder that new files may go in, written with a slash at its end.")
+                        .at(&written.place),
+                ),
+            }
+        }
+        folders
     }
 
     /// A file or folder that an entry names must be free. What a sweep merely finds is left out instead.
@@ -196,7 +216,7 @@ fn locked(what: &str, lock: &str) -> Problem {
 
 impl View<'_> {
     /// `text` is `None` for a file that is yet to be made.
-    fn grant_whole(&self, path: &RelPath, text: Option<Text>, prompt: &str) -> Result<Grant, Problem> {
+    pub(super) fn grant_whole(&self, path: &RelPath, text: Option<Text>, prompt: &str) -> Result<Grant, Problem> {
         let bytes = text.as_ref().map(|text| text.bytes.clone());
         let format = Format::for_new_file(self.gate.project.settings.encoding);
         let text = text.unwrap_or(Text { bytes: Vec::new(), text: String::new(), format });

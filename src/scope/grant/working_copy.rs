@@ -61,12 +61,19 @@ pub struct WorkingCopy {
     pub(in crate::scope) locked: Vec<DefinitionId>,
     /// The granted definitions and those the run has added; `None` when the whole file is granted.
     only: Option<Vec<DefinitionId>>,
+    is_removed: bool,
 }
 
 impl WorkingCopy {
     pub(in crate::scope) fn new(grant: Grant) -> Self {
         let source = grant.original.clone();
-        Self { locked: covered(&source.code, &grant.locked), only: grant.only.clone(), source, grant: Rc::new(grant) }
+        Self {
+            locked: covered(&source.code, &grant.locked),
+            only: grant.only.clone(),
+            source,
+            grant: Rc::new(grant),
+            is_removed: false,
+        }
     }
 
     /// The copy with `code` as its text, not checked against the grant. An edit must go through `revise`.
@@ -77,7 +84,20 @@ impl WorkingCopy {
             code.ids().filter(|&id| origins[id].is_none_or(|origin| granted.contains(&origin))).collect()
         });
         let source = self.source.with(Source::new(self.path().clone(), code, &grant.banned));
-        Self { locked: covered(&source.code, &grant.locked), only, source, grant }
+        Self { locked: covered(&source.code, &grant.locked), only, source, grant, is_removed: false }
+    }
+
+    pub(super) fn removed(&self) -> Self {
+        Self { is_removed: true, ..self.unchecked(self.code().revised(String::new()).unwrap_or_default()) }
+    }
+
+    pub fn is_removed(&self) -> bool {
+        self.is_removed
+    }
+
+    /// Its text as it is now, which later changes leave alone.
+    pub fn snapshot(&self) -> Rc<Source> {
+        Rc::clone(self.source.shared())
     }
 
     /// For a splice that overlooks the grammar's complaints.
@@ -154,7 +174,7 @@ impl WorkingCopy {
     }
 
     pub fn is_changed(&self) -> bool {
-        self.code().text != self.original().text
+        self.code().text != self.original().text || (self.is_removed && !self.is_new_file())
     }
 
     pub fn may_import(&self) -> bool {

@@ -2,16 +2,18 @@
 //!
 //! A folder may grant thousands of files. Only the likeliest are parsed at first, and others when they are needed.
 
+use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
-
 use std::rc::Rc;
 
-use crate::index::Symbol;
+use super::refactored::Refactored;
 use crate::index::rank::Survey;
+use crate::index::resolve::Program;
+use crate::index::{Source, Symbol};
 use crate::locations;
 use crate::project::RelPath;
 use crate::scope::{Released, Scope, WorkingCopy};
-use crate::syntax::{Code, DefinitionId};
+use crate::syntax::{Code, DefinitionId, Language};
 
 /// How many of a folder's files are opened before the model is asked.
 const OPENED_AT_FIRST: usize = 12;
@@ -27,12 +29,18 @@ pub struct Workspace {
     unopened: Vec<RelPath>,
     /// Of the files that folders and globs grant, for the prompt and the error.
     survey: Option<Rc<Survey>>,
+    /// Each file that has gone, with the one that took its text.
+    pub(super) successors: Vec<(FileId, FileId)>,
+    refactors: Vec<Rc<Refactored>>,
+    /// The files that nothing but renames has changed, as those left them.
+    only_refactored: HashMap<FileId, Rc<Source>>,
 }
 
 impl Workspace {
     /// Opens the files that `error` points at, and those with the parts that `words` are the likeliest to be about.
     pub fn new(scope: &Scope, words: &str, error: &str) -> Self {
-        let mut files = Self { copies: scope.copies.clone(), unopened: Vec::new(), survey: None };
+        let (unopened, survey, successors, refactors, only_refactored) = Default::default();
+        let mut files = Self { copies: scope.copies.clone(), unopened, survey, successors, refactors, only_refactored };
         if scope.unopened.is_empty() {
             return files;
         }
@@ -121,6 +129,50 @@ impl Workspace {
     /// Takes back every change since `earlier`. Files stay open.
     pub fn restore(&mut self, earlier: &Self) {
         self.copies = self.ids().map(|file| self.as_in(earlier, file)).collect();
+        self.successors.clone_from(&earlier.successors);
+        self.refactors.clone_from(&earlier.refactors);
+        self.only_refactored.clone_from(&earlier.only_refactored);
+    }
+
+    pub(super) fn push(&mut self, copy: WorkingCopy) -> FileId {
+        self.copies.push(copy);
+        FileId(self.copies.len() - 1)
+    }
+
+    pub fn by_path(&self) -> HashMap<RelPath, FileId> {
+        self.ids().map(|file| (self[file].path().clone(), file)).collect()
+    }
+
+    /// All the project's unbanned files in that language, with the run's changes. It is for checks: none of it is sent.
+    pub fn program<'s>(&self, scope: &'s Scope, language: &'static Language) -> Program<'s> {
+        let exists = |copy: &WorkingCopy| !copy.is_removed() && (!copy.is_new_file() || copy.is_changed());
+        let own = self.iter().map(|copy| (copy.path().clone(), exists(copy).then(|| copy.snapshot())));
+        Program::new(scope.view.all_files(), language, own.collect())
+    }
+
+    /// The renames and moves so far, in order.
+    pub fn refactors(&self) -> &[Rc<Refactored>] {
+        &self.refactors
+    }
+
+    /// For one that has made all the changes since `before`.
+    pub fn note_refactor(&mut self, before: &Self, refactored: Refactored) {
+        self.refactors.push(Rc::new(refactored.clone()));
+        self.replace_refactor(before, self.refactors.len() - 1, refactored);
+    }
+
+    pub fn replace_refactor(&mut self, before: &Self, at: usize, refactored: Refactored) {
+        let was_clean = |file: &FileId| {
+            before.copies.get(file.0).is_none_or(|it| !it.is_changed() || before.is_only_refactored(*file))
+        };
+        let clean =
+            self.ids().filter(|file| self[*file].is_changed() && was_clean(file) && !refactored.new_name.is_empty());
+        self.only_refactored = clean.map(|file| (file, self[file].snapshot())).collect();
+        self.refactors[at] = Rc::new(refactored);
+    }
+
+    pub fn is_only_refactored(&self, file: FileId) -> bool {
+        self.only_refactored.get(&file).is_some_and(|then| Rc::ptr_eq(then, self[file].source().shared()))
     }
 }
 

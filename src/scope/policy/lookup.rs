@@ -63,8 +63,11 @@ fn blurring_fault(code: &Code, id: DefinitionId) -> Option<&Span> {
 }
 
 pub fn name_problem(path: &RelPath, code: &Code, written: &Written<String>, error: NameError) -> Problem {
-    let name = &written.value;
-    let problem = match error {
+    unknown_name(path, code, &written.value, error).at(&written.place)
+}
+
+pub fn unknown_name(path: &RelPath, code: &Code, name: &str, error: NameError) -> Problem {
+    match error {
         _ if code.language.is_none() => {
             Problem::new(format!("inlane knows no definitions in files like {path}, so it cannot find `{name}`"))
                 .cure("Name the whole file instead, or lines that it has, as in `lines 10-20`.")
@@ -78,6 +81,5 @@ pub fn name_problem(path: &RelPath, code: &Code, written: &Written<String>, erro
             Problem::new(format!("`{name}` names {} definitions in {path}", choices.len()))
                 .cure(format!("Write one of: {}", words::listing(&choices, 20)))
         }
-    };
-    problem.at(&written.place)
+    }
 }

@@ -309,7 +309,12 @@ impl Splicer<'_> {
                 && code.definitions[id].owner().is_none()
                 && words::mentions(code.text_of(id), new.name())
         };
+        let overload = || {
+            let is_namesake = |id: &DefinitionId| code.definitions[*id].name() == new.name() && !code.is_class(*id);
+            code.ids().rfind(is_namesake).filter(|_| code.rules().has_overloads && new.kind.is_callable())
+        };
         let near = earlier
+            .or_else(overload)
             .map(|id| Neighbour { id, comes_later: calls_it(id) })
             .or_else(|| later().map(|id| Neighbour { id, comes_later: true }))
             .or_else(|| granted().map(|id| Neighbour { id, comes_later: calls_it(id) }));
