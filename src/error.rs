@@ -62,11 +62,21 @@ impl fmt::Display for Problem {
 pub struct Error {
     pub kind: Kind,
     pub problems: Vec<Problem>,
+    /// It lies with one model, so the next of a ladder may do better.
+    pub is_the_models: bool,
 }
 
 impl Error {
+    pub fn of(kind: Kind, problems: Vec<Problem>) -> Self {
+        Self { kind, problems, is_the_models: false }
+    }
+
+    pub fn of_the_model(self) -> Self {
+        Self { is_the_models: true, ..self }
+    }
+
     pub fn new(kind: Kind, cause: impl Into<String>) -> Self {
-        Self { kind, problems: vec![Problem::new(cause)] }
+        Self::of(kind, vec![Problem::new(cause)])
     }
 
     pub fn failed(cause: impl Into<String>) -> Self {
@@ -103,7 +113,7 @@ impl Error {
 
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
-        Self { kind: Kind::Usage, problems: vec![problem] }
+        Self::of(Kind::Usage, vec![problem])
     }
 }
 
@@ -163,6 +173,6 @@ impl Findings {
     pub fn check(&self) -> Result<()> {
         let mut problems = self.errors.clone();
         problems.sort_by(|a, b| a.place.cmp(&b.place));
-        if problems.is_empty() { Ok(()) } else { Err(Error { kind: Kind::Usage, problems }) }
+        if problems.is_empty() { Ok(()) } else { Err(Error::of(Kind::Usage, problems)) }
     }
 }

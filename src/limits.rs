@@ -17,3 +17,7 @@ pub const LOOK_UPS: usize = 30;
 pub const REPLIES: usize = 40;
 /// That a run may make without the task naming them.
 pub const NEW_FILES: usize = 20;
+/// The units of a big job that are sent at once.
+pub const JOBS: usize = 64;
+/// Of a thread that works on a unit: as much as the main thread has on Linux.
+pub const STACK_BYTES: usize = 8 * MIB;

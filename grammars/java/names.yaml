@@ -36,8 +36,8 @@ uses: >-
   wildcard yield_statement object_creation_expression
 scopes:
   - {node: class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration, opens: type, bases: superclass/*|interfaces/type_list/*|extends_interfaces/type_list/*, body: parameters|body}
-  - {node: class_body, opens: type, bases: ^/type, if: ^/=object_creation_expression}
-  - {node: class_body, opens: type, bases: ^/^/^/name, if: ^/=enum_constant}
+  - {node: class_body, opens: type, bases: ^/type, body: ., if: ^/=object_creation_expression}
+  - {node: class_body, opens: type, bases: ^/^/^/name, body: ., if: ^/=enum_constant}
   - {node: type_parameter, opens: type, bases: type_bound/*}
   - {node: method_declaration constructor_declaration compact_constructor_declaration lambda_expression, opens: function}
   - {node: block constructor_body for_statement enhanced_for_statement catch_clause try_with_resources_statement switch_block switch_rule, opens: block}

@@ -69,6 +69,9 @@ pub struct RunFlags {
     /// Keep trying for this long, such as 10m, however many attempts that takes
     #[arg(long = "for", value_name = "TIME", value_parser = crate::task::parse_budget)]
     pub budget: Option<std::time::Duration>,
+    /// Send this many units of a big job at once; by default as many as the server says that it takes, or one
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=crate::limits::JOBS as i64))]
+    pub jobs: Option<u8>,
     #[command(flatten)]
     pub model: ModelChoice,
 }
@@ -81,6 +84,12 @@ pub struct EditArguments {
     /// What to do
     #[arg(short, long, allow_hyphen_values = true)]
     pub prompt: String,
+    /// Apply the prompt to every definition or top-level stretch that matches this regular expression
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, requires = "places")]
+    pub each: Option<String>,
+    /// Do not ask again for the files that the same command has finished before
+    #[arg(long)]
+    pub resume: bool,
     /// Send these too. Like the next three, it takes every word up to the next flag
     #[arg(long, value_name = "PLACE", num_args = 1..)]
     pub read: Vec<String>,
@@ -189,7 +198,7 @@ pub enum Command {
         tasks: Vec<String>,
         #[command(flatten)]
         flags: RunFlags,
-        /// Skip each task whose same text has succeeded and not been undone
+        /// Skip each task whose same text has succeeded and not been undone, and the finished files of `each`
         #[arg(long)]
         resume: bool,
         /// After a failure, go on with the tasks that do not need the failed one
@@ -250,6 +259,12 @@ pub enum Command {
         /// Make the failing tests writable too, and let an edit skip or remove checks
         #[arg(long)]
         allow_tests: bool,
+        /// Write what was mended even if findings remain
+        #[arg(long)]
+        keep_progress: bool,
+        /// Do not ask again for the places that the same command has finished before
+        #[arg(long)]
+        resume: bool,
         #[command(flatten)]
         flags: RunFlags,
         /// The command, or one quoted line for the shell

@@ -63,7 +63,7 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
         Command::Start if !ask::has_terminal() => print::plain(&Arguments::command().render_long_help().to_string()),
         Command::Start => return menu(app()?),
         Command::Run { tasks, flags, resume, keep_going } => {
-            let (app, options) = (app()?, run::Options { keep_going, ..running::options(flags) });
+            let (app, options) = (app()?, run::Options { keep_going, resume, ..running::options(flags) });
             return running::run(&app, run::TaskList::load(&app.project, &app.cancel, &tasks, resume)?, options, false);
         }
         Command::Edit(arguments) => return edit::edit(&app()?, arguments, false),
@@ -88,8 +88,9 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
         Command::Symbols { paths } => inspect::symbols(&app()?, &paths)?,
         Command::Console { command } => return propose::console(&app()?, &command),
         Command::Draft { goal, model } => _ = propose::draft(&app()?, &goal.join(" "), model.models)?,
-        Command::Fix { allow_tests, flags, command } => {
-            return propose::fix(&app()?, &command, allow_tests, running::options(flags), false);
+        Command::Fix { allow_tests, keep_progress, resume, flags, command } => {
+            let options = run::Options { keeps_progress: keep_progress, resume, ..running::options(flags) };
+            return propose::fix(&app()?, &command, allow_tests, options, false);
         }
         Command::Undo { run, plan, flags } => {
             _ = undo::reverse(&app()?, Some(Selection { run, whole_plan: plan }), flags)?

@@ -35,6 +35,15 @@ impl Index {
         Self { project: project.clone(), paths, partial_texts, opened: RefCell::new(opened.collect()) }
     }
 
+    /// Those of `paths` that are in this one.
+    pub fn among(&self, mut paths: Vec<&RelPath>) -> Self {
+        paths.retain(|path| self.has(path));
+        let (partly_open, open): (Vec<_>, Vec<_>) =
+            paths.into_iter().partition(|it| self.partial_texts.contains_key(*it));
+        let partly_open = self.open_all(partly_open).iter().map(|source| Source::clone(source)).collect();
+        Self::new(&self.project, open.into_iter().cloned().collect(), partly_open)
+    }
+
     pub fn paths(&self) -> &[RelPath] {
         &self.paths
     }

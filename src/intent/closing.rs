@@ -89,6 +89,17 @@ pub fn inspect(scope: &Scope, files: &mut Workspace) -> Inspection {
     inspection
 }
 
+/// Only the unknown names, and as suspects: work elsewhere may yet define them.
+pub fn inspect_names(scope: &Scope, files: &Workspace) -> Inspection {
+    let mut inspection = Inspection::default();
+    files
+        .ids()
+        .filter(|&file| files[file].is_changed())
+        .for_each(|file| inspection.check_new_names(scope, files, file));
+    inspection.loose_ends.iter_mut().for_each(|end| end.severity = Severity::Suspect);
+    inspection
+}
+
 /// The files that the task grants whole and by name, and that no step has looked at.
 pub fn unvisited<'s>(files: &Workspace, steps: impl Iterator<Item = &'s Step>) -> Vec<FileId> {
     let visited: HashSet<FileId> = steps.map(|step| step.file).collect();

@@ -11,7 +11,7 @@ const SMALL_FILE_LINES: usize = 15;
 const SMALL_FILE_BYTES: usize = 2000;
 const MOST_FAULTS_IN_A_FILE: usize = 6;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Stated {
     pub steps: Vec<Step>,
     /// For the definitions under `fallback`.
@@ -20,6 +20,8 @@ pub struct Stated {
     pub leaves_a_choice: bool,
     /// Whether the model must choose before any step is done.
     pub needs_a_plan: bool,
+    /// For a unit of `each`: the lines that match.
+    pub matches: Released,
 }
 
 impl Stated {
@@ -30,7 +32,7 @@ impl Stated {
 
     pub fn of(scope: &Scope, files: &mut Workspace, error: &str) -> Self {
         if let Some(step) = exact_order(scope, files).filter(|_| error.is_empty()) {
-            return Self { steps: vec![step], suspects: Vec::new(), leaves_a_choice: false, needs_a_plan: false };
+            return Self { steps: vec![step], ..Self::default() };
         }
         let (mut steps, mut suspects, mut open) = (Vec::new(), Vec::new(), Vec::new());
         for file in files.ids() {
@@ -51,7 +53,13 @@ impl Stated {
         if steps.is_empty() && open.is_empty() && !suspects.is_empty() {
             steps.push(suspects.remove(0));
         }
-        Self { steps: [steps, blamed].concat(), suspects, leaves_a_choice: !open.is_empty(), needs_a_plan }
+        Self {
+            steps: [steps, blamed].concat(),
+            suspects,
+            leaves_a_choice: !open.is_empty(),
+            needs_a_plan,
+            ..Self::default()
+        }
     }
 }
 

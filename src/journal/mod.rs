@@ -18,6 +18,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod undo;
+mod units;
 
 pub use self::commit::{Committed, Landed, Pending};
 pub use self::conversations::KeptConversation;

@@ -38,6 +38,7 @@ impl Journal<'_> {
         }
         let results = self.excess(self.state.numbers(results::FOLDER, "")?, results::folder, allowance);
         results.into_iter().for_each(|run| self.state.drop_result(run));
+        self.state.drop_jobs_older_than(allowance.age);
         Ok(())
     }
 

@@ -56,6 +56,9 @@ pub struct Exchange {
     pub reply: String,
     pub refused: Option<String>,
     pub tokens_read: usize,
+    /// Those of them that came from the server's cache, if it tells.
+    #[serde(default)]
+    pub tokens_cached: Option<usize>,
     pub tokens_written: usize,
     /// A reply that is not read to its end brings no counts from the server.
     pub tokens_estimated: bool,
@@ -231,6 +234,9 @@ pub struct Record {
     /// The files that the task grants by name and that stayed as they were.
     #[serde(default)]
     pub unchanged_files: Vec<String>,
+    /// As `path:line`, where the pattern of `each` still matches.
+    #[serde(default)]
+    pub remaining_matches: Vec<String>,
     /// The files that changed while `verify` ran, apart from an edit that was kept.
     #[serde(default)]
     pub changed_by_verify: BTreeSet<String>,
@@ -243,6 +249,8 @@ pub struct Record {
     #[serde(default)]
     pub changed_lines: String,
     pub tokens_read: usize,
+    #[serde(default)]
+    pub tokens_cached: Option<usize>,
     pub tokens_written: usize,
     /// An estimate of what retyping the changed files would have written.
     pub whole_file_tokens: usize,
@@ -261,6 +269,13 @@ pub struct Record {
 }
 
 impl Record {
+    pub fn add(&mut self, exchange: Exchange) {
+        self.tokens_read = self.tokens_read.saturating_add(exchange.tokens_read);
+        self.tokens_cached = self.tokens_cached.into_iter().chain(exchange.tokens_cached).reduce(usize::saturating_add);
+        self.tokens_written = self.tokens_written.saturating_add(exchange.tokens_written);
+        self.exchanges.push(exchange);
+    }
+
     /// Whether its change was written and has not been undone.
     pub fn stands(&self) -> bool {
         self.outcome == Outcome::Done && !self.undone

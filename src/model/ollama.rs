@@ -5,7 +5,7 @@ use std::time::Duration;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::facts::{is_control_mark, runs_in_cloud};
+use super::facts::{count_in, is_control_mark, parameters_of, runs_in_cloud};
 use super::stream::{Chunk, End, Protocol};
 use super::{Installed, Model, Request, Thinking, is_same_model};
 use crate::error::{Error, Result};
@@ -27,27 +27,20 @@ fn body(request: &Request) -> Value {
     let mut body = loading(&request.model.name, request.window);
     body["messages"] = request.prompt.messages();
     body["stream"] = json!(true);
-    // Told to think, a model that does so anyway has its reasoning kept apart from the answer.
     body["think"] = match request.model.thinking {
         Thinking::Always => json!(request.effort()),
-        Thinking::Optional => json!(request.model.will_think(request.thinks)),
+        Thinking::Optional => json!(request.thinks),
         Thinking::Never => json!(false),
     };
     let options = &mut body["options"];
+    *options = request.sampling().into();
+    options["num_ctx"] = json!(request.window);
     options["num_predict"] = json!(request.reply_cap.max(1));
-    options["temperature"] = json!(request.temperature);
-    // An edit is mostly a copy, which penalties punish.
-    options["repeat_penalty"] = json!(1.0);
-    options["presence_penalty"] = json!(0.0);
-    options["frequency_penalty"] = json!(0.0);
     // These replace the model's own stops.
     let shown = request.prompt.user_text();
     let is_safe = |stop: &&String| is_control_mark(stop) && !shown.as_str().contains(stop.as_str());
     if !request.model.stops.iter().all(|stop| is_safe(&stop)) {
         options["stop"] = request.model.stops.iter().filter(is_safe).cloned().collect();
-    }
-    if let Some(seed) = request.seed {
-        options["seed"] = json!(seed);
     }
     if let Some(schema) = request.prompt.schema() {
         body["format"] = schema;
@@ -57,15 +50,16 @@ fn body(request: &Request) -> Value {
 
 fn chunk(json: &Value) -> Chunk {
     let count = |key: &str| json[key].as_u64().unwrap_or(0) as usize;
-    let is_done = json["done"] == true;
+    let (is_done, cached) =
+        (json["done"] == true, json["prompt_eval_cached_count"].as_u64().map(|count| count as usize));
+    let fresh = count("prompt_eval_count").saturating_sub(cached.unwrap_or(0));
     Chunk {
         thought: json["message"]["thinking"].as_str().unwrap_or("").to_owned(),
         model: json["model"].as_str().map(str::to_owned),
         end: is_done.then(|| if json["done_reason"] == "length" { End::Length } else { End::Finished }),
         counts: is_done.then(|| (count("prompt_eval_count"), count("eval_count"))),
-        reading: json["prompt_eval_count"]
-            .as_f64()
-            .zip(json["prompt_eval_duration"].as_f64().map(|nanoseconds| nanoseconds / 1e9)),
+        cached,
+        reading: json["prompt_eval_duration"].as_f64().map(|nanoseconds| (fresh as f64, nanoseconds / 1e9)),
     }
 }
 
@@ -82,6 +76,8 @@ pub fn installed(http: &Http) -> Result<Vec<Installed>> {
         Some(Installed {
             name: model["name"].as_str()?.to_owned(),
             bytes: model["size"].as_u64(),
+            parameters: parameters_of([&model["name"]], model["details"]["parameter_size"].as_str().and_then(count_in)),
+            writes_text: model["capabilities"].as_array().map(|all| all.iter().any(|it| it == "completion")),
             is_remote: is_remote(model),
         })
     };
@@ -105,6 +101,8 @@ pub fn look_up(http: &Http, name: &str) -> Result<Option<Model>> {
     let running = http.json(Method::GET, "api/ps", None).ok().flatten().unwrap_or_default();
     let is_ours = |model: &&Value| model["name"].as_str().is_some_and(|running| is_same_model(running, name));
     let loaded = running["models"].as_array().into_iter().flatten().find(is_ours);
+    let takes_only_levels =
+        shown["thinking"]["values"].as_array().map(|all| !all.is_empty() && all.iter().all(Value::is_string));
     let size = |value: &Value| value.as_u64().filter(|size| *size > 0).map(|size| size as usize);
     Ok(Some(Model {
         name: name.to_owned(),
@@ -112,9 +110,12 @@ pub fn look_up(http: &Http, name: &str) -> Result<Option<Model>> {
         loaded_window: loaded.and_then(|model| size(&model["context_length"])),
         revision: shown["modified_at"].as_str().unwrap_or("").to_owned(),
         stops: shown["parameters"].as_str().unwrap_or("").lines().filter_map(stop_in).collect(),
-        parameters: shown["model_info"]["general.parameter_count"].as_u64(),
+        parameters: parameters_of(
+            [&json!(name), &shown["model_info"]["general.size_label"]],
+            shown["model_info"]["general.parameter_count"].as_u64(),
+        ),
         thinking: match can("thinking") {
-            true if architecture.replace('-', "") == "gptoss" => Thinking::Always,
+            true if takes_only_levels.unwrap_or(architecture.replace('-', "") == "gptoss") => Thinking::Always,
             true => Thinking::Optional,
             false => Thinking::Never,
         },

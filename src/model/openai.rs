@@ -3,6 +3,7 @@
 use reqwest::Method;
 use serde_json::{Value, json};
 
+use super::facts::{count_in, parameters_of};
 use super::stream::{Chunk, End, Protocol};
 use super::{Installed, Model, Request, Thinking};
 use crate::error::Result;
@@ -20,21 +21,20 @@ fn body(request: &Request) -> Value {
         "messages": request.prompt.messages(),
         "stream": true,
         "stream_options": {"include_usage": true},
-        "temperature": request.temperature,
-        "repeat_penalty": 1.0,
         "repetition_penalty": 1.0,
         "chat_template_kwargs": {"enable_thinking": request.thinks},
     });
-    // vLLM refuses a cap that reaches past the window, and the prompt's size is only estimated.
-    if request.prompt.tokens() * 3 / 2 + request.reply_cap <= request.window {
-        body["max_tokens"] = json!(request.reply_cap);
+    request.sampling().into_iter().for_each(|(name, value)| body[name] = value);
+    // Without a cap mlx-lm stops at 512. vLLM refuses one that reaches past the window, and the prompt is only estimated.
+    let (prompt, left) = (request.prompt.tokens(), request.window.saturating_sub(request.prompt.tokens()));
+    body["max_tokens"] = json!(request.reply_cap.min(left - (prompt / 4).min(left / 4)).max(1));
+    if request.model.will_think(request.thinks) {
+        // llama-server ends the reasoning there, and the answer still follows.
+        body["thinking_budget_tokens"] = json!(request.thought_cap);
     }
     if request.model.thinking == Thinking::Always {
         body["reasoning_effort"] = json!(request.effort());
         body["chat_template_kwargs"]["reasoning_effort"] = json!(request.effort());
-    }
-    if let Some(seed) = request.seed {
-        body["seed"] = json!(seed);
     }
     if request.prompt.begun.is_some() {
         body["continue_final_message"] = json!(true);
@@ -55,6 +55,10 @@ fn chunk(json: &Value) -> Chunk {
         model: json["model"].as_str().map(str::to_owned),
         end: choice["finish_reason"].as_str().map(|reason| if reason == "stop" { End::Finished } else { End::Length }),
         counts: count("prompt_tokens").zip(count("completion_tokens")),
+        cached: usage["prompt_tokens_details"]["cached_tokens"]
+            .as_u64()
+            .or(json["timings"]["cache_n"].as_u64())
+            .map(|it| it as usize),
         // llama-server adds these.
         reading: json["timings"]["prompt_n"].as_f64().zip(json["timings"]["prompt_ms"].as_f64().map(|ms| ms / 1e3)),
     }
@@ -69,6 +73,8 @@ pub fn installed(http: &Http) -> Result<Vec<Installed>> {
         Some(Installed {
             name: model["id"].as_str()?.to_owned(),
             bytes: model["meta"]["size"].as_u64(),
+            parameters: parameters_of([&model["id"]], model["meta"]["n_params"].as_u64()),
+            writes_text: None,
             is_remote: false,
         })
     };
@@ -97,7 +103,17 @@ pub fn look_up(http: &Http, name: &str, stated_window: Option<u64>) -> Result<Op
     if model["owned_by"] == "library" || optional("api/version")["version"].is_string() {
         super::ollama::look_up(http, name)?;
     }
-    let lm_studio = || optional(&format!("api/v0/models/{name}"))["loaded_context_length"].as_u64();
+    let is_silent = llama_window.is_none() && !model["max_model_len"].is_u64();
+    let of_lm_studio = if is_silent { optional("api/v1/models") } else { Value::Null };
+    let of_lm_studio = of_lm_studio["models"].as_array().into_iter().flatten().find_map(|listed| {
+        let instance = listed["loaded_instances"].as_array()?.iter().find(|it| it["id"] == model["id"])?;
+        Some((instance["config"]["context_length"].as_u64()?, listed["params_string"].as_str().and_then(count_in)))
+    });
+    let lm_studio = || {
+        of_lm_studio
+            .map(|it| it.0)
+            .or_else(|| optional(&format!("api/v0/models/{name}"))["loaded_context_length"].as_u64())
+    };
     let window = llama_window
         .or(model["max_model_len"].as_u64())
         .or_else(lm_studio)
@@ -108,7 +124,11 @@ pub fn look_up(http: &Http, name: &str, stated_window: Option<u64>) -> Result<Op
         limit: window,
         revision: props["model_path"].as_str().unwrap_or("").to_owned(),
         has_fixed_window: true,
-        parameters: model["meta"]["n_params"].as_u64(),
+        slots: props["total_slots"].as_u64().map(|slots| slots as usize),
+        parameters: parameters_of(
+            [&model["id"], &props["model_path"]],
+            model["meta"]["n_params"].as_u64().or(of_lm_studio.and_then(|it| it.1)),
+        ),
         thinking: match props["chat_template"].as_str() {
             _ if model["id"].as_str().is_some_and(|id| id.to_lowercase().contains("gpt-oss")) => Thinking::Always,
             Some(template) if !template.to_lowercase().contains("think") => Thinking::Never,

@@ -73,7 +73,7 @@ impl Options {
             [(flags.host.clone(), "--host"), variable("INLANE_HOST"), ollama_host, (config.host.clone(), CONFIG)];
         let address = first(hosts, "", |text| match api.value {
             Api::Ollama => Address::parse(text, 11434),
-            Api::OpenAi => Address::parse(text, 8080).map(Address::without_version),
+            Api::OpenAi => Address::parse(text, 9931).map(Address::without_version),
         })?;
         if address.value.is_ollama_cloud() {
             let cause = format!("{} names Ollama's cloud, and inlane sends code to no cloud", address.origin);

@@ -1,6 +1,6 @@
 //! What is sent to a model. Every part of it is `Released`, so nothing else can be.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::Model;
 use crate::scope::Released;
@@ -34,9 +34,26 @@ pub struct Request<'a> {
     pub seed: Option<u32>,
     /// Asks for reasoning before the answer.
     pub thinks: bool,
+    /// The part of `reply_cap` that reasoning may take.
+    pub thought_cap: usize,
 }
 
 impl Request<'_> {
+    /// Both protocols have these names.
+    pub(super) fn sampling(&self) -> Map<String, Value> {
+        // An edit is mostly a copy, which penalties punish. A server may have been started with some.
+        let always = [
+            ("temperature", self.temperature),
+            ("repeat_penalty", 1.0),
+            ("presence_penalty", 0.0),
+            ("frequency_penalty", 0.0),
+        ];
+        let mut all = Vec::from(always.map(|(name, value)| (name, json!(value))));
+        all.extend(self.model.will_think(self.thinks).then(|| ("top_p", json!(0.95))));
+        all.extend(self.seed.map(|seed| ("seed", json!(seed))));
+        all.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+    }
+
     /// For a model whose thinking has levels and cannot be turned off.
     pub(super) fn effort(&self) -> &'static str {
         if self.thinks { "medium" } else { "low" }

@@ -36,6 +36,7 @@ pub struct Chunk {
     pub end: Option<End>,
     /// Tokens read and written.
     pub counts: Option<(usize, usize)>,
+    pub cached: Option<usize>,
     /// The tokens of the prompt that the server has worked through, and the seconds that took.
     pub reading: Option<(f64, f64)>,
 }
@@ -72,6 +73,7 @@ pub struct Completion {
     pub end: End,
     pub answered_by: Option<String>,
     pub tokens_read: usize,
+    pub tokens_cached: Option<usize>,
     pub tokens_written: usize,
     pub tokens_estimated: bool,
     /// In tokens a second, where the server has timed enough of them.
@@ -92,12 +94,14 @@ pub fn complete(
             end: End::Finished,
             answered_by: None,
             tokens_read: request.prompt.tokens(),
+            tokens_cached: None,
             tokens_written: 0,
             tokens_estimated: true,
             reading_speed: None,
         },
         request,
         first_token: None,
+        may_echo: request.prompt.begun.as_ref().map(|begun| begun.as_str()),
     };
     let end = reader.read(http, protocol, stall, watch);
     http.settle();
@@ -108,6 +112,8 @@ struct Reader<'a> {
     request: &'a Request<'a>,
     completion: Completion,
     first_token: Option<Instant>,
+    /// The begun reply, until it is known whether the server sends any of it back.
+    may_echo: Option<&'a str>,
 }
 
 impl Reader<'_> {
@@ -123,22 +129,24 @@ impl Reader<'_> {
             http.send(Method::POST, protocol.endpoint, Some(&(protocol.body)(self.request)), reading_time)?;
         if answer.status != 200 {
             let (status, body) = (answer.status, answer.body()?);
-            return if is_too_long(&body) { Ok(End::PromptTooLong) } else { Err(http.refusal(status, &body)) };
+            return end_in(&body).ok_or_else(|| http.refusal(status, &body));
         }
         let mut end = None;
         while let Some(line) = answer.line(if self.first_token.is_some() { stall } else { reading_time })? {
-            match error_text(line.json()) {
-                Some(said) if is_too_long(&said) => return Ok(End::PromptTooLong),
-                Some(said) => return Err(broke_off(&crate::words::headline(&said, 300))),
-                None => {}
+            if let Some(said) = error_text(line.json()) {
+                return end_in(&said).ok_or_else(|| broke_off(&crate::words::headline(&said, 300)));
             }
             let chunk = (protocol.chunk)(line.json());
             end = end.or(chunk.end);
             let grew = self.take(chunk, &line, protocol);
+            self.drop_echo(end.is_some());
             if end.is_some() && !self.completion.tokens_estimated {
                 break;
             }
-            if let Some(early) = self.early_end(watch).filter(|_| grew && end.is_none()) {
+            if grew
+                && end.is_none()
+                && let Some(early) = self.early_end(watch)
+            {
                 return Ok(early);
             }
         }
@@ -146,6 +154,19 @@ impl Reader<'_> {
         let was_aborted = text.len() - text.trim_end().len() >= ABORTED_AT_REPEATS
             || repeating_tail(text, ABORTED_AT_REPEATS, 0).is_some();
         end.or(was_aborted.then_some(End::Loop)).ok_or_else(|| broke_off("the stream ended before the reply did"))
+    }
+
+    /// Some servers repeat a begun reply. Others trim it, so that the model writes the white space at its end again.
+    fn drop_echo(&mut self, has_ended: bool) {
+        let Some(begun) = self.may_echo else { return };
+        let (text, words) = (self.completion.reply.text(), begun.trim());
+        let space = &begun[begun.trim_end().len()..];
+        let goes_on_alike = |rest: &&str| rest.starts_with(space) || space.starts_with(rest);
+        let rest = text.trim_start().strip_prefix(words).filter(goes_on_alike).unwrap_or(text);
+        if has_ended || !(words.starts_with(text.trim_start()) || space.starts_with(rest)) {
+            self.completion.reply.drop_start(text.len() - rest.strip_prefix(space).unwrap_or(rest).len());
+            self.may_echo = None;
+        }
     }
 
     /// Whether the chunk held a token.
@@ -162,6 +183,7 @@ impl Reader<'_> {
         {
             completion.reading_speed = Some((tokens / seconds) as usize);
         }
+        completion.tokens_cached = chunk.cached.or(completion.tokens_cached);
         completion.answered_by = completion.answered_by.take().or(chunk.model);
         if let Some((read, written)) = chunk.counts {
             (completion.tokens_read, completion.tokens_written, completion.tokens_estimated) = (read, written, false);
@@ -179,9 +201,12 @@ impl Reader<'_> {
         let elapsed = self.first_token.map_or(Duration::ZERO, |first| first.elapsed());
         if text.len() + self.completion.thought.len() > limits::REPLY_BYTES || tokens > self.request.reply_cap * 4 {
             Some(End::Length)
-        } else if tokens % 16 == 0 && looping_tail(text).is_some_and(|tail| !is_copied(tail)) {
+        } else if tokens % 16 == 0
+            && [text, &self.completion.thought].into_iter().filter_map(looping_tail).any(|tail| !is_copied(tail))
+        {
             Some(End::Loop)
         } else {
+            let text = if self.may_echo.is_some() { "" } else { text };
             (watch(&Progress { text, tokens, elapsed }) == Flow::Stop).then_some(End::Stopped)
         }
     }
@@ -192,10 +217,12 @@ fn broke_off(cause: &str) -> Error {
         .cure("Its log may say why; memory is the usual cause.")
 }
 
-/// Ollama, llama-server, vLLM and LM Studio each word it differently.
-fn is_too_long(said: &str) -> bool {
-    let said = said.to_lowercase().replace('_', " ");
-    ["length", "size", "window"].iter().any(|measure| said.contains(&format!("context {measure}")))
+/// The errors that are about the request or the reply, and leave the server well.
+fn end_in(error: &str) -> Option<End> {
+    let said = error.to_lowercase().replace('_', " ");
+    // Ollama, llama-server, vLLM and LM Studio each word it differently.
+    let is_too_long = ["length", "size", "window"].iter().any(|measure| said.contains(&format!("context {measure}")));
+    is_too_long.then_some(End::PromptTooLong).or(said.contains("token repeat limit").then_some(End::Loop))
 }
 
 fn looping_tail(text: &str) -> Option<&str> {

@@ -16,7 +16,16 @@ fn ask(prompt: &Prompt, reply_cap: usize, watch: &mut dyn FnMut(&Progress) -> Fl
     let (server, model) = server();
     server
         .complete(
-            &Request { model: &model, prompt, window: 512, reply_cap, temperature: 0.0, seed: Some(1), thinks: false },
+            &Request {
+                model: &model,
+                prompt,
+                window: 512,
+                reply_cap,
+                temperature: 0.0,
+                seed: Some(1),
+                thinks: false,
+                thought_cap: 0,
+            },
             watch,
         )
         .unwrap()

@@ -79,15 +79,30 @@ fn serves_tests(site: &Site, faults: &[Site], files: &[RelPath]) -> bool {
     tests.len() > 2 * others.len() && faults.iter().all(|fault| fault.source.path.parent() != folder)
 }
 
+/// The project's programs as they are on disk now, and the command that has failed on them.
+pub struct Proposer<'p> {
+    pub(super) gate: Gate<'p>,
+    pub(super) files: Vec<RelPath>,
+    pub(super) index: Index,
+    pub(super) verify: &'p str,
+    pub(super) allow_tests: bool,
+}
+
+impl<'p> Proposer<'p> {
+    pub fn new(project: &'p Project, verify: &'p str, allow_tests: bool) -> Result<Self> {
+        let mut findings = Findings::default();
+        let gate = Gate::new(project, &[], &mut findings);
+        findings.check()?;
+        let files = gate.sweep(&RelPath::default(), Language::is_program, &mut Vec::new())?;
+        Ok(Self { index: gate.index(files.clone()), gate, files, verify, allow_tests })
+    }
+}
+
 /// `write` is empty when the output points at nothing that may be written.
-pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool) -> Result<Proposal> {
-    let mut findings = Findings::default();
-    let gate = Gate::new(project, &[], &mut findings);
-    findings.check()?;
-    let files = gate.sweep(&RelPath::default(), Language::is_program, &mut Vec::new())?;
-    let index = gate.index(files.clone());
+pub fn propose(proposer: &Proposer, output: &str) -> Proposal {
+    let Proposer { ref gate, ref files, ref index, verify, allow_tests } = *proposer;
     let Traces { faults: spots, callers, tests, scripts, has_run, named } =
-        Traces::read(project, output, verify, &files, &index);
+        Traces::read(gate.project(), output, verify, files, index);
     let is_free = |source: &Source, id| !gate.is_locked(source, id);
     let (spots, locked): (Vec<Spot>, Vec<Spot>) = spots.into_iter().partition(|spot| is_free(&spot.source, spot.id));
     let whole: Vec<&RelPath> = spots.iter().filter(|it| it.id.is_none()).map(|it| &it.source.path).collect();
@@ -99,7 +114,7 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     }
     let mut on_the_way = Vec::new();
     for check in tests.iter().chain(&scripts).take(MOST_TESTS_FOLLOWED) {
-        let (tested, used) = under_test(check, &index);
+        let (tested, used) = under_test(check, index);
         for site in tested.into_iter().filter(|site| !tests.iter().any(|test| test.site().as_ref() == Some(site))) {
             let has_room = spots.is_empty() && faults.len() < MOST_TARGETS && is_free(&site.source, Some(site.id));
             let is_new = !faults.iter().any(|fault| fault.overlaps(&site));
@@ -124,10 +139,10 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
         ProposedEntry::add(&mut proposal.write, fault.source.path.as_str(), Some(fault.name()));
     }
     let is_barred =
-        |site: &Site| is_taken(site) || serves_tests(site, &faults, &files) || !is_free(&site.source, Some(site.id));
+        |site: &Site| is_taken(site) || serves_tests(site, &faults, files) || !is_free(&site.source, Some(site.id));
     let mut suspects = Suspects { faults: &faults, is_barred: &is_barred, found: Vec::new() };
     if has_run {
-        suspects.follow([others, on_the_way].concat(), &index);
+        suspects.follow([others, on_the_way].concat(), index);
     } else {
         suspects.extend(named);
     }
@@ -142,7 +157,7 @@ pub fn propose(project: &Project, output: &str, verify: &str, allow_tests: bool)
     for site in locked.iter().filter_map(Spot::site) {
         ProposedEntry::add(&mut proposal.read, site.source.path.as_str(), Some(site.name()));
     }
-    proposal.keep_reading_of(project);
+    proposal.keep_reading_of(gate.project());
     proposal.write.iter_mut().for_each(|entry| entry.imports = true);
-    Ok(proposal)
+    proposal
 }

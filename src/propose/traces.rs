@@ -22,7 +22,7 @@ pub struct Spot {
 }
 
 impl Spot {
-    fn of(source: Rc<Source>, line: usize) -> Option<Self> {
+    pub fn of(source: Rc<Source>, line: usize) -> Option<Self> {
         let id = source.code().definition_at_line(line);
         let line = lines::span_of_line(&source.code().text, line)?;
         (!id.is_some_and(|id| source.is_hidden(id))).then_some(Self { source, id, line })
@@ -37,7 +37,7 @@ impl Spot {
     }
 
     /// An assertion in the program that the `command` runs is a test too, whatever its file is called.
-    fn is_test(&self, command: &str) -> bool {
+    pub fn is_test(&self, command: &str) -> bool {
         let Some(site) = self.site() else { return self.source.path.is_of_tests() };
         let mut said = words::identifiers(self.source.code().slice(&self.line)).flat_map(words::parts);
         let is_run = words::mentions(command, self.source.path.file_name()) || site.definition().name() == "main";

@@ -11,6 +11,7 @@ pub enum Action<'r> {
     Write(Block<'r>),
     Show(&'r str),
     Search(&'r str),
+    Each(&'r str),
     Rename { name: &'r str, to: &'r str },
     Move { name: &'r str, to: &'r str },
     Remove(&'r str),
@@ -47,6 +48,7 @@ fn command(line: &str, has_code: bool) -> Option<Action<'_>> {
             Some(Action::Show(if argument == "." { argument } else { name(argument) }))
         }
         "search" if is_order && is_one_name(argument) => Some(Action::Search(unquoted(argument))),
+        "each" if is_order => Some(Action::Each(unquoted(argument))),
         "rename" => pair().map(|(from, to)| Action::Rename { name: name(from), to: name(to) }),
         "move" => pair().map(|(from, to)| Action::Move { name: name(from), to: name(to) }),
         "remove" | "delete" if is_order && is_one_name(argument) => Some(Action::Remove(name(argument))),

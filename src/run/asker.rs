@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use super::context::RunContext;
-use super::fit::{ANSWER_TOKENS, Fit, Purpose, THINKING_TOKENS};
+use super::fit::{ANSWER_TOKENS, Fit, Purpose};
 use super::prepared::Prepared;
 use super::{Environment, Event, Observer};
 use crate::dialect::guided::Requests;
@@ -16,6 +16,10 @@ use crate::scope::{Context, Released, Sent, Workspace};
 
 /// Added to the temperature each time that a request is sent again word for word.
 const HEAT_STEP: f64 = 0.35;
+/// The makers' advice. Reasoning loops when it is nearly greedy.
+const THINKING_TEMPERATURE: f64 = 0.6;
+/// For reasoning that a model was not asked for, and has not shown before.
+const STRAY_THOUGHT_TOKENS: usize = 4096;
 const MOST_UNREADABLE_ANSWERS: u32 = 3;
 
 /// How one request is to be answered.
@@ -156,24 +160,17 @@ impl<'a> Asker<'a> {
         let sent = [prompt.earlier.last().map(|(_, reply)| reply), Some(&prompt.question), prompt.begun.as_ref()];
         let sent: String = sent.into_iter().flatten().map(Released::as_str).collect();
         let repeats = *self.times_sent.entry(sent).and_modify(|times| *times += 1).or_default();
-        let temperature = (sampling.temperature + HEAT_STEP * f64::from(repeats)).min(sampling.temperature.max(1.0));
+        let first = match self.model.will_think(sampling.thinks) {
+            true => self.prepared.temperature.unwrap_or(THINKING_TEMPERATURE),
+            false => sampling.temperature,
+        };
+        let temperature = (first + HEAT_STEP * f64::from(repeats)).min(first.max(1.0));
         let (sampling, seed) =
             (Sampling { temperature, ..sampling }, (repeats > 0).then(|| self.record.exchanges.len() as u32 + 1));
         loop {
             let completion = self.exchange(about, &prompt, sampling, seed, has_enough)?;
             if completion.end != End::PromptTooLong {
-                let has_thought = !completion.thought.trim().is_empty() || reply::has_thought(completion.reply.text());
-                if has_thought && !sampling.thinks && self.model.thinking != Thinking::Always {
-                    self.learn(Habits { thinks_unasked: true, ..self.model.habits });
-                }
-                // Later requests are read from the server's cache. Only a real change is kept, so budgets stay steady.
-                let is_news =
-                    |speed: &usize| self.model.habits.reading_speed.is_none_or(|old| old.abs_diff(*speed) > old / 3);
-                if let Some(speed) = completion.reading_speed.filter(is_news)
-                    && self.record.exchanges.len() == 1
-                {
-                    self.learn(Habits { reading_speed: Some(speed), ..self.model.habits });
-                }
+                self.learn_from(&completion, &prompt, sampling);
                 self.was_cut_short |= completion.end == End::Length;
                 return Ok(Some(completion));
             }
@@ -181,6 +178,23 @@ impl<'a> Asker<'a> {
             if !self.make_room(&mut prompt, sampling.likely_reply)? {
                 return Ok(None);
             }
+        }
+    }
+
+    fn learn_from(&mut self, completion: &Completion, prompt: &Prompt, sampling: Sampling) {
+        let has_thought = !completion.thought.trim().is_empty() || reply::has_thought(completion.reply.text());
+        // A schema or a begun reply leaves no room for a thought, and a cut may come before its closing mark.
+        let was_free = prompt.choices.is_empty() && prompt.begun.is_none() && completion.end == End::Finished;
+        if (has_thought || was_free) && !sampling.thinks && self.model.thinking != Thinking::Always {
+            self.learn(Habits { thinks_unasked: has_thought, ..self.model.habits });
+        }
+        // Later requests are read from the server's cache. Only a real change is kept, so budgets stay steady.
+        let is_news = |speed: &usize| self.model.habits.reading_speed.is_none_or(|old| old.abs_diff(*speed) > old / 3);
+        if let Some(speed) = completion.reading_speed.filter(is_news)
+            && self.record.exchanges.len() == 1
+            && !self.prepared.scope.is_a_part()
+        {
+            self.learn(Habits { reading_speed: Some(speed), ..self.model.habits });
         }
     }
 
@@ -222,10 +236,12 @@ impl<'a> Asker<'a> {
         seed: Option<u32>,
         has_enough: &mut dyn FnMut(&str) -> bool,
     ) -> Result<Completion> {
-        let may_think = self.model.thinking != Thinking::Never || self.model.will_think(false) || self.was_cut_short;
+        let may_think = self.model.thinking != Thinking::Never || self.was_cut_short;
+        let for_thought = self.fit.thinking_room(self.model.will_think(sampling.thinks));
+        let for_thought = for_thought.max(if may_think { STRAY_THOUGHT_TOKENS } else { 0 });
         // Enough for code that triples, more on a retry, and never endless.
         let for_code = sampling.likely_reply.max(sampling.longest_reply) * 3 * sampling.attempt.clamp(1, 3) as usize;
-        let reply_cap = (for_code + if may_think { THINKING_TOKENS } else { 0 }).min(self.fit.window);
+        let reply_cap = (for_code + for_thought).min(self.fit.window);
         let request = Request {
             model: &self.model,
             prompt,
@@ -234,6 +250,7 @@ impl<'a> Asker<'a> {
             temperature: sampling.temperature,
             seed,
             thinks: sampling.thinks,
+            thought_cap: for_thought,
         };
         let (started, mut so_far, mut writing_time) = (Instant::now(), String::new(), 0.0);
         let outcome = self.environment.server.complete(&request, &mut |progress| {
@@ -253,11 +270,13 @@ impl<'a> Asker<'a> {
             ..Exchange::default()
         };
         if let Ok(completion) = outcome.clone() {
-            let Completion { reply, answered_by, tokens_read, tokens_written, tokens_estimated, .. } = completion;
+            let Completion { reply, answered_by, tokens_read, tokens_cached, tokens_written, tokens_estimated, .. } =
+                completion;
             exchange = Exchange {
                 reply: reply.text().to_owned(),
                 answered_by,
                 tokens_read,
+                tokens_cached,
                 tokens_written,
                 tokens_estimated,
                 ..exchange
@@ -269,9 +288,7 @@ impl<'a> Asker<'a> {
             let message = format!("`{other}` answered, though `{}` was asked", exchange.model);
             self.context().warn(Warning::new(WarningKind::OtherModel, message));
         }
-        self.record.tokens_read += exchange.tokens_read;
-        self.record.tokens_written += exchange.tokens_written;
-        self.record.exchanges.push(exchange);
+        self.record.add(exchange);
         outcome
     }
 
@@ -301,7 +318,8 @@ impl<'a> Asker<'a> {
             prompt.question = Released::join([&prompt.question].into_iter().chain((tries == 0).then_some(&form)), "\n");
         }
         Err(Error::failed(format!("the model's answer for {about} could not be read"))
-            .cure("Name the definitions with `func`, or try another model. `inlane show` has the answers."))
+            .cure("Name the definitions with `func`, or try another model. `inlane show` has the answers.")
+            .of_the_model())
     }
 }
 

@@ -134,7 +134,7 @@ pub fn refuse_warnings(record: &Record) -> Result<()> {
     Err(error.cure("If the change is right, `inlane apply` writes it."))
 }
 
-fn weakened(asker: &mut Asker, files: &Workspace) -> Result<Option<Setback>> {
+pub fn weakened(asker: &mut Asker, files: &Workspace) -> Result<Option<Setback>> {
     let how = weakening::of(files).join(", and ");
     if how.is_empty() {
         return Ok(None);

@@ -21,6 +21,9 @@ pub fn judge(
     has_rejections: bool,
     options: WorkOptions,
 ) -> Option<Error> {
+    if options.is_one_of_many {
+        return None;
+    }
     let is_ours_to_mend = |end: &&LooseEnd| !has_rejections && options.answers_for(end);
     let problems: Vec<_> =
         inspection.broken().filter(is_ours_to_mend).take(MOST_REPORTED).map(LooseEnd::problem).collect();

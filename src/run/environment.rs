@@ -16,6 +16,12 @@ pub struct Options {
     pub strict: bool,
     pub commit: bool,
     pub keep_going: bool,
+    /// The finished units of the same big job are not asked for again.
+    pub resume: bool,
+    /// What a backlog has mended is written even if findings remain.
+    pub keeps_progress: bool,
+    /// How many units of a big job are sent at once, if not as many as the server says that it takes.
+    pub jobs: Option<usize>,
     /// The task spells out a rename or a move. A model may answer questions on it, and writes no code.
     pub is_unaided: bool,
     /// Replaces each task's `attempts` and `for`.

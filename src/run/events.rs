@@ -22,6 +22,13 @@ pub enum Event<'a> {
         written: usize,
         per_second: Option<f64>,
     },
+    /// A big job has got this far. `noun` is what it counts, in the singular, and `last` what has just happened.
+    Progress {
+        left: usize,
+        total: usize,
+        noun: &'static str,
+        last: &'a str,
+    },
     Note(&'a str),
     Warning(&'a Problem),
     Finished(&'a Record),
@@ -43,6 +50,8 @@ pub enum PlanReview {
 
 pub trait Observer {
     fn review_plan(&mut self, steps: &[String], others: &[String]) -> Result<PlanReview>;
+    /// Whether the run may change `more` too, which are entries of a task.
+    fn may_widen(&mut self, more: &[String]) -> Result<bool>;
     fn event(&mut self, event: Event);
     fn review(&mut self, about: &str, diff: &str) -> Result<Review>;
 }

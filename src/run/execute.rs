@@ -73,7 +73,7 @@ pub fn execute(
             branch: branch.as_deref(),
             later: &list.tasks[position + 1..],
         }
-        .run(prepared, plan_id, observer)?;
+        .run(prepared, list.backlog.take(), plan_id, observer)?;
         plan_id = Some(record.plan);
         observer.event(Event::Finished(&record));
         summary.tasks.push(TaskOutcome::Ran(Box::new(record)));

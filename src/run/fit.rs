@@ -12,7 +12,7 @@ use crate::scope::{Context, Released, Workspace};
 /// Room that a run keeps for what later requests add: earlier edits, a remark, a check's output.
 const LATER_TOKENS: usize = 400;
 const CHECK_OUTPUT_TOKENS: usize = 1200;
-pub const THINKING_TOKENS: usize = 4096;
+const THINKING_TOKENS: usize = 16_384;
 pub const ANSWER_TOKENS: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -135,4 +135,5 @@ impl Fit {
 fn too_large(needed: usize, window: usize) -> Error {
     Error::usage(format!("a place and its reply need about {needed} tokens, and the window holds {window}"))
         .cure("Grant a smaller piece with `func`, or use a larger window (--max-window) or model.")
+        .of_the_model()
 }

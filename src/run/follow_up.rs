@@ -1,14 +1,14 @@
 //! A run that follows up on an earlier one, in the same scope: to correct it, or to write what it did not.
 
 use super::prepared::{FollowUp, Prepared};
-use super::{TaskList, positions};
+use super::{TaskList, positions, replay};
 use crate::cancel::Cancel;
 use crate::error::{Error, Findings, Problem, Result};
 use crate::intent::{Origin, Stated, Step};
+use crate::journal::State;
 use crate::journal::record::{Outcome, Record, StepOutcome};
-use crate::journal::{Change, State, with_change};
 use crate::project::form::Written;
-use crate::project::{Ban, Project, Text};
+use crate::project::{Ban, Project};
 use crate::scope::{Gate, Place, Released};
 use crate::syntax::{Code, Name};
 use crate::task::{Entry, Task};
@@ -34,12 +34,18 @@ impl<'p> TaskList<'p> {
             let place = task.write.first().map(|entry| entry.path.place.clone()).filter(|_| !output.is_empty());
             task.errors = Vec::from_iter(place.map(|place| Written { value: output.to_owned(), place }));
         }
+        // Once the matches are done, what is left to correct is no big job.
+        task.each.take_if(|_| earlier.stands() || failed.is_some());
         let mut list = Self::of_earlier(project, cancel, task)?;
         let Some(prepared) = &mut list.first else { return Ok(list) };
         let mut is_in_place = earlier.stands();
         if !unwritten.is_empty() {
-            match replay(project, prepared, &unwritten) {
-                Ok(()) => (is_in_place, prepared.stated) = (true, steps_after_replay(prepared, output)),
+            match replay::onto(&prepared.scope, &prepared.files, &unwritten) {
+                Ok(files) => {
+                    (is_in_place, prepared.files) = (true, files);
+                    prepared.stated =
+                        if prepared.each.is_some() { Stated::default() } else { steps_after_replay(prepared, output) };
+                }
                 Err(error) => prepared.warnings.push(Problem::new(format!("{}, so this starts afresh", error.cause()))),
             }
         }
@@ -66,10 +72,15 @@ impl<'p> TaskList<'p> {
                 "`inlane history` lists the dry runs and failed runs; `inlane redo` brings an undone run back.",
             ));
         }
-        let task = Task { prompt: earlier.prompt.clone(), errors: Vec::new(), ..task_of(project, &state, &earlier)? };
+        let task = Task {
+            prompt: earlier.prompt.clone(),
+            errors: Vec::new(),
+            each: None,
+            ..task_of(project, &state, &earlier)?
+        };
         let mut list = Self::of_earlier(project, cancel, task)?;
         let Some(prepared) = &mut list.first else { return Ok(list) };
-        replay(project, prepared, &changes)
+        prepared.files = replay::onto(&prepared.scope, &prepared.files, &changes)
             .map_err(|error| error.cure("Nothing was written. `inlane again` asks anew."))?;
         if prepared.files.changed().next().is_none() {
             return Err(Error::failed(format!("the files hold the change of run {id} already")));
@@ -140,39 +151,6 @@ fn follow_names(entry: &mut Entry, code: &Code, path: &str, run: &Record) {
         });
     }
     entry.functions.extend(entry.new.extract_if(.., |name| is_there(name)));
-}
-
-/// Makes `changes` in the working copies, on top of later work and within the grant.
-fn replay(project: &Project, prepared: &mut Prepared, changes: &[Change]) -> Result<()> {
-    let (mut files, encoding) = (prepared.files.clone(), project.settings.encoding);
-    for change @ Change { path, .. } in changes {
-        let refusal = |why: &str| Error::failed(format!("the change to {path} {why}"));
-        let conflict = || refusal("conflicts with later work");
-        let code_in = |bytes: Vec<u8>| Code::of_file(path, Text::decode(bytes, encoding, path)?.text);
-        let not_granted = || refusal("is no longer granted");
-        let file = match (&change.before, &change.after) {
-            (before, None) if *before != project.read(path)? => return Err(conflict()),
-            (_, None) => {
-                files.remove(&prepared.scope, path).map_err(|_| not_granted())?;
-                continue;
-            }
-            _ if let Some(file) = files.open(&prepared.scope, path) => file,
-            (None, Some(after)) => {
-                let format = Text::decode(after.clone(), encoding, path)?.format;
-                files.create_as(&prepared.scope, path, format).map_err(|_| not_granted())?
-            }
-            _ => return Err(not_granted()),
-        };
-        let merged = code_in(with_change(change, project.read(path)?.as_deref(), encoding).ok_or_else(conflict)?)?;
-        let alone = code_in(change.after.clone().unwrap_or_default())?;
-        if merged.faults.len() > alone.faults.len().max(files[file].code().faults.len()) {
-            return Err(conflict());
-        }
-        let code = files[file].code().revised(merged.text).map_err(|cause| refusal(&cause))?;
-        files[file] = files[file].revise(code).map_err(|breach| refusal(&format!("is not allowed: {breach}")))?;
-    }
-    prepared.files = files;
-    Ok(())
 }
 
 /// What the earlier attempt has added under `new` is now there to be edited.

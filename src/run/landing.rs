@@ -4,7 +4,7 @@ use super::checks::verify::Failure;
 use super::context::RunContext;
 use crate::error::{Error, Result};
 use crate::journal::record::Record;
-use crate::journal::{Committed, Journal, Landed, Pending};
+use crate::journal::{Change, Committed, Journal, Landed, Pending};
 use crate::scope::{Admitted, WorkingCopy, Workspace};
 use crate::task::Task;
 use crate::{splice, words};
@@ -93,6 +93,10 @@ fn check_still_there(pending: &Pending) -> Result<()> {
     let files = words::listing(lost.iter().map(|path| path.as_str()), 5);
     Err(Error::failed(format!("the edit to {files} was overwritten while verify ran, so the run was taken back"))
         .cure("An editor may have saved an older text over it. Reload the file there, and run the task again."))
+}
+
+pub fn changes(files: &Workspace) -> Result<Vec<Change>> {
+    Ok(admitted(files)?.iter().map(Change::from).collect())
 }
 
 pub fn admitted(files: &Workspace) -> Result<Vec<Admitted>> {

@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use regex::Regex;
+
 use super::checks::Checks;
 use crate::cancel::Cancel;
 use crate::console;
@@ -21,8 +23,10 @@ pub struct Prepared<'p> {
     pub error: Released,
     pub files: Workspace,
     pub stated: Stated,
+    pub each: Option<Regex>,
     pub planning: Planning,
     pub thinks: Option<bool>,
+    pub temperature: Option<f64>,
     pub checks: Checks,
     pub warnings: Vec<Problem>,
     pub follow_up: Option<FollowUp>,
@@ -56,7 +60,17 @@ impl<'p> Prepared<'p> {
             if condensed.is_empty() { Released::default() } else { scope.release_output(&condensed, cancel)? };
         let checks = Checks::of(project, task, &scope, &mut findings);
         let mut files = Workspace::new(&scope, &words(&scope, &error), &condensed);
-        let stated = Stated::of(&scope, &mut files, &condensed);
+        let stated = if task.each.is_some() { Stated::default() } else { Stated::of(&scope, &mut files, &condensed) };
+        if let Some(each) = task.each.as_ref().filter(|_| findings.errors.is_empty() && !around.has_earlier_work())
+            && !has_a_match(&scope, &each.value)
+        {
+            let problem = Problem::new(format!("the pattern `{}` matches nothing that may change", each.value));
+            findings.error(
+                problem
+                    .cure("It is a regular expression, and case counts. Banned and locked code takes no part.")
+                    .at(&each.place),
+            );
+        }
         if stated.needs_a_plan || stated.steps.iter().any(|step| step.action == Action::Write) {
             scope.unseen().into_iter().for_each(|problem| findings.warn(problem));
         }
@@ -68,14 +82,36 @@ impl<'p> Prepared<'p> {
             error,
             files,
             stated,
+            each: task.each.as_ref().map(|each| each.value.clone()),
             planning,
             thinks: task.thinks,
+            temperature: task.temperature,
             checks,
             warnings: findings.warnings,
             follow_up: None,
             last_change: Released::default(),
             sight: OnceCell::new(),
         })
+    }
+
+    /// For one unit of a big job. The checks are the job's, so it has none.
+    pub fn of_a_unit(scope: Scope<'p>, task: &Task, error: Released) -> Self {
+        let mut files = Workspace::new(&scope, "", "");
+        Self {
+            stated: Stated::of(&scope, &mut files, error.as_str()),
+            planning: task.planning.or(scope.view.gate.project().settings.planning).unwrap_or(Planning::Auto),
+            thinks: task.thinks,
+            temperature: task.temperature,
+            scope,
+            error,
+            files,
+            each: None,
+            checks: Checks::default(),
+            warnings: Vec::new(),
+            follow_up: None,
+            last_change: Released::default(),
+            sight: OnceCell::new(),
+        }
     }
 
     /// What places are ranked by.
@@ -90,6 +126,11 @@ impl<'p> Prepared<'p> {
             self.scope.sight(&targets, &self.words(), true)
         })
     }
+}
+
+fn has_a_match(scope: &Scope, pattern: &Regex) -> bool {
+    let unopened = scope.unopened_matching(pattern).into_iter().filter_map(|path| scope.copy_of(path));
+    scope.copies.iter().cloned().chain(unopened).any(|copy| !copy.matching_places(pattern).is_empty())
 }
 
 fn words(scope: &Scope, error: &Released) -> String {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::fit::{FirstRequest, Fit, Purpose};
 use super::prepared::Prepared;
-use super::{Environment, Options, TaskList};
+use super::{Environment, Options, TaskList, jobs};
 use crate::dialect::Dialect;
 use crate::error::{Error, Findings, Kind, Problem, Result};
 use crate::journal::record::StepRecord;
@@ -56,15 +56,14 @@ pub fn of_last_task(environment: Environment, mut list: TaskList, options: &Opti
     environment.cancel.check()?;
     let unchecked = looked_up.as_ref().err().map(|error| error.cause().to_owned());
     let assumed = || Model { name: name.clone(), limit: ASSUMED_LIMIT, ..Model::default() };
-    let fit = Fit::new(
-        &prepared,
-        &looked_up.unwrap_or_else(|_| assumed()),
-        environment.server.options.max_window.value,
-        Purpose::Change,
-    )?;
-    let mut context = fit.context(&prepared)?;
+    let model = looked_up.unwrap_or_else(|_| assumed());
+    let fit_of = |prepared| Fit::new(prepared, &model, environment.server.options.max_window.value, Purpose::Change);
+    let unit = jobs::first_unit(&prepared, task, fit_of(&prepared)?.budgets.places).transpose()?;
+    let prepared = unit.as_ref().unwrap_or(&prepared);
+    let fit = fit_of(prepared)?;
+    let mut context = fit.context(prepared)?;
     let (files, mut requests) = (&prepared.files, Vec::new());
-    for FirstRequest { about, steps, prompt, .. } in fit.first_requests(&prepared, &context) {
+    for FirstRequest { about, steps, prompt, .. } in fit.first_requests(prepared, &context) {
         context.sent.extend(steps.iter().map(|step| Sent::target(&files[step.file], &step.place)));
         let [system, question] = [&prompt.system, &prompt.question].map(|text| text.as_str().to_owned());
         let earlier =

@@ -102,8 +102,7 @@ pub fn unanswered(files: &Workspace, why: &Error) -> Error {
     for refactored in files.refactors() {
         let doubt = |doubt| format!("{} may have to keep its name: {doubt}", refactored.title.as_str());
         problems.extend(refactored.doubt.map(doubt).map(Problem::new));
-        let open: Vec<&Leftover> =
-            refactored.leftovers.iter().filter(|it| it.standing == Standing::ToAsk).collect();
+        let open: Vec<&Leftover> = refactored.leftovers.iter().filter(|it| it.standing == Standing::ToAsk).collect();
         let describe = |it: &&Leftover| {
             let line = words::headline(lines::around(&it.source.code.text, it.span.start).trim(), 100);
             Problem::new(format!("{}:{} may or may not mean `{}`: {line}", it.source.path, it.line(), refactored.name))

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::journal::record::{Outcome, Record};
 use crate::journal::{Journal, unified_diff};
 use crate::model::{Completion, End};
-use crate::scope::{Scope, Withheld, WorkingCopy, Workspace};
+use crate::scope::{Scope, Shown, Withheld, WorkingCopy, Workspace};
 use crate::syntax::Code;
 use crate::{reply, tokens, yaml};
 
@@ -63,13 +63,14 @@ pub fn describe_disk(record: &mut Record, files: &Workspace, scope: &Scope) {
 
 /// Only the lines that were removed and added, with placeholders for what is banned.
 pub fn changed_lines(files: &Workspace, scope: &Scope) -> String {
-    let lines_of = |copy: &WorkingCopy| {
-        let [before, after] = [copy.original_source(), copy.source()].map(|it| scope.view.release_for_sharing(it));
-        let diff = unified_diff(copy.path().as_str(), Some(before.as_str()), Some(after.as_str()), 0);
-        let lines = diff.split_inclusive('\n').skip(2).filter(|line| line.starts_with(['+', '-']));
-        format!("{}\n{}", copy.path(), lines.collect::<String>())
-    };
-    changed(files).into_iter().map(lines_of).collect()
+    changed(files).into_iter().map(|copy| lines_between(copy.original_source(), copy.source(), scope)).collect()
+}
+
+pub fn lines_between(old: &Shown, new: &Shown, scope: &Scope) -> String {
+    let [before, after] = [old, new].map(|it| scope.view.release_for_sharing(it));
+    let diff = unified_diff(new.path.as_str(), Some(before.as_str()), Some(after.as_str()), 0);
+    let lines = diff.split_inclusive('\n').skip(2).filter(|line| line.starts_with(['+', '-']));
+    format!("{}\n{}", new.path, lines.collect::<String>())
 }
 
 pub fn describe_changes(record: &mut Record, files: &Workspace, scope: &Scope, succeeded: bool) {

@@ -46,7 +46,7 @@ pub enum Stop {
 
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
-        Self::Fatal(error)
+        if error.is_the_models { Self::OutOfAttempts(error) } else { Self::Fatal(error) }
     }
 }
 
@@ -290,7 +290,14 @@ mod tests {
 
     fn failure(output: &str) -> Failure {
         let (error, failures) = (Error::new(Kind::Verify, output), Failures::of(output));
-        Failure { error, shown: Released::default(), output: output.to_owned(), failures, timed_out: false }
+        Failure {
+            error,
+            shown: Released::default(),
+            output: output.to_owned(),
+            whole_output: output.into(),
+            failures,
+            timed_out: false,
+        }
     }
 
     fn failed(output: &str) -> Setback {

@@ -9,6 +9,7 @@ use super::context::RunContext;
 use super::conversation::Conversation;
 use super::fit::Purpose;
 use super::guided::Guided;
+use super::jobs::{Backlog, Cleared, Clearing, Each, Job};
 use super::landing::{Landing, Verdict};
 use super::prepared::Prepared;
 use super::retry::{Allowance, Attempts, Basis, RetryOptions, Stop};
@@ -16,7 +17,7 @@ use super::task_list::ListedTask;
 use super::worker::{WorkOptions, Worker};
 use super::{Environment, Event, Observer, Options, git, report, sharing, unaided};
 use crate::dialect::Dialect;
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::intent::Step;
 use crate::journal::record::{Outcome, Record, Warning, WarningKind};
 use crate::journal::{Journal, Landed};
@@ -43,7 +44,8 @@ impl<'a> Session<'a> {
     /// The outer error means that the run could not even be recorded.
     pub fn run(
         &self,
-        prepared: Result<Prepared>,
+        prepared: Result<Prepared<'a>>,
+        backlog: Option<Backlog<'a>>,
         plan: Option<u64>,
         observer: &mut dyn Observer,
     ) -> Result<(Record, Result<()>)> {
@@ -59,7 +61,10 @@ impl<'a> Session<'a> {
             ..Record::default()
         };
         journal.state.save(&record)?;
-        let outcome = prepared.as_ref().map_err(Error::clone).and_then(|prepared| {
+        if !options.resume {
+            self.job(started).forget_all();
+        }
+        let outcome = prepared.and_then(|mut prepared| {
             for warning in &prepared.warnings {
                 observer.event(Event::Warning(warning));
                 record.notes.push(warning.cause.clone());
@@ -67,19 +72,18 @@ impl<'a> Session<'a> {
             }
             journal.state.keep_pins(&prepared.scope.view.gate.pins())?;
             record.follows = prepared.follow_up.as_ref().map(|follow_up| follow_up.earlier.id);
-            let (files, landed) = match prepared.follow_up.as_ref().filter(|follow_up| follow_up.only_applies) {
-                Some(follow_up) => {
-                    self.apply(RunContext { environment, prepared, observer, record: &mut record }, &follow_up.earlier)?
+            let ((files, landed), remainder) = match backlog {
+                Some(backlog) => self.clear(backlog, &mut prepared, &mut record, observer)?,
+                None => {
+                    (self.change(RunContext { environment, prepared: &prepared, observer, record: &mut record })?, None)
                 }
-                None => match prepared.stated.order().filter(|_| self.goes_without_a_model()) {
-                    Some(order) => {
-                        self.carry_out(RunContext { environment, prepared, observer, record: &mut record }, order)?
-                    }
-                    None => self.try_each_model(prepared, &mut record, observer)?,
-                },
             };
             record.outcome = if options.dry_run { Outcome::DryRun } else { Outcome::Done };
-            landed.map_or(Ok(()), |landed| self.conclude(prepared, &files, landed, &mut record, observer))
+            if !options.dry_run {
+                self.job(started).forget_all();
+            }
+            landed.map_or(Ok(()), |landed| self.conclude(&prepared, &files, landed, &mut record, observer))?;
+            remainder.map_or(Ok(()), Err)
         });
         if let (Err(error), Outcome::Unfinished) = (&outcome, record.outcome) {
             record.outcome = Outcome::of(error.kind);
@@ -97,6 +101,56 @@ impl<'a> Session<'a> {
             .flat_map(|error| &error.problems)
             .for_each(|problem| observer.event(Event::Warning(problem)));
         Ok((record, outcome))
+    }
+
+    fn job(&self, started: Instant) -> Job<'a> {
+        Job {
+            task: self.task,
+            options: self.options,
+            state: &self.journal.state,
+            deadline: self.allowance(started, 1.0).deadline,
+        }
+    }
+
+    fn change(&self, run: RunContext) -> Result<Success<'a>> {
+        let prepared = run.prepared;
+        if let Some(follow_up) = prepared.follow_up.as_ref().filter(|follow_up| follow_up.only_applies) {
+            return self.apply(run, &follow_up.earlier);
+        }
+        match prepared.stated.order().filter(|_| self.goes_without_a_model()) {
+            Some(order) => self.carry_out(run, order),
+            None => self.try_each_model(prepared, run.record, run.observer),
+        }
+    }
+
+    /// With `--keep-progress`, the files may be written though the run fails.
+    fn clear(
+        &self,
+        backlog: Backlog<'a>,
+        prepared: &mut Prepared<'a>,
+        record: &mut Record,
+        observer: &mut dyn Observer,
+    ) -> Result<(Success<'a>, Option<Error>)> {
+        let (environment, landing, job) = (self.environment, self.landing(), self.job(Instant::now()));
+        let (files, error) = match (Clearing { environment, landing, job, prepared, record, observer }).clear(backlog) {
+            Cleared::All(files, landed) => {
+                self.keep_result(prepared, record, &files, true);
+                return Ok(((files, landed), None));
+            }
+            Cleared::Part(files, error) => (files, error),
+        };
+        let has_progress = files.changed().next().is_some();
+        if has_progress && self.options.keeps_progress && error.kind == Kind::Verify {
+            prepared.checks.waive_verify(error.cause().to_owned());
+            let written = self.write(RunContext { environment, prepared, observer, record }, files, Ok(()))?;
+            return Ok((written, Some(error.cure("What was mended is written. `inlane undo` takes it back."))));
+        }
+        self.keep_result(prepared, record, &files, false);
+        let cure = format!(
+            "No edit was kept. `inlane apply {}` writes what was mended, as --keep-progress does at once.",
+            record.id
+        );
+        Err(if has_progress && error.kind == Kind::Verify { error.cure(cure) } else { error })
     }
 
     /// Makes the git commit, and brings the journal and the record in line with what checks and hooks left on disk.
@@ -155,7 +209,14 @@ impl<'a> Session<'a> {
         observer: &mut dyn Observer,
     ) -> Result<Success<'a>> {
         let temperature = self.task.temperature.unwrap_or(DEFAULT_TEMPERATURE);
-        let work_options = WorkOptions { temperature, wants_review: self.options.review, later: self.later };
+        let each = Each::new(self.job(Instant::now()));
+        let work_options = WorkOptions {
+            temperature,
+            wants_review: self.options.review,
+            later: self.later,
+            sweeper: Some(&each),
+            is_one_of_many: false,
+        };
         let (ladder, started) = (self.environment.ladder(self.task, self.options), Instant::now());
         let (mut failure, mut checker) = (None::<Error>, Checker::new(self.landing(), self.options));
         for (position, name) in ladder.iter().enumerate() {
@@ -165,12 +226,17 @@ impl<'a> Session<'a> {
             record.warnings.retain(|warning| warning.kind == WarningKind::Task);
             record.models.push(name.clone());
             let model = self.environment.server.model(name)?;
-            let asker = Asker::new(self.environment, prepared, model, Purpose::Change, record, observer)?;
+            let asker = match Asker::new(self.environment, prepared, model, Purpose::Change, record, observer) {
+                Err(error) if error.is_the_models => {
+                    failure = Some(error);
+                    continue;
+                }
+                asker => asker?,
+            };
             let (mut worker, retries): (Box<dyn Worker>, _) = match asker.fit().dialect.value {
                 Dialect::Conversation => {
-                    let keeps_it = !self.task.drop_backup;
-                    let conversation = Conversation::new(asker, work_options, &self.journal.state, keeps_it);
-                    (Box::new(conversation), RetryOptions::default())
+                    let state = Some(&self.journal.state).filter(|_| !self.task.drop_backup);
+                    (Box::new(Conversation::new(asker, work_options, state)), RetryOptions::default())
                 }
                 Dialect::Guided => (Box::new(Guided::new(asker, work_options)), RetryOptions::of(&prepared.stated)),
             };
@@ -179,6 +245,7 @@ impl<'a> Session<'a> {
             let outcome = work_until_checked(&mut *worker, &mut attempts, &mut checker);
             let files = worker.finish();
             record.attempts += attempts.used();
+            record.remaining_matches = each.remaining_matches(&files);
             self.keep_result(prepared, record, &files, outcome.is_ok());
             match outcome {
                 Ok(landed) => return Ok((files, landed)),
@@ -197,7 +264,7 @@ impl<'a> Session<'a> {
     fn carry_out(&self, mut run: RunContext, order: &Step) -> Result<Success<'a>> {
         let (mut files, model) =
             (run.prepared.files.clone(), self.environment.ladder(self.task, self.options).remove(0));
-        let options = WorkOptions { temperature: DEFAULT_TEMPERATURE, wants_review: false, later: self.later };
+        let options = WorkOptions { later: self.later, ..WorkOptions::default() };
         let made = unaided::carry_out(&mut run, &mut files, order, &model, options)
             .and_then(|()| if self.options.strict { checker::refuse_warnings(run.record) } else { Ok(()) });
         self.write(run, files, made)

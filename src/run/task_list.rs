@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::jobs::Backlog;
 use super::prepared::Prepared;
 use crate::cancel::Cancel;
 use crate::error::{Findings, Problem, Result};
@@ -23,6 +24,8 @@ pub struct ListedTask {
 pub struct TaskList<'p> {
     pub tasks: Vec<ListedTask>,
     pub findings: Findings,
+    /// For the one task of `fix`, if that is a big job.
+    pub backlog: Option<Backlog<'p>>,
     pub(super) around: Expected,
     pub(super) writable: Vec<RelPath>,
     /// The first task that will run, so that its files are not read twice.
@@ -136,6 +139,6 @@ impl<'p> Loader<'p> {
             writable.extend_from_slice(&listed.writable);
             first.get_or_insert(prepared);
         }
-        Ok(TaskList { tasks: self.tasks, findings: self.findings, around, writable, first })
+        Ok(TaskList { tasks: self.tasks, findings: self.findings, backlog: None, around, writable, first })
     }
 }

@@ -14,6 +14,8 @@ pub struct Usage {
     /// Totals over all its runs, so that failures count towards the cost of a success.
     pub attempts: u64,
     pub tokens_read: usize,
+    /// `None` if the server has never told.
+    pub tokens_cached: Option<usize>,
     pub tokens_written: usize,
     pub seconds: f64,
 }
@@ -40,6 +42,8 @@ pub fn by_model(records: impl Iterator<Item = Record>) -> Vec<Usage> {
             for exchange in exchanges {
                 usage.tokens_read = usage.tokens_read.saturating_add(exchange.tokens_read);
                 usage.tokens_written = usage.tokens_written.saturating_add(exchange.tokens_written);
+                usage.tokens_cached =
+                    usage.tokens_cached.into_iter().chain(exchange.tokens_cached).reduce(usize::saturating_add);
                 usage.seconds += exchange.seconds;
             }
         }

@@ -1,24 +1,47 @@
 //! What a session needs of a model's work, in whichever dialect that is done.
 
+use regex::Regex;
+
 use super::asker::Asker;
 use super::retry::{Attempts, Basis, Setback, Stop};
 use super::task_list::ListedTask;
 use crate::intent::LooseEnd;
-use crate::journal::record::WarningKind;
+use crate::intent::closing::{Inspection, inspect, inspect_names};
+use crate::journal::record::{StepRecord, WarningKind};
 use crate::model::Prompt;
 use crate::project::RelPath;
-use crate::scope::Workspace;
+use crate::scope::{Scope, Workspace};
 use crate::syntax::Language;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct WorkOptions<'a> {
     pub temperature: f64,
     pub wants_review: bool,
     /// The tasks of the same command that follow.
     pub later: &'a [ListedTask],
+    /// `None` within a unit.
+    pub sweeper: Option<&'a dyn Sweeper>,
+    /// It is a unit of `each`. Only once all are done can it be told what they leave undone.
+    pub is_one_of_many: bool,
+}
+
+/// Does the task at every match of a pattern, in units that are workers themselves.
+pub trait Sweeper {
+    /// `steps` gets what was done, even if it fails.
+    fn sweep(
+        &self,
+        asker: &mut Asker,
+        files: &mut Workspace,
+        pattern: &Regex,
+        steps: &mut Vec<StepRecord>,
+    ) -> Result<(), Stop>;
 }
 
 impl WorkOptions<'_> {
+    pub fn inspect(&self, scope: &Scope, files: &mut Workspace) -> Inspection {
+        if self.is_one_of_many { inspect_names(scope, files) } else { inspect(scope, files) }
+    }
+
     /// Whether this task has to answer for the loose end. It need not if it cannot mend it and a later task can.
     pub fn answers_for(&self, end: &LooseEnd) -> bool {
         let Some(path) = end.warning.path.as_deref().and_then(RelPath::parse) else { return true };

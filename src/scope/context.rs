@@ -112,5 +112,6 @@ impl Scope<'_> {
         };
         Error::usage(format!("{cause}{which}"))
             .cure(format!("{remedy}, or use a larger window (--max-window) or model."))
+            .of_the_model()
     }
 }

@@ -50,6 +50,10 @@ impl<'p> Gate<'p> {
         }
     }
 
+    pub fn project(&self) -> &'p Project {
+        self.project
+    }
+
     /// An index of files that a sweep has found, less all that is banned.
     pub fn index(&self, swept: Vec<RelPath>) -> Index {
         let (mut open, mut partly_open) = (Vec::new(), Vec::new());

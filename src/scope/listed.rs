@@ -11,8 +11,11 @@ pub(super) enum Purpose {
 }
 
 /// A file that the task names, which is sent in full or not at all.
+#[derive(Clone)]
 pub(super) struct Listed {
     pub path: RelPath,
+    /// As the task has them under `func`.
+    pub names: Vec<String>,
     pub is_whole: bool,
     pub is_rule: bool,
     pub section: Released,
@@ -28,6 +31,7 @@ impl Listed {
         };
         Self {
             path: source.path.clone(),
+            names: Vec::new(),
             is_whole,
             is_rule: purpose == Purpose::Rules,
             section: section(heading, source, text),

@@ -1,5 +1,7 @@
 //! Checks a task against the project, once, and builds its scope.
 
+use std::rc::Rc;
+
 use super::gate::Expansion;
 use super::listed::Purpose;
 use super::resolver::Resolver;
@@ -65,7 +67,9 @@ impl<'p> Scope<'p> {
         withheld.extend(copies.iter().flat_map(|copy| copy.source().withheld()));
         Self {
             prompt: view.masks.release(&task.prompt),
-            view,
+            view: Rc::new(view),
+            nearby: None,
+            likeliest: Default::default(),
             copies,
             unopened,
             write_patterns,

@@ -11,10 +11,10 @@ use crate::index::{Index, Source};
 use crate::project::RelPath;
 
 pub struct Scope<'p> {
-    pub view: View<'p>,
+    pub view: Rc<View<'p>>,
     pub prompt: Released,
     pub(super) raw_prompt: String,
-    pub(super) around: Expected,
+    pub around: Expected,
     /// The writable files that the task names or narrows, as they are before any edit.
     pub copies: Vec<WorkingCopy>,
     /// The other writable files.
@@ -29,6 +29,10 @@ pub struct Scope<'p> {
     pub(super) swept: Vec<RelPath>,
     pub(super) examples: Vec<RelPath>,
     pub(super) withheld: Vec<Withheld>,
+    /// For a part of a big job: the readable files that its first request draws on.
+    pub(super) nearby: Option<Index>,
+    /// The readable files that the prompt is the likeliest to be about.
+    pub(super) likeliest: OnceCell<Vec<RelPath>>,
 }
 
 impl<'p> Scope<'p> {

@@ -151,7 +151,8 @@ impl<'a> Resolver<'a, '_> {
             };
             let text = Released::join(&pieces.iter().map(|piece| source.show(piece)).collect::<Vec<_>>(), "\n\n");
             self.withheld.extend(source.withheld());
-            listed.push(Listed::new(source, &text, purpose, is_whole));
+            let names = expanded.entry.functions.iter().map(|name| name.value.clone()).collect();
+            listed.push(Listed { names, ..Listed::new(source, &text, purpose, is_whole) });
         }
         listed
     }

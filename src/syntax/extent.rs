@@ -80,7 +80,8 @@ pub fn extent(
 
 /// In Python, a string on the line after an assignment documents it.
 fn following_docstring(statement: Node, language: &Language, text: &str) -> Option<Span> {
-    let next = std::iter::successors(statement.next_named_sibling(), Node::next_named_sibling).find(|it| !is_comment(*it))?;
+    let next =
+        std::iter::successors(statement.next_named_sibling(), Node::next_named_sibling).find(|it| !is_comment(*it))?;
     let is_a_string = next.named_child_count() == 1 && is_one_of(next.named_child(0)?, &language.rules.strings);
     (is_a_string && next.start_position().row == statement.end_position().row + 1).then(|| span_of(next, text))
 }

@@ -6,8 +6,14 @@ use crate::project::{Ban, Planning, Sandbox, Verify};
 pub const TASK: &[Key] = &[
     Key::new("prompt", &["task", "instructions"], Shape::Texts, "What to do."),
     Key::new("access", &[], Shape::Section(ACCESS), "What may be read, written and never seen."),
+    Key::new(
+        "each",
+        &[],
+        Shape::Text,
+        "A regular expression. The prompt is applied to every granted place that matches.",
+    ),
     Key::new("model", &[], Shape::Texts, "A model, a ladder's name, or a list that is tried in order."),
-    Key::new("temperature", &[], Shape::Number, "From 0 to 2. Default: 0.1."),
+    Key::new("temperature", &[], Shape::Number, "From 0 to 2. Default: 0.1, or 0.6 while the model reasons."),
     Key::new("ref", &["reference"], Shape::Paths(READ), "Files to send as examples of style."),
     Key::new("err", &["error"], Shape::Texts, "An error's text, or `console.msg` for the last captured output."),
     Verify::KEY,

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use regex::{Regex, RegexBuilder};
+
 use super::{Entry, Task, keys, parse_budget};
 use crate::error::{Findings, Problem, Result};
 use crate::limits;
@@ -41,6 +43,7 @@ fn task(document: &Document) -> Task {
                 access = field.value;
                 read_access(&mut form, field.value, &mut task);
             }
+            "each" => task.each = pattern(&mut form, &field),
             "model" => task.models = form.strings(&field),
             "temperature" => task.temperature = form.number(&field, 0.0, 2.0),
             "ref" => task.references.extend(entries(&mut form, &field, keys::READ)),
@@ -74,6 +77,24 @@ fn task(document: &Document) -> Task {
 fn budget(form: &mut Form, field: &Field) -> Option<Duration> {
     let budget = parse_budget(&form.text(field)?.value);
     budget.map_err(|cause| form.refuse(field.value, format!("`for` is not valid: {cause}"), "Write `for: 10m`.")).ok()
+}
+
+fn pattern(form: &mut Form, field: &Field) -> Option<Written<Regex>> {
+    let (written, place) = match &field.value.value {
+        // White space at its ends counts.
+        Value::Text { text, .. } if !text.is_empty() => (text, form.document.place(field.value)),
+        _ => {
+            form.refuse(field.value, "`each` takes one regular expression", "Write it in quotes: `each: 'print\\('`.");
+            return None;
+        }
+    };
+    let compiled =
+        RegexBuilder::new(written.trim_end_matches('\n')).multi_line(true).crlf(true).build().map_err(|cause| {
+            let why = cause.to_string().lines().last().unwrap_or("").trim_start_matches("error: ").to_owned();
+            let cure = "Put a backslash before each of ( ) [ ] { } . * + ? | that is meant as it stands.";
+            form.refuse(field.value, format!("the pattern `{written}` is not a valid regular expression: {why}"), cure);
+        });
+    Some(Written { value: compiled.ok()?, place })
 }
 
 fn read_access<'a>(form: &mut Form<'a>, access: &'a Node, task: &mut Task) {

@@ -38,11 +38,42 @@ impl ProposedEntry {
         functions.extend(function.filter(|function| !functions.contains(function)));
     }
 
+    pub fn is_whole(&self) -> bool {
+        self.functions.is_empty() && self.fallback.is_empty()
+    }
+
+    /// Adds what this grants to the file's entry in `list`.
+    pub fn merge_into(&self, list: &mut Vec<Self>) {
+        let Some(entry) = list.iter_mut().rfind(|entry| entry.path == self.path) else {
+            return list.push(self.clone());
+        };
+        if self.is_whole() || entry.is_whole() {
+            (entry.functions, entry.fallback) = Default::default();
+            return;
+        }
+        entry
+            .functions
+            .extend(self.functions.iter().filter(|it| !entry.functions.contains(it)).cloned().collect::<Vec<_>>());
+        entry
+            .fallback
+            .extend(self.fallback.iter().filter(|it| !entry.fallback.contains(it)).cloned().collect::<Vec<_>>());
+        entry.fallback.retain(|name| !entry.functions.contains(name));
+    }
+
+    /// "player.py: heal, hurt"
+    pub fn describe(&self) -> String {
+        if self.is_whole() {
+            self.path.clone()
+        } else {
+            format!("{}: {}", self.path, [&self.functions[..], &self.fallback].concat().join(", "))
+        }
+    }
+
     fn to_yaml(&self) -> String {
         let names =
             [("func", &self.functions), ("fallback", &self.fallback), ("ban", &self.banned), ("new", &self.new)];
         let mut details: String = names.map(|(key, names)| list(&format!("        {key}"), names)).concat();
-        if self.imports && self.functions.len() + self.fallback.len() > 0 {
+        if self.imports && !self.is_whole() {
             details += "        imports: true\n";
         }
         if self.creates {
@@ -56,6 +87,7 @@ impl ProposedEntry {
 #[derive(Clone, Debug, Default)]
 pub struct Proposal {
     pub prompt: String,
+    pub each: Option<String>,
     pub write: Vec<ProposedEntry>,
     pub read: Vec<ProposedEntry>,
     pub bans: Vec<ProposedEntry>,
@@ -69,6 +101,15 @@ pub struct Proposal {
 }
 
 impl Proposal {
+    /// Each definition gets an entry of its own, so that a unit can be sent only those that it needs.
+    pub fn read_each_of<'e>(&mut self, entries: impl Iterator<Item = &'e ProposedEntry>) {
+        for (entry, name) in entries.flat_map(|entry| entry.functions.iter().map(move |name| (entry, name))) {
+            if !self.read.iter().any(|it| it.path == entry.path && it.functions.contains(name)) {
+                self.read.push(ProposedEntry { functions: vec![name.clone()], ..entry.clone() });
+            }
+        }
+    }
+
     /// Adds the project's `read` to the task's own, which would otherwise take its place.
     pub fn keep_reading_of(&mut self, project: &Project) {
         if !self.read.is_empty() {
@@ -79,7 +120,8 @@ impl Proposal {
     }
 
     pub fn to_yaml(&self) -> String {
-        let mut yaml = format!("prompt: {}\naccess:\n", quote(&self.prompt));
+        let each = self.each.as_ref().map_or(String::new(), |pattern| format!("each: {}\n", quote(pattern)));
+        let mut yaml = format!("prompt: {}\n{each}access:\n", quote(&self.prompt));
         for (key, entries) in [("write", &self.write), ("read", &self.read), ("ban", &self.bans)] {
             if !entries.is_empty() {
                 _ = writeln!(yaml, "  {key}:");

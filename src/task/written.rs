@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use regex::Regex;
+
 use crate::error::Findings;
 use crate::project::form::Written;
 use crate::project::{Ban, Planning, Sandbox, Verify};
@@ -49,6 +51,7 @@ pub struct Task {
     pub file: Option<PathBuf>,
     pub text: String,
     pub prompt: String,
+    pub each: Option<Written<Regex>>,
     pub models: Vec<String>,
     pub temperature: Option<f64>,
     /// It has the key `read`, which takes the place of the project's.

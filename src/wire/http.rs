@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use reqwest::{Client, Method, Response};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
 use super::Address;
@@ -14,6 +14,8 @@ use crate::words;
 
 const CONNECT_TIME: Duration = Duration::from_secs(5);
 const LOOK_UP_TIME: Duration = Duration::from_secs(30);
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const BUSY_TIME: Duration = Duration::from_secs(60);
 /// Ollama's own client allows 8 MB to a line.
 const LONGEST_LINE: usize = 8 << 20;
 
@@ -95,7 +97,27 @@ impl Http {
         });
     }
 
+    /// A server that is busy, or still loading, is asked again at growing intervals.
     pub fn send(&self, method: Method, endpoint: &str, body: Option<&Value>, patience: Duration) -> Result<Answer<'_>> {
+        let (deadline, mut pause) = (Instant::now() + patience.min(BUSY_TIME), FIRST_PAUSE);
+        loop {
+            let answer = self.send_once(method.clone(), endpoint, body, patience)?;
+            if ![429, 503].contains(&answer.status) || Instant::now() + pause > deadline {
+                return Ok(answer);
+            }
+            drop(answer);
+            self.wait(Duration::MAX, async { tokio::time::sleep(pause).await })?;
+            pause *= 2;
+        }
+    }
+
+    fn send_once(
+        &self,
+        method: Method,
+        endpoint: &str,
+        body: Option<&Value>,
+        patience: Duration,
+    ) -> Result<Answer<'_>> {
         let mut request = self.client.request(method, self.address.url(endpoint));
         if let Some(body) = body {
             request = request.json(body);
@@ -143,7 +165,7 @@ impl Http {
             serde_json::from_str(body).ok().and_then(|json| error_text(&json)).unwrap_or_else(|| body.to_owned());
         let cure = match status {
             401 | 403 => "Set INLANE_API_KEY if it needs a key, and check the name you reach it by.",
-            503 => "It is busy or still loading. Try again shortly.",
+            429 | 503 => "It is busy or still loading. Try again shortly.",
             _ => "Its log may say more. If memory is short, use a smaller model or --max-window.",
         };
         Error::server(format!("the server at {} answered {status}: {}", self.address, words::headline(&said, 300)))
@@ -156,7 +178,9 @@ impl Http {
             Api::Ollama if error.is_connect() => {
                 "Start it with `ollama serve`, or set OLLAMA_HOST. To install it, see ollama.com/download."
             }
-            Api::OpenAi if error.is_connect() => "Start the server, or give its address with --host.",
+            Api::OpenAi if error.is_connect() => {
+                "Start the server, or give its address with --host, such as `--host :8080`."
+            }
             _ => "Its log may say why.",
         };
         let what = if error.is_connect() { "no server answers at" } else { "the connection broke to" };
@@ -181,7 +205,11 @@ impl Answer<'_> {
     /// `None` at the end, whether the stream was closed in order or broke off.
     pub fn line(&mut self, patience: Duration) -> Result<Option<Line>> {
         // OpenAI's protocol sends events, which start so.
-        let parse = |text: String| serde_json::from_str(text.trim().trim_start_matches("data:")).unwrap_or_default();
+        let json = |text: &str| serde_json::from_str::<Value>(text.trim_start_matches("data:")).unwrap_or_default();
+        // Older builds of llama-server give an error so.
+        let parse = |text: String| {
+            text.trim().strip_prefix("error:").map_or_else(|| json(text.trim()), |said| json!({"error": json(said)}))
+        };
         Ok(self.text_line(patience)?.map(|text| Line(parse(text))))
     }
 

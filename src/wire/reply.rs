@@ -14,6 +14,10 @@ impl Reply {
         !piece.is_empty()
     }
 
+    pub fn drop_start(&mut self, bytes: usize) {
+        self.0.drain(..bytes);
+    }
+
     pub fn text(&self) -> &str {
         &self.0
     }

@@ -24,7 +24,7 @@ fn a_draft_is_never_the_answer_and_the_habit_is_remembered() {
         project.run("undo").exits(0);
         project.run("run task.yaml").exits(0);
         let second = &project.server.chats()[1];
-        assert!(second["options"]["num_predict"].as_u64() > Some(2000) && second["think"] == can_think, "{second}");
+        assert!(second["options"]["num_predict"].as_u64() > Some(2000) && second["think"] == false, "{second}");
     }
 }
 
@@ -46,7 +46,8 @@ fn think_asks_for_reasoning_on_both_protocols() {
     project.run(&format!("run task.yaml --api openai --host {}", project.server.address)).exits(0);
     let chats = project.server.chats();
     assert!(chats[0]["think"] == true && chats[1]["chat_template_kwargs"]["enable_thinking"] == true);
-    assert!(chats[0]["options"]["num_ctx"] == 8192 && chats[1]["max_tokens"].as_u64() > Some(4096));
+    assert!(chats[0]["options"]["num_ctx"] == 32_768 && chats[1]["max_tokens"].as_u64() > Some(16_000));
+    assert!(chats[0]["options"]["temperature"] == 0.6 && chats[1]["top_p"] == 0.95);
     project.run("doctor").says("is asked to think only for hard steps");
 }
 
@@ -105,7 +106,11 @@ fn the_window_is_learned_from_a_router_or_from_the_user_and_never_overdrawn() {
     openai(silent.clone(), "doctor --max-window 16000").0.says("up to 16000 tokens");
     let (ran, project) = openai(silent, "run task.yaml");
     ran.exits(0);
-    assert!(project.server.chats()[0]["max_tokens"].is_null(), "with room to think, a cap would pass the window");
+    let chat = &project.server.chats()[0];
+    assert!(
+        chat["max_tokens"].as_u64().is_some_and(|cap| (2000..3700).contains(&cap)) && chat["presence_penalty"] == 0.0,
+        "{chat}"
+    );
 }
 
 #[test]
@@ -125,4 +130,62 @@ fn with_no_default_an_installed_coder_is_used_before_a_download() {
         "{}",
         ran.all
     );
+}
+
+#[test]
+fn a_stray_thought_is_forgotten_with_the_next_plain_reply() {
+    let project = Project::oven("", vec![Reply { thinking: "Hm.".to_owned(), ..heat(200) }, heat(200)]);
+    for has_the_habit in [true, false] {
+        project.run("run task.yaml --dry-run").exits(0);
+        assert_eq!(project.run("doctor").all.contains("thinks even when told not to"), has_the_habit);
+    }
+}
+
+#[test]
+fn a_loop_that_the_server_ends_and_a_busy_server_are_no_failures_of_it() {
+    for end in [Ending::RepeatLimit, Ending::Busy] {
+        let project = Project::oven("", vec![Reply::ending(end), Reply::ending(end), heat(200)]);
+        project.run("run task.yaml").exits(0);
+    }
+    let project = Project::oven("", vec![Reply::ending(Ending::Busy)]);
+    project.run("run task.yaml --stall-timeout 1").exits(5).says("busy");
+}
+
+#[test]
+fn a_begun_reply_may_come_back_whole_or_trimmed() {
+    for start in ["", "\n", "```python\n"] {
+        let project = Project::oven("planning: guided\nattempts: 1", vec![text(&format!("{start}{HOTTER}\n```"))]);
+        let ran = project.run("run task.yaml --json").exits(0);
+        assert!(ran.json()["runs"][0]["exchanges"][0]["reply"].as_str().unwrap().starts_with("def heat"), "{start:?}");
+    }
+}
+
+#[test]
+fn every_choice_stands_in_the_request_and_a_ladder_goes_on_after_an_unreadable_one() {
+    let long = format!("{OVEN}{}", "\n".repeat(12));
+    let mut replies = vec![text("Hm."); 3];
+    replies.extend([Reply::pick(&["timer"]), Reply::code("def timer():\n    return 30")]);
+    let project = Project::new(&[("oven.py", &long), ("inlane.yaml", "planning: guided")], replies)
+        .behaving(Behaviour { ignores_schemas: true, ..Behaviour::default() });
+    project.server.script.lock().unwrap().models = vec!["a".to_owned(), "b".to_owned()];
+    project.run("edit oven.py -p 'Bake for longer' -m a,b").exits(0).says("moving up to b");
+    let choices = project.server.chats()[0]["format"]["properties"]["answer"]["items"]["enum"].clone();
+    assert!(choices.as_array().unwrap().iter().all(|choice| project.asked(0).contains(choice.as_str().unwrap())));
+}
+
+#[test]
+fn a_ladder_goes_on_when_a_window_is_too_small() {
+    let project = Project::oven("model: [a, b]", vec![Reply::ending(Ending::TooLong); 8]);
+    project.server.script.lock().unwrap().models = vec!["a".to_owned(), "b".to_owned()];
+    project.run("run task.yaml").exits(2).says("does not fit the window").says("moving up to b");
+}
+
+#[test]
+fn tokens_from_the_cache_are_counted_where_the_server_tells_them() {
+    let project = Project::oven("", vec![Reply { tokens_cached: Some(60), ..heat(200) }]);
+    project
+        .run(&format!("run task.yaml --dry-run --api openai --host {}", project.server.address))
+        .says("(60 from the cache)");
+    project.run("run task.yaml").says("100 tokens read (60 from the cache)");
+    assert_eq!(project.run("usage --json").json()[0]["tokens_cached"], 60);
 }

@@ -1,5 +1,7 @@
 //! Tests of the `inlane` binary against a scripted server. They need no model and no network.
 
+#[cfg(unix)]
+mod backlog;
 mod boundary;
 mod commands;
 mod conversation;
@@ -7,6 +9,7 @@ mod daily;
 #[cfg(unix)]
 mod defaults;
 mod docs;
+mod each;
 mod families;
 #[cfg(unix)]
 mod interruptions;

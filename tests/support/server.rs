@@ -5,6 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -24,6 +25,9 @@ pub enum Ending {
     TooLong,
     TooLongForLmStudio,
     Status500,
+    Busy,
+    /// As later versions of Ollama report a loop.
+    RepeatLimit,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -35,10 +39,14 @@ pub struct Reply {
     pub text: String,
     /// The answer to a request with a schema.
     pub pick: Vec<String>,
+    /// It is for a request whose last message holds this, in whatever order those come.
+    pub when: Option<String>,
     pub thinking: String,
     pub end: Ending,
     /// What the server says that it read, in two seconds.
     pub tokens_read: Option<usize>,
+    pub tokens_cached: Option<usize>,
+    pub delay_ms: u64,
     /// What the user saves while the model writes: path, old text, new text.
     pub meanwhile: Option<(String, String, String)>,
 }
@@ -54,6 +62,10 @@ impl Reply {
 
     pub fn pick(choices: &[&str]) -> Self {
         Self { pick: choices.iter().map(|choice| (*choice).to_owned()).collect(), ..Self::default() }
+    }
+
+    pub fn when(self, text: &str) -> Self {
+        Self { when: Some(text.to_owned()), ..self }
     }
 
     fn is_answer(&self) -> bool {
@@ -82,6 +94,8 @@ pub struct Behaviour {
     /// Like llama-server's router, it tells a window only for a named model; or it tells none.
     pub is_router: bool,
     pub hides_window: bool,
+    /// As llama-server tells them.
+    pub slots: Option<usize>,
 }
 
 #[derive(Default)]
@@ -94,6 +108,8 @@ pub struct Script {
     /// Every request, as path and body.
     pub received: Vec<(String, Value)>,
     pub hang_ups: usize,
+    /// How many replies are being written now, and the most there have been.
+    pub at_once: (usize, usize),
 }
 
 #[derive(Clone)]
@@ -156,7 +172,10 @@ impl Server {
             std::fs::write(script.root.join(name), text.replacen(old, new, 1))?;
         }
         let model = script.behaviour.answers_as.clone().map_or(body["model"].clone(), Value::from);
+        script.at_once = (script.at_once.0 + 1, script.at_once.1.max(script.at_once.0 + 1));
         drop(script);
+        thread::sleep(Duration::from_millis(reply.delay_ms));
+        self.script.lock().unwrap().at_once.0 -= 1;
         stream_reply(&mut stream, &reply, &model, path.starts_with("/v1"))?;
         if reply.end == Ending::Stall {
             _ = stream.read(&mut [0]);
@@ -174,7 +193,15 @@ impl Script {
             answer.get("items").unwrap_or(answer)["enum"][0].as_str().filter(|_| !self.behaviour.ignores_schemas);
         let is_begun =
             body["messages"].as_array().and_then(|all| all.last()).is_some_and(|it| it["role"] == "assistant");
+        let last = body["messages"].as_array().and_then(|all| all.iter().rfind(|it| it["role"] == "user"));
+        let asked = last.and_then(|it| it["content"].as_str()).unwrap_or("");
+        let fits = |reply: &Reply| reply.when.as_ref().is_some_and(|text| asked.contains(text));
+        if let Some(at) = self.replies.iter().position(fits).filter(|_| first_choice.is_none()) {
+            let has_another = self.replies[at + 1..].iter().any(|it| it.when == self.replies[at].when);
+            return if has_another { self.replies.remove(at) } else { self.replies[at].clone() };
+        }
         match (first_choice, self.replies.first()) {
+            (None, Some(Reply { when: Some(_), .. })) => Reply::text("done"),
             _ if self.behaviour.ends_begun_replies && is_begun => Reply::default(),
             (Some(choice), next) if next.is_none_or(|reply| !reply.is_answer()) => Reply::pick(&[choice]),
             (_, Some(last)) if self.replies.len() == 1 && !last.is_answer() => last.clone(),
@@ -197,6 +224,7 @@ impl Script {
                 json!({"models": each(&|name| json!({"name": name, "context_length": self.behaviour.loaded}))})
             }
             "/props" if self.behaviour.is_router => json!({"default_generation_settings": {"n_ctx": 0}}),
+            "/props" if self.behaviour.slots.is_some() => json!({"total_slots": self.behaviour.slots}),
             "/props?model=qwen2.5-coder%3A7b" => json!({"default_generation_settings": {"n_ctx": limit}}),
             "/v1/models" if self.behaviour.hides_window => json!({"data": each(&|name| json!({"id": name}))}),
             "/v1/models" => json!({"data": each(&|name| json!({"id": name, "max_model_len": limit}))}),
@@ -228,6 +256,7 @@ fn stream_reply(stream: &mut TcpStream, reply: &Reply, model: &Value, is_openai:
         Ending::TooLong => Some((400, "the input length exceeds the context length")),
         Ending::TooLongForLmStudio => Some((400, "The number of tokens to keep is greater than the context length")),
         Ending::Status500 => Some((500, "model requires more system memory")),
+        Ending::Busy => Some((503, "server busy, please try again")),
         _ => None,
     };
     write!(stream, "HTTP/1.1 {} X\r\nConnection: close\r\n\r\n", refusal.map_or(200, |(status, _)| status))?;
@@ -241,10 +270,10 @@ fn stream_reply(stream: &mut TcpStream, reply: &Reply, model: &Value, is_openai:
     let chunk = |text: &str, thought: &str, reason: Option<&str>| {
         if is_openai {
             let delta = json!({"content": text, "reasoning_content": thought});
-            return json!({"model": model, "choices": [{"delta": delta, "finish_reason": reason}]});
+            return json!({"model": model, "timings": {"cache_n": reply.tokens_cached}, "choices": [{"delta": delta, "finish_reason": reason}]});
         }
         json!({"model": model, "message": {"content": text, "thinking": thought}, "done": reason.is_some(),
-            "done_reason": reason, "prompt_eval_count": read, "prompt_eval_duration": 2_000_000_000u64, "eval_count": 20})
+            "done_reason": reason, "prompt_eval_count": read, "prompt_eval_duration": 2_000_000_000u64, "eval_count": 20, "prompt_eval_cached_count": reply.tokens_cached})
     };
     let text = match &reply.code {
         Some(code) => format!("````\n{}\n````", code.trim_end()),
@@ -258,6 +287,7 @@ fn stream_reply(stream: &mut TcpStream, reply: &Reply, model: &Value, is_openai:
         Ending::Done => send(chunk("", "", Some("stop"))),
         Ending::Length => send(chunk("", "", Some("length"))),
         Ending::Error => send(json!({"error": {"message": "the runner died"}})),
+        Ending::RepeatLimit => send(json!({"error": "prediction aborted, token repeat limit reached"})),
         Ending::Loop => (0..100_000).try_for_each(|_| send(chunk("    again()\n", "", None))),
         _ => Ok(()),
     }

@@ -11,7 +11,7 @@ use crate::error::{Error, Kind, Result};
 use crate::project::Project;
 use crate::propose::places::TypedPlace;
 use crate::propose::ranked;
-use crate::run::TaskList;
+use crate::run::{Options, TaskList};
 use crate::task::{Proposal, ProposedEntry, Task};
 
 fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
@@ -48,6 +48,7 @@ fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
     }
     Ok(Proposal {
         prompt: arguments.prompt.clone(),
+        each: arguments.each.clone(),
         write,
         read: TypedPlace::entries(&parse(&arguments.read)?),
         bans: TypedPlace::entries(&bans.into_iter().flatten().collect::<Vec<_>>()),
@@ -112,5 +113,5 @@ pub fn edit(app: &App, arguments: EditArguments, stops_on_keys: bool) -> Result<
         print::note(&format!("the task is saved as {}", typed.display()));
         list = TaskList::of(&app.project, &app.cancel, Task::load(&app.project, Some(file))?)?;
     }
-    running::run(app, list, running::options(arguments.flags), stops_on_keys)
+    running::run(app, list, Options { resume: arguments.resume, ..running::options(arguments.flags) }, stops_on_keys)
 }

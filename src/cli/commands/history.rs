@@ -166,6 +166,7 @@ pub fn usage(app: &App) -> Result<()> {
             share,
             each(usage.attempts as f64, 1),
             each(tokens, 0),
+            usage.tokens_cached.map_or("-".to_owned(), |cached| each(cached as f64, 0)),
             each(usage.seconds, 1),
         ]
     };
@@ -174,10 +175,10 @@ pub fn usage(app: &App) -> Result<()> {
         [] => print::plain("No runs yet."),
         _ => {
             print::table(
-                &["model", "runs", "passed", "attempts", "tokens", "seconds"],
+                &["model", "runs", "passed", "attempts", "tokens", "cached", "seconds"],
                 &models.iter().map(row).collect::<Vec<_>>(),
             );
-            print::styled(print::DIM, "The last three are for each success, failures included.");
+            print::styled(print::DIM, "The last four are for each success, failures included.");
         }
     }
     Ok(())

@@ -14,6 +14,7 @@ use crate::cli::{App, Exit};
 use crate::console::{self, Captured, Ending};
 use crate::error::{Doing, Error, Kind, Result};
 use crate::journal::State;
+use crate::propose::fix::Proposer;
 use crate::run::{Options, TaskList, timeout_in};
 use crate::task::Task;
 use crate::{propose, words};
@@ -103,12 +104,14 @@ fn mend(app: &App, captured: &Captured, allow_tests: bool, options: Options, sto
     // Checks run in the root, and the command may depend on where it was typed.
     let verify =
         console::in_folder(&app.project.within_root(app.project.start()).unwrap_or_default(), &captured.command);
-    let mut proposal = propose::fix::propose(
-        &app.project,
-        &anstream::adapter::strip_str(&captured.output).to_string(),
-        &verify,
-        allow_tests,
-    )?;
+    let output = anstream::adapter::strip_str(&captured.output).to_string();
+    let backlog = propose::backlog::of(&app.project, &output, &verify, allow_tests)?;
+    let places = backlog.listing.groups.len();
+    // One fault is best mended in one conversation, which keeps what it has tried.
+    let single = (places <= 1).then(|| Proposer::new(&app.project, &verify, allow_tests)).transpose()?;
+    let single = single.map(|proposer| propose::fix::propose(&proposer, &output));
+    let single = single.filter(|proposal| places == 0 || !(proposal.write.is_empty() || options.keeps_progress));
+    let (mut proposal, backlog) = single.map_or_else(|| (backlog.proposal.clone(), Some(backlog)), |it| (it, None));
     if captured.output.trim().is_empty() {
         (proposal.uses_console, proposal.prompt) = (false, format!("Make this command pass: {}", captured.command));
     }
@@ -125,7 +128,13 @@ fn mend(app: &App, captured: &Captured, allow_tests: bool, options: Options, sto
     }
     let text = proposal.to_yaml();
     print::aside(print::BOLD, "\nThe proposed task:\n", &text);
-    let list = TaskList::of(&app.project, &app.cancel, Task::parse("<fix>", &text)?)?;
+    let mut list = TaskList::of(&app.project, &app.cancel, Task::parse("<fix>", &text)?)?;
+    if let Some(backlog) = &backlog {
+        let [findings, places] =
+            [(backlog.listing.count(), "finding"), (places, "place")].map(|(count, noun)| words::count(count, noun));
+        print::aside(print::BOLD, &format!("{findings} in {places}"), ", each of which is asked for by itself.");
+    }
+    list.backlog = backlog;
     list.findings.check()?;
     if !ask::permission(app, "Run it?", true)? {
         return Err(Error::new(Kind::Declined, "the task was not run")

@@ -18,6 +18,7 @@ pub fn options(flags: RunFlags) -> Options {
         strict: flags.strict,
         commit: flags.commit,
         budget: flags.budget,
+        jobs: flags.jobs.map(usize::from),
         models: flags.model.models,
         ..Options::default()
     }
@@ -37,6 +38,7 @@ pub fn run(app: &App, list: TaskList, mut options: Options, stops_on_keys: bool)
             models::offer_help(app, &connection, &wanted, is_named)?.map_or(options.models, |instead| vec![instead]);
     }
     let mut progress = Progress::new(&app.cancel, app.global.json);
+    progress.says_yes = app.global.yes;
     if stops_on_keys {
         print::aside(print::DIM, "Enter or Esc stops the run.", "");
         progress.keys = Some(StopKeys::watch(&app.cancel));

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::review::Reviewer;
 use super::stop_keys::StopKeys;
-use super::{print, summary};
+use super::{ask, print, summary};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::run::{Event, Observer, PlanReview, Review};
@@ -20,6 +20,9 @@ pub struct Progress {
     is_quiet: bool,
     activity: String,
     line: Option<ProgressBar>,
+    /// Of a big job. It is hidden while anything else is said.
+    bar: Option<ProgressBar>,
+    pub says_yes: bool,
     /// In the menu, Enter and Esc stop the run.
     pub keys: Option<StopKeys>,
 }
@@ -32,6 +35,8 @@ impl Progress {
             is_quiet,
             activity: String::new(),
             line: None,
+            bar: None,
+            says_yes: false,
             keys: None,
         }
     }
@@ -39,7 +44,7 @@ impl Progress {
     fn begin(&mut self, activity: &str) {
         self.end(None);
         self.activity = words::headline(&words::printable(activity), 200);
-        if !std::io::stderr().is_terminal() || std::env::var("TERM").is_ok_and(|term| term == "dumb") {
+        if !is_live() {
             return print::aside(print::DIM, "", &self.activity);
         }
         let style = ProgressStyle::with_template("{spinner} {wide_msg} {prefix}")
@@ -49,8 +54,32 @@ impl Progress {
         self.line = Some(line);
     }
 
+    fn advance(&mut self, left: usize, total: usize, noun: &str, last: &str) {
+        let (still, last) =
+            (format!("{} left", words::count(left, noun)), words::headline(&words::printable(last), 200));
+        if self.bar.is_none() {
+            self.end(None);
+        }
+        if !is_live() {
+            return print::aside(print::DIM, "", &format!("{last}; {still}"));
+        }
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{spinner} {bar:24} {prefix}, about {eta}  {wide_msg}");
+            let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            bar.set_position((total - left) as u64);
+            bar.reset_eta();
+            bar.enable_steady_tick(Duration::from_millis(100));
+            bar
+        });
+        bar.set_length(total as u64);
+        bar.set_position((total - left) as u64);
+        bar.set_prefix(still);
+        bar.set_message(last);
+    }
+
     /// Leaves the activity on the screen, with its result if it has one.
     fn end(&mut self, result: Option<&str>) {
+        self.bar.take().inspect(|bar| bar.finish_and_clear());
         match (self.line.take(), result) {
             (Some(line), result) => {
                 line.finish_and_clear();
@@ -64,6 +93,10 @@ impl Progress {
             (None, None) => {}
         }
     }
+}
+
+fn is_live() -> bool {
+    std::io::stderr().is_terminal() && !std::env::var("TERM").is_ok_and(|term| term == "dumb")
 }
 
 fn pace(written: usize, per_second: Option<f64>) -> String {
@@ -87,6 +120,7 @@ impl Observer for Progress {
                 self.line.iter().for_each(|line| line.set_prefix(pace(written, per_second)));
             }
             Event::Answered { written, per_second } => self.end(Some(&pace(written, per_second))),
+            Event::Progress { left, total, noun, last } => self.advance(left, total, noun, last),
             Event::Note(note) => {
                 self.end(None);
                 print::note(note);
@@ -110,6 +144,16 @@ impl Observer for Progress {
     fn review_plan(&mut self, steps: &[String], others: &[String]) -> Result<PlanReview> {
         self.end(None);
         self.reviewer.plan(steps, others)
+    }
+
+    fn may_widen(&mut self, more: &[String]) -> Result<bool> {
+        self.end(None);
+        print::aside(print::BOLD, "The check now points at more, so the task would also change:", "");
+        more.iter().for_each(|entry| print::aside(print::DIM, "  ", entry));
+        let was_watching = self.keys.take().is_some();
+        let is_allowed = self.says_yes || (ask::has_terminal() && ask::yes_or_no("Allow it?", true)?);
+        self.keys = was_watching.then(|| StopKeys::watch(&self.cancel));
+        Ok(is_allowed)
     }
 
     fn review(&mut self, about: &str, diff: &str) -> Result<Review> {

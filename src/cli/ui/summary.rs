@@ -4,13 +4,16 @@ use super::print;
 use crate::journal::record::{Check, Outcome, Record, StepOutcome, StepRecord};
 use crate::words;
 
+const MOST_MATCHES_LISTED: usize = 20;
+
 pub fn tokens_line(record: &Record) -> String {
     let about = if record.exchanges.iter().any(|exchange| exchange.tokens_estimated) { "about " } else { "" };
     let retyped = match record.whole_file_tokens {
         0 => String::new(),
         tokens => format!(" (a whole-file rewrite: about {tokens})"),
     };
-    format!("{about}{} tokens read, {} written{retyped}", record.tokens_read, record.tokens_written)
+    let cached = record.tokens_cached.map_or(String::new(), |tokens| format!(" ({tokens} from the cache)"));
+    format!("{about}{} tokens read{cached}, {} written{retyped}", record.tokens_read, record.tokens_written)
 }
 
 /// The steps of the last round that found nothing to change, and that no later step took up again.
@@ -53,6 +56,11 @@ pub fn print_result(record: &Record) {
             .iter()
             .filter(left_undone)
             .for_each(|step| print::plain(&format!("left out in review: {}", step.subject())));
+        let (shown, more) = record.remaining_matches.split_at(record.remaining_matches.len().min(MOST_MATCHES_LISTED));
+        shown.iter().for_each(|place| print::plain(&format!("still matches: {place}")));
+        if !more.is_empty() {
+            print::plain(&format!("and {} more, which `inlane show --json` lists", more.len()));
+        }
         record.doubts.iter().for_each(|doubt| print::styled(print::BOLD, &format!("not verified: {doubt}")));
         record.unchanged_files.iter().for_each(|path| print::plain(&format!("stayed as it was: {path}")));
     }

@@ -75,7 +75,12 @@ impl Opening<'_> {
         let error =
             if self.error.is_empty() { Released::default() } else { fill("The error:\n{}", &[&self.error.fenced("")]) };
         let task = Released::join([&fill("Task: {}", &[&self.scope.prompt]), news, &self.order(news)], "\n");
-        sections.extend([self.grant(), self.last_change.clone(), error, task]);
+        let matches = fill(
+            "The task is meant for each of these lines, and other requests see to the rest of the project. Give all their \
+             changes in this reply, or `done` if none needs one.\n{}",
+            &[&self.stated.matches],
+        );
+        sections.extend([self.grant(), self.last_change.clone(), error, matches, task]);
         Released::join(&sections, "\n\n")
     }
 
@@ -85,6 +90,12 @@ impl Opening<'_> {
         let among: Vec<FileId> = self.files.ids().filter(is_unseen).collect();
         if among.is_empty() {
             return Released::default();
+        } else if self.scope.is_a_part() && !self.stated.needs_a_plan {
+            // A unit knows its places, and a long file would only slow each of its many requests.
+            let whole = |&file: &FileId| code(&self.files[file], &Place::File, &Place::File.shown(&self.files[file]));
+            let short: Vec<Released> =
+                among.iter().map(whole).filter(|it| it.tokens() <= self.budgets.related).collect();
+            return Released::join(&short, "\n\n");
         }
         let shown = overview(self.files, &among, &Ranking::new(self.files, &among, &self.words()), self.budgets);
         let mut budget = Budget(self.budgets.other_files);
@@ -148,7 +159,8 @@ impl Opening<'_> {
 
     fn place(&self, copy: &WorkingCopy, place: &Place, seen: &Transcript, budget: &mut Budget) -> Released {
         let text = place.as_in_file(copy);
-        if text.is_empty() || (copy.is_whole() && seen.has_seen(&text)) {
+        let has_its_lines_shown = matches!(place, Place::File) && !self.stated.matches.is_empty();
+        if text.is_empty() || has_its_lines_shown || (copy.is_whole() && seen.has_seen(&text)) {
             Released::default()
         } else if budget.spend(text.tokens()) {
             code(copy, place, &text)

@@ -44,6 +44,12 @@ pub fn answer(command: &Released, found: &Released) -> Released {
     Released::fill("> {}\n{}", &[command, if found.is_empty() { &nothing } else { found }])
 }
 
+pub fn offer_of_each(files: usize, text: &Released) -> Released {
+    let wording = "{} files that you may change have that text. To have the task done at each match, one file at a time, \
+                   reply with this line:\neach {}";
+    Released::fill(wording, &[&Released::number(files), text])
+}
+
 /// "`heal` in player.py"
 pub fn title(copy: &WorkingCopy, place: &Place) -> Released {
     let label = match place {

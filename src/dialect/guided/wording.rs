@@ -111,7 +111,14 @@ impl Requests<'_> {
         most_choices: usize,
     ) -> Prompt {
         let ending = Released::join([&self.task(remark), remark, &fill("{} Answer in JSON.", &[question])], "\n");
-        Prompt { choices, most_choices, ..self.prompt(ADVISER, &[&self.edits(None), shown, &ending]) }
+        // Some servers drop the schema. The list comes before the task, since a small model copies what stands last.
+        let is_unsaid = |choice: &&Released| !ending.as_str().contains(choice.as_str());
+        let unsaid: Vec<Released> = choices.iter().filter(is_unsaid).map(|it| fill("\"{}\"", &[it])).collect();
+        let list = fill(
+            "An answer has the form {\"answer\": [\"...\"]}. Among the choices are: {}",
+            &[&Released::join(&unsaid, ", ")],
+        );
+        Prompt { choices, most_choices, ..self.prompt(ADVISER, &[&self.edits(None), shown, &list, &ending]) }
     }
 
     pub fn tips(&self) -> Prompt {

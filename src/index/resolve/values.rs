@@ -164,7 +164,14 @@ impl Program<'_> {
                 file,
                 callee,
                 arguments,
-                !matches!(meaning, Meaning::Foreign(_) | Meaning::Undeclared),
+                match (meaning, callee) {
+                    (Meaning::Foreign(_), _) => false,
+                    // The file may declare it in a way that the language's description does not cover.
+                    (Meaning::Undeclared, Expression::Name(at)) => mention_for(file, *at).is_none_or(|it| {
+                        !file.names.named(file.code().slice(&file.names.mentions[it].span)).is_empty()
+                    }),
+                    _ => true,
+                },
             ),
         }
     }

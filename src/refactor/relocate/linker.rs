@@ -129,7 +129,8 @@ impl Linker<'_> {
 
     fn export(&self, name: &str, owner: &mut Side) -> Result<(), Refusal> {
         let ids: Vec<_> = owner.code.children(None).filter(|&id| owner.code.definitions[id].name() == name).collect();
-        for (id, style) in ids.into_iter().zip(std::iter::repeat(self.style(&owner.code)).flatten()) {
+        let Some(style) = self.style(&owner.code) else { return Ok(()) };
+        for id in ids {
             owner.code = exports::ensure(owner.code.clone(), id, style)?;
         }
         Ok(())

@@ -74,7 +74,7 @@ pub fn steering_git(project: &Project) -> Vec<RelPath> {
 pub struct Runner<'p> {
     project: &'p Project,
     confinement: Option<(Confinement, TempDir)>,
-    /// The folders that were made for caches, since a confined command could not make them. The outer ones are first.
+    /// The folders that were made in the project for caches, since a confined command could not make them. The outer ones are first.
     made: Vec<PathBuf>,
 }
 
@@ -105,7 +105,8 @@ impl<'p> Runner<'p> {
             }
             for cache in profile.caches.iter().flat_map(|written| folders(project, written)) {
                 let missing: Vec<&Path> = cache.ancestors().take_while(|folder| !folder.exists()).collect();
-                made.extend(missing.into_iter().rev().map(Path::to_owned));
+                // A run in another project may be about to use one outside this project.
+                made.extend(missing.into_iter().rev().filter(|it| it.starts_with(project.root())).map(Path::to_owned));
                 _ = std::fs::create_dir_all(&cache);
                 writable.push(cache);
             }

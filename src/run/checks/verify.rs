@@ -1,5 +1,6 @@
 //! Runs the user's checks, and says how they failed and what else they did.
 
+use std::rc::Rc;
 use std::time::Instant;
 
 use super::readers::Readers;
@@ -23,6 +24,8 @@ pub struct Failure {
     pub shown: Released,
     /// For finding the places that it points at.
     pub output: String,
+    /// Not condensed.
+    pub whole_output: Rc<str>,
     pub failures: Failures,
     pub timed_out: bool,
 }
@@ -136,7 +139,8 @@ fn run_one(run: &mut RunContext, command: &str, runner: &Runner, doubts: &mut Ve
         doubts.extend(weakening::idle(command, &ending.output));
         return Ok(None);
     }
-    let output = console::condense(&environment.project.without_root(&ending.output));
+    let whole_output: Rc<str> = environment.project.without_root(&ending.output).into();
+    let output = console::condense(&whole_output);
     let released = prepared.scope.release_output(&output, environment.cancel)?;
     run.record.checks.push(Check { output: released.as_str().to_owned(), ..check });
     if let Some(hint) = prepared.checks.confinement.as_ref().and_then(|confinement| confinement.hint(released.as_str()))
@@ -159,7 +163,7 @@ fn run_one(run: &mut RunContext, command: &str, runner: &Runner, doubts: &mut Ve
         .cure("No edit was kept. `inlane show` has the last diff; `again` goes on from it, and `apply` writes it.");
     let shown =
         if timed_out && released.as_str().trim().is_empty() { Released::default() } else { released.fenced("") };
-    Ok(Some(Failure { error, shown, output, failures: Failures::of(&ending.output), timed_out }))
+    Ok(Some(Failure { error, shown, output, whole_output, failures: Failures::of(&ending.output), timed_out }))
 }
 
 /// The shell says so with 126 or 127, and cmd with 9009 or by quoting the name. The edited code can too, but then names another program.

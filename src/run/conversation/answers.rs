@@ -1,5 +1,7 @@
 //! What follows one reply: it lands or goes back, and the model hears of what is left.
 
+use regex::Regex;
+
 use super::changes;
 use super::landing::Outcome;
 use super::turns::{Conversation, Try};
@@ -50,6 +52,9 @@ impl Conversation<'_> {
                 Err(refusal) if is_whole => return Ok(Next::SendBack(refusal)),
                 _ => return Ok(Next::SendBack(broke_off)),
             };
+        // A sentence may start with "each" too.
+        actions
+            .retain(|it| !matches!(it, Action::Each(text) if self.offered.iter().all(|(offered, _)| offered != text)));
         if let Some(Action::Cannot(reason)) = actions.iter().find(|it| matches!(it, Action::Cannot(_))) {
             let cure = "Show it more with `read` (--read), or let it change more under `write`: a file, `func`, `new` or `imports`.";
             return Err(Stop::OutOfAttempts(
@@ -65,11 +70,12 @@ impl Conversation<'_> {
         }
         drop_imagined_answers(&mut actions);
         let is_done = actions.contains(&Action::Done);
+        let sweeps: Vec<Action> = actions.extract_if(.., |it| matches!(it, Action::Each(_))).collect();
         let (look_ups, edits): (Vec<Action>, Vec<Action>) = actions
             .into_iter()
             .filter(|it| *it != Action::Done)
             .partition(|it| matches!(it, Action::Show(_) | Action::Search(_)));
-        if edits.is_empty() && look_ups.is_empty() {
+        if edits.is_empty() && look_ups.is_empty() && sweeps.is_empty() {
             // A model that has been sent back has not done what it meant to.
             return Ok(match &this.refusal {
                 Some(refusal)
@@ -95,6 +101,11 @@ impl Conversation<'_> {
                 .count_as_seen(&Released::quoted_from(&completion.reply, completion.reply.text()).unwrap_or_default());
             news = self.take(outcome, &before, this.attempt)?;
         }
+        let is_wanted = |(text, _): &mut (String, Regex)| sweeps.contains(&Action::Each(text));
+        for (_, pattern) in self.offered.extract_if(.., is_wanted).collect::<Vec<_>>() {
+            self.sweep(&pattern)?;
+            self.landed_replies.insert(pattern.to_string());
+        }
         let answers = match self.look_up(&look_ups, &completion.reply) {
             None if edits.is_empty() => return Ok(Next::SendBack(Refusal::NoLookUpsLeft)),
             answers => answers.unwrap_or(vec![Released::fixed(wording::NO_MORE_LOOK_UPS)]),
@@ -105,12 +116,21 @@ impl Conversation<'_> {
             news.push(self.fresh_loose_ends());
         }
         news.extend(answers.into_iter().chain((!is_whole).then(|| Released::fixed(wording::WAS_CUT))));
-        let has_finished = is_done || landed.is_empty() || this.is_repair || self.has_changed_all_that_is_named();
+        let is_a_unit = self.asker.prepared.scope.is_a_part();
+        let has_finished =
+            is_done || is_a_unit || landed.is_empty() || this.is_repair || self.has_changed_all_that_is_named();
         if has_finished && news.iter().all(Released::is_empty) {
             return Ok(Next::Close);
         }
-        let ending = Released::fixed(if edits.is_empty() { "" } else { wording::GO_ON });
+        let ending = Released::fixed(if edits.is_empty() && sweeps.is_empty() { "" } else { wording::GO_ON });
         Ok(Next::Tell(Released::join([&landed].into_iter().chain(&news).chain([&ending]), "\n\n")))
+    }
+
+    pub(super) fn sweep(&mut self, pattern: &Regex) -> Result<(), Stop> {
+        let Some(sweeper) = self.options.sweeper else { return Ok(()) };
+        sweeper.sweep(&mut self.asker, &mut self.files, pattern, &mut self.steps)?;
+        self.best.0 = self.files.clone();
+        Ok(())
     }
 
     fn after_done(&mut self) -> Next {

@@ -1,5 +1,7 @@
 //! Answers a reply's `show` and `search`.
 
+use regex::{Regex, RegexBuilder};
+
 use super::turns::Conversation;
 use crate::dialect::conversation::wording;
 use crate::journal::record::LookUp;
@@ -12,6 +14,15 @@ use crate::words;
 
 /// The answers to one reply take at most this many times the budget of one.
 const MOST_FULL_ANSWERS: usize = 2;
+/// Fewer are as quickly changed in the conversation itself.
+const LEAST_FILES_OF_A_SWEEP: usize = 3;
+
+/// What `search` takes the text for.
+fn pattern_of(text: &str) -> Option<Regex> {
+    let needles: Vec<String> = text.split('|').map(str::trim).filter(|it| !it.is_empty()).map(regex::escape).collect();
+    let pattern = RegexBuilder::new(&needles.join("|")).case_insensitive(!text.contains(char::is_uppercase)).build();
+    pattern.ok().filter(|_| !needles.is_empty())
+}
 
 impl Conversation<'_> {
     /// `None` if the reply has look-ups and none is left.
@@ -53,6 +64,16 @@ impl Conversation<'_> {
                 " ",
             );
             answers.push(wording::answer(&command, &found.text));
+            if verb == "search"
+                && self.options.sweeper.is_some()
+                && let Some(pattern) = pattern_of(argument)
+            {
+                let (files, text) = (scope.count_matching(&pattern), Released::quoted_from(reply, argument));
+                if let Some(text) = text.filter(|_| files >= LEAST_FILES_OF_A_SWEEP) {
+                    answers.push(wording::offer_of_each(files, &text));
+                    self.offered.push((argument.to_owned(), pattern));
+                }
+            }
             (room, self.look_ups) = (room.saturating_sub(tokens).max(budget / 10), self.look_ups + 1);
         }
         if self.look_ups >= limits::LOOK_UPS && !asked.is_empty() {

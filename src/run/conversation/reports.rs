@@ -58,7 +58,7 @@ impl Conversation<'_> {
     /// With what the task names and is still not there.
     pub(super) fn inspect(&mut self) -> Inspection {
         let prepared = self.asker.prepared;
-        let mut inspection = crate::intent::closing::inspect(&prepared.scope, &mut self.files);
+        let mut inspection = self.options.inspect(&prepared.scope, &mut self.files);
         for step in prepared.stated.steps.iter().filter(|step| step.origin == Origin::Task) {
             let copy = &self.files[step.file];
             let is_wanted = match &step.place {

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use regex::Regex;
+
 use crate::dialect::conversation::Transcript;
 use crate::error::Result;
 use crate::journal::State;
@@ -33,9 +35,8 @@ pub struct Try {
 pub struct Conversation<'a> {
     pub(super) asker: Asker<'a>,
     pub(super) options: WorkOptions<'a>,
-    pub(super) state: &'a State,
-    /// Whether its messages are kept for `again`.
-    pub(super) is_kept: bool,
+    /// Where its messages are kept for `again`, if they are.
+    pub(super) state: Option<&'a State>,
     pub(super) files: Workspace,
     /// What a change that weakens the check is taken back to, and the attempt that left the files so.
     pub(super) best: (Workspace, u32),
@@ -54,11 +55,13 @@ pub struct Conversation<'a> {
     pub(super) denied_files: Vec<(String, Denial)>,
     /// The file that the last refusal was about.
     pub(super) refused_in: Option<Released>,
+    /// The texts that the model has searched for, and may have the task done at each match of.
+    pub(super) offered: Vec<(String, Regex)>,
     pub(super) has_shown_plan: bool,
 }
 
 impl<'a> Conversation<'a> {
-    pub fn new(asker: Asker<'a>, options: WorkOptions<'a>, state: &'a State, is_kept: bool) -> Self {
+    pub fn new(asker: Asker<'a>, options: WorkOptions<'a>, state: Option<&'a State>) -> Self {
         let (files, transcript) =
             (asker.prepared.files.clone(), Transcript::new(&asker.shared().text, asker.fit().thinks));
         let (steps, look_ups, landed_replies, landed_hunks, retyped, told) = Default::default();
@@ -71,7 +74,7 @@ impl<'a> Conversation<'a> {
             asker,
             options,
             state,
-            is_kept,
+            offered: Vec::new(),
             files,
             transcript,
             steps,
@@ -86,7 +89,7 @@ impl<'a> Conversation<'a> {
     /// Goes on from the conversation of the run that this one follows up on, if all of that may still be sent.
     pub(super) fn resume(&mut self) -> Result<()> {
         let (prepared, cancel) = (self.asker.prepared, self.asker.environment.cancel);
-        let kept = prepared.follow_up.as_ref().and_then(|follow_up| self.state.conversation(follow_up.earlier.id));
+        let kept = prepared.follow_up.as_ref().and_then(|follow_up| self.state?.conversation(follow_up.earlier.id));
         if let Some(kept) = kept.filter(|kept| kept.fingerprint == prepared.scope.fingerprint())
             && let Some(messages) = prepared.scope.release_unchanged(&kept.messages, cancel)?
             && let Some(transcript) = Transcript::resumed(messages, self.asker.fit().thinks)

@@ -87,10 +87,10 @@ impl<'a> Worker<'a> for Conversation<'a> {
             }
         }
         self.asker.record.steps.append(&mut self.steps);
-        if self.is_kept && self.has_begun {
+        if let Some(state) = self.state.filter(|_| self.has_begun) {
             let kept =
                 KeptConversation { fingerprint: prepared.scope.fingerprint(), messages: self.transcript.messages() };
-            self.state.keep_conversation(self.asker.record.id, &kept);
+            state.keep_conversation(self.asker.record.id, &kept);
         }
         self.files
     }
@@ -113,19 +113,25 @@ fn with_cure_of(stop: Stop, refusals: &[Refusal], warnings: &[Warning], denied: 
 
 impl Conversation<'_> {
     /// What the model is told first in this attempt. `None` if it is not needed.
-    fn begin(&mut self, basis: Basis, attempts: &Attempts) -> Result<Option<Released>> {
+    fn begin(&mut self, basis: Basis, attempts: &Attempts) -> Result<Option<Released>, Stop> {
         Ok(Some(match basis {
             Basis::Task => {
                 self.resume()?;
                 let before = self.files.clone();
-                let Some(order) = self.asker.prepared.stated.order() else {
+                let (prepared, mut remarks) = (self.asker.prepared, Vec::new());
+                if let Some(order) = prepared.stated.order() {
+                    self.asker.observer.event(Event::Planned(&[order.text(&self.files).as_str().to_owned()]));
+                    self.steps.push(StepRecord { outcome: StepOutcome::Changed, ..order.record(&self.files, 1) });
+                    refactors::perform(&mut self.asker.context(), &mut self.files, order)?;
+                    refactors::ask_what_is_unknown(&mut self.asker, &mut self.files, 1)?;
+                    if self.options.wants_review {
+                        remarks = self.review(&before, 1)?.remarks;
+                    }
+                } else if let Some(pattern) = &prepared.each {
+                    self.sweep(pattern)?;
+                } else {
                     return Ok(Some(Released::default()));
-                };
-                self.asker.observer.event(Event::Planned(&[order.text(&self.files).as_str().to_owned()]));
-                self.steps.push(StepRecord { outcome: StepOutcome::Changed, ..order.record(&self.files, 1) });
-                refactors::perform(&mut self.asker.context(), &mut self.files, order)?;
-                refactors::ask_what_is_unknown(&mut self.asker, &mut self.files, 1)?;
-                let remarks = if self.options.wants_review { self.review(&before, 1)?.remarks } else { Vec::new() };
+                }
                 let inspection = self.inspect();
                 let open =
                     self.tell_of(inspection.loose_ends.iter().filter(|it| it.step.is_some() && !self.has_rejections()));

@@ -7,7 +7,7 @@ use super::review;
 use super::writing::{AfterStep, Writer};
 use crate::dialect::guided::{Agenda, Extent, Offer, SoFar, Turn};
 use crate::error::Result;
-use crate::intent::closing::{Inspection, inspect, unvisited};
+use crate::intent::closing::{Inspection, unvisited};
 use crate::intent::{self, Action, LooseEnd, Origin, Step};
 use crate::journal::record::{StepOutcome, Warning};
 use crate::model::Prompt;
@@ -125,7 +125,7 @@ impl<'a> Guided<'a> {
                 suspect.map_or_else(|| self.asker.fit().steps.clone(), |at| vec![suspects[at].clone()])
             }
             Basis::LooseEnds => {
-                let inspection = inspect(&self.asker.prepared.scope, &mut self.files);
+                let inspection = self.work_options.inspect(&self.asker.prepared.scope, &mut self.files);
                 inspection.broken().filter_map(|end| end.step.clone()).collect()
             }
             Basis::OtherPlaces => self.other_places(attempts)?,
@@ -264,12 +264,12 @@ impl<'a> Guided<'a> {
 
     /// What the change has left undone, and the steps for it that have not been tried.
     fn inspect(&mut self) -> (Inspection, Vec<Step>) {
-        let mut inspection = inspect(&self.asker.prepared.scope, &mut self.files);
+        let mut inspection = self.work_options.inspect(&self.asker.prepared.scope, &mut self.files);
         let mut steps = self.closing.follow(&inspection, |end| !end.is_in_imports());
         // Imports come last, since one whose uses have all gone needs no request.
         if steps.is_empty() && inspection.loose_ends.iter().any(LooseEnd::is_in_imports) {
             self.drop_orphaned_imports();
-            inspection = inspect(&self.asker.prepared.scope, &mut self.files);
+            inspection = self.work_options.inspect(&self.asker.prepared.scope, &mut self.files);
             steps = self.closing.follow(&inspection, |_| true);
         }
         (inspection, steps)
@@ -300,6 +300,15 @@ impl<'a> Guided<'a> {
 
 impl<'a> Worker<'a> for Guided<'a> {
     fn work(&mut self, basis: Basis, attempts: &mut Attempts) -> Result<Option<Setback>, Stop> {
+        if let (Basis::Task, Some(sweeper), Some(pattern)) =
+            (basis, self.work_options.sweeper, &self.asker.prepared.each)
+        {
+            let mut steps = Vec::new();
+            let swept = sweeper.sweep(&mut self.asker, &mut self.files, pattern, &mut steps);
+            self.asker.record.steps.extend(steps);
+            (self.unwritten, self.best.0) = (self.files.clone(), self.files.clone());
+            swept?;
+        }
         self.plan(basis, attempts)?;
         loop {
             self.do_steps(attempts)?;

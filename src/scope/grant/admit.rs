@@ -3,10 +3,12 @@
 //! Nothing here knows how the change was made, so a fault in splicing cannot widen it.
 
 use super::remainder::Remainder;
+use super::working_copy::Grant;
 use crate::index::covered;
 use crate::project::RelPath;
-use crate::scope::WorkingCopy;
+use crate::project::form::Written;
 use crate::scope::policy::moved_name;
+use crate::scope::{Right, WorkingCopy};
 use crate::syntax::{Code, DefinitionId, Name, Span, lines, notebook};
 
 /// A change that the journal may commit.
@@ -76,6 +78,26 @@ impl WorkingCopy {
         }
         let after = (!self.is_removed()).then(|| self.encoded()).transpose()?;
         Ok(Admitted { path: self.path().clone(), before: self.grant.bytes.clone(), after })
+    }
+
+    /// The file as it would be saved. `None` if there would be none.
+    pub fn bytes(&self) -> Result<Option<Vec<u8>>, Breach> {
+        match self.is_changed() {
+            true => (!self.is_removed()).then(|| self.encoded()).transpose(),
+            false => Ok(self.grant.bytes.clone()),
+        }
+    }
+
+    /// The file as it is now, as the original of a unit's work. With `only`, no more than those may change in it.
+    pub fn for_a_unit(&self, only: Option<(Vec<DefinitionId>, Vec<Written<String>>)>) -> Result<Self, Breach> {
+        let (only, fallback) = match only {
+            Some((ids, fallback)) => {
+                (Some(ids.into_iter().filter(|&id| self.right(id) == Right::Writable).collect()), fallback)
+            }
+            None => ((!self.is_whole()).then(|| self.open_for_writing()), Vec::new()),
+        };
+        let (original, bytes) = (self.source.clone(), self.bytes()?);
+        Ok(Self::new(Grant { original, bytes, only, fallback, is_listed: true, ..Grant::clone(&self.grant) }))
     }
 
     fn encoded(&self) -> Result<Vec<u8>, Breach> {

@@ -19,6 +19,10 @@ impl Expected {
         Self { task_files, ..Self::default() }
     }
 
+    pub fn has_earlier_work(&self) -> bool {
+        !(self.expected_files.is_empty() && self.expected_names.is_empty())
+    }
+
     pub(in crate::scope) fn is_task_file(&self, project: &Project, path: &RelPath) -> bool {
         let is_linked = |task: &RelPath| project.has_hard_links(path) && project.is_same_file(task, path);
         self.task_files.iter().any(|task| task == path || is_linked(task))

@@ -65,8 +65,7 @@ impl Resolver<'_, '_> {
             && !self.task.write.iter().any(|entry| entry.creates)
             && !unopened.iter().any(|path| self.view.grant_swept(path, self.around, &self.task.prompt).is_some())
             && self.findings.errors.is_empty()
-            && self.around.expected_files.is_empty()
-            && self.around.expected_names.is_empty()
+            && !self.around.has_earlier_work()
         {
             let problem = Problem::new("nothing under `write` is left that may change");
             self.findings.error(

@@ -80,7 +80,7 @@ impl Workspace {
         self.ids().find(|&file| self[file].path() == path)
     }
 
-    fn open_where(&mut self, scope: &Scope, is_wanted: impl Fn(&RelPath) -> bool) {
+    pub(in crate::scope) fn open_where(&mut self, scope: &Scope, is_wanted: impl Fn(&RelPath) -> bool) {
         let (wanted, others): (Vec<_>, _) = std::mem::take(&mut self.unopened).into_iter().partition(is_wanted);
         self.unopened = others;
         self.copies

@@ -7,3 +7,4 @@ mod search;
 mod values;
 
 pub use self::diffs::CUT;
+pub use self::release::Screened;

@@ -20,21 +20,49 @@ const LONGEST_LINE: usize = 400;
 static LEADING_NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(?:==> )?([^\s:]+?)(?::|-[0-9]+-| <==|$)").expect("the pattern is fixed"));
 
+/// The table of a longer text would take too much memory.
+const BYTES_OF_A_SEARCH: usize = 256 << 10;
+
+/// Output without banned text. Its tokens are yet to be masked, since each scope numbers them in its own way.
+#[derive(Clone, Debug, Default)]
+pub struct Screened(String);
+
 impl Scope<'_> {
     /// For a command's output, which should be condensed first.
     pub fn release_output(&self, output: &str, cancel: &Cancel) -> Result<Released> {
-        let output = self.view.gate.project.without_root(output);
-        let mut search = Search::of(self, &output, cancel)?;
-        let mut masked = std::mem::take(&mut search.lines);
-        let originals: Vec<&str> = output.lines().collect();
-        withhold_messages(&originals, &mut masked, |at| search.is_banned(at));
-        diffs::mark_changes(&originals, &mut masked, search.hides_anything(), |at| search.is_banned(at));
-        let mut kept: Vec<&str> = masked.iter().map(|line| line.text.as_str()).collect();
-        kept.dedup_by(|a, b| *a == REMOVED && *b == REMOVED);
+        Ok(self.release_screened(&self.screen(&[output], cancel)?[0]))
+    }
+
+    /// One for each of `outputs`. Many share one reading of the banned files.
+    pub fn screen(&self, outputs: &[&str], cancel: &Cancel) -> Result<Vec<Screened>> {
+        let (mut screened, mut bytes) = (Vec::new(), 0);
+        let fits = |earlier: &&str, _: &&str| {
+            bytes = if bytes + earlier.len() < BYTES_OF_A_SEARCH { bytes + earlier.len() + 1 } else { 0 };
+            bytes > 0
+        };
+        for batch in outputs.chunk_by(fits) {
+            let batch: Vec<String> = batch.iter().map(|output| self.view.gate.project.without_root(output)).collect();
+            let all: String = batch.iter().flat_map(|output| output.lines()).flat_map(|line| [line, "\n"]).collect();
+            let mut search = Search::of(self, &all, cancel)?;
+            let mut all_masked = std::mem::take(&mut search.lines).into_iter();
+            for output in &batch {
+                let originals: Vec<&str> = output.lines().collect();
+                let mut masked: Vec<MaskedLine> = all_masked.by_ref().take(originals.len()).collect();
+                withhold_messages(&originals, &mut masked, |at| search.is_banned(at));
+                diffs::mark_changes(&originals, &mut masked, search.hides_anything(), |at| search.is_banned(at));
+                let mut kept: Vec<&str> = masked.iter().map(|line| line.text.as_str()).collect();
+                kept.dedup_by(|a, b| *a == REMOVED && *b == REMOVED);
+                screened.push(Screened(kept.join("\n")));
+            }
+        }
+        Ok(screened)
+    }
+
+    pub fn release_screened(&self, output: &Screened) -> Released {
         // Lines are clipped last, so that neither a banned line nor a token is missed for being cut.
-        let released = self.view.masks.release(&kept.join("\n"));
+        let released = self.view.masks.release(&output.0);
         let clipped: Vec<String> = released.as_str().lines().map(|line| words::headline(line, LONGEST_LINE)).collect();
-        Ok(Released::new(clipped.join("\n")))
+        Released::new(clipped.join("\n"))
     }
 
     /// For words that reach a run from elsewhere than its task, such as a remark in review.

@@ -63,8 +63,8 @@ impl Scope<'_> {
             .iter()
             .take(MOST_TARGETS)
             .map(|(copy, place)| (copy.source().shared(), place.span_in(copy.code()).unwrap_or(0..0)));
-        let mut chooser =
-            Chooser { scope: self, index: self.view.index(), sight: Sight::default(), targets: spans.collect() };
+        let index = self.nearby.as_ref().unwrap_or_else(|| self.view.index());
+        let mut chooser = Chooser { scope: self, index, sight: Sight::default(), targets: spans.collect() };
         for (copy, place) in targets.iter().take(MOST_TARGETS) {
             chooser.around(copy, place);
         }
