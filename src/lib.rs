@@ -23,6 +23,7 @@ mod refactor;
 mod reply;
 mod run;
 mod scope;
+mod serve;
 mod splice;
 mod syntax;
 mod task;

@@ -7,10 +7,8 @@ use super::ui::print;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::journal::Journal;
-use crate::model::{self, Server};
 use crate::project::Project;
-use crate::project::user::UserConfig;
-use crate::run::Environment;
+use crate::run::{Connection, Environment};
 
 /// An exit code. Whatever explains it has been printed.
 pub type Exit = u8;
@@ -20,12 +18,6 @@ pub struct App {
     pub project: Project,
     pub global: Global,
     pub cancel: Cancel,
-}
-
-/// The user's server. Commands that need none do not read its settings, so a mistake there does not stop them.
-pub struct Connection {
-    pub config: UserConfig,
-    pub server: Server,
 }
 
 impl App {
@@ -40,18 +32,10 @@ impl App {
     }
 
     pub fn connect(&self) -> Result<Connection> {
-        let Global { host, api, max_window, stall_timeout, .. } = self.global.clone();
-        let config = UserConfig::load()?;
-        let options = model::Options::resolve(&model::Flags { host, api, max_window, stall_timeout }, &config)?;
-        Ok(Connection { server: Server::new(options, &self.cancel)?, config })
+        Connection::open(&self.global.server(), &self.cancel)
     }
 
     pub fn environment<'a>(&'a self, connection: &'a Connection) -> Environment<'a> {
-        Environment {
-            project: &self.project,
-            config: &connection.config,
-            server: &connection.server,
-            cancel: &self.cancel,
-        }
+        connection.environment(&self.project, &self.cancel)
     }
 }

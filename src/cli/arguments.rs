@@ -45,6 +45,13 @@ pub struct Global {
     pub stall_timeout: Option<u64>,
 }
 
+impl Global {
+    pub fn server(&self) -> crate::model::Flags {
+        let Self { host, api, max_window, stall_timeout, .. } = self.clone();
+        crate::model::Flags { host, api, max_window, stall_timeout }
+    }
+}
+
 #[derive(Args, Clone, Default)]
 pub struct ModelChoice {
     /// Use this model or ladder; give several to try them in order
@@ -141,6 +148,41 @@ pub enum Command {
     /// Change the given places, without a task file
     #[command(after_help = "Example:\n  inlane edit src/player.py:heal -p \"Cap it at the maximum health\"")]
     Edit(EditArguments),
+    /// Answer a question on the code, with references to its lines
+    #[command(after_help = "Example:\n  inlane ask src/ -p \"Where can health go below zero?\"")]
+    Ask {
+        /// What to send or look things up in, as for `edit`. Without any, what the project lets be read
+        #[arg(value_name = "PLACE")]
+        places: Vec<String>,
+        /// The question
+        #[arg(short, long, allow_hyphen_values = true)]
+        prompt: String,
+        /// Never send these places or patterns
+        #[arg(long, value_name = "PLACE", num_args = 1..)]
+        ban: Vec<String>,
+        #[command(flatten)]
+        model: ModelChoice,
+    },
+    /// List what is wrong with a git diff
+    #[command(after_help = "Example:\n  inlane review main...HEAD")]
+    Review {
+        /// A commit or a range, as for `git diff`; by default all that is not committed
+        revision: Option<String>,
+        /// Only what is staged
+        #[arg(long, conflicts_with = "revision")]
+        staged: bool,
+        /// What to look out for
+        #[arg(short, long, allow_hyphen_values = true)]
+        prompt: Option<String>,
+        /// Look for callers here too
+        #[arg(long, value_name = "PLACE", num_args = 1..)]
+        read: Vec<String>,
+        /// Never send these places or patterns
+        #[arg(long, value_name = "PLACE", num_args = 1..)]
+        ban: Vec<String>,
+        #[command(flatten)]
+        model: ModelChoice,
+    },
     /// Rename a definition or a field, and its uses in the whole project
     #[command(after_help = "Example:\n  inlane rename src/player.py:Player.heal restore")]
     Rename {
@@ -169,6 +211,9 @@ pub enum Command {
         /// The run's number; by default the last
         #[arg(long, value_name = "RUN")]
         run: Option<u64>,
+        /// Check with these commands from now on, each in quotes. It takes every word up to the next flag
+        #[arg(long, value_name = "CMD", num_args = 1..)]
+        verify: Vec<String>,
         #[command(flatten)]
         flags: RunFlags,
     },
@@ -310,6 +355,27 @@ pub enum Command {
     /// Show how each model has fared in this project
     #[command(after_help = "Example:\n  inlane usage")]
     Usage,
+    /// Serve other agents over the Model Context Protocol, on standard input and output
+    #[command(after_help = "Example:\n  inlane mcp --lock tests/")]
+    Mcp {
+        /// Ban these places or patterns too
+        #[arg(long, value_name = "PLACE", num_args = 1..)]
+        ban: Vec<String>,
+        /// Lock these places or patterns too
+        #[arg(long, value_name = "PLACE", num_args = 1..)]
+        lock: Vec<String>,
+        /// Offer no tool that changes a file
+        #[arg(long)]
+        read_only: bool,
+        #[command(flatten)]
+        model: ModelChoice,
+    },
+    /// Be the agent of an editor that speaks the Agent Client Protocol, on standard input and output
+    #[command(after_help = "Example:\n  inlane acp --model qwen2.5-coder:14b")]
+    Acp {
+        #[command(flatten)]
+        model: ModelChoice,
+    },
     /// Write an inlane.yaml and an example task
     #[command(after_help = "Example:\n  inlane init ~/games/moon --profile unity")]
     Init {
@@ -388,7 +454,7 @@ pub enum ModelAction {
 pub fn with_lists_apart(words: Vec<OsString>) -> Vec<OsString> {
     let runs_a_command = words.iter().take_while(|word| *word != "edit").any(|word| word == "fix" || word == "console");
     let apart = |word: OsString| match word.to_str().and_then(|word| word.split_once('=')) {
-        Some((flag @ ("--read" | "--ban" | "--new" | "--verify"), value))
+        Some((flag @ ("--read" | "--ban" | "--lock" | "--new" | "--verify"), value))
             if !runs_a_command && !value.starts_with('-') =>
         {
             vec![flag.into(), value.into()]

@@ -12,10 +12,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-pub use self::app::{App, Connection, Exit};
+pub use self::app::{App, Exit};
 use self::arguments::{Arguments, Command, Global, ModelAction};
 use self::commands::{
-    completions, doctor, edit, find, history, init, inspect, models, propose, refactor, running, status, undo, watch,
+    completions, doctor, edit, find, history, init, inspect, models, propose, questions, refactor, running, status,
+    undo, watch,
 };
 use self::ui::{ask, print};
 use crate::cancel::Cancel;
@@ -23,9 +24,10 @@ use crate::error::{Error, Result};
 use crate::journal::Selection;
 use crate::project::Project;
 use crate::propose::orders::Order;
-use crate::propose::places;
-use crate::run;
+use crate::propose::{places, question};
+use crate::run::inquiry::Against;
 use crate::task::schema;
+use crate::{run, serve};
 
 /// `menu` is passed in because it builds on this module.
 pub fn main(menu: fn(App) -> Result<Exit>) -> ExitCode {
@@ -67,13 +69,30 @@ fn dispatch(command: Command, global: &Global, menu: fn(App) -> Result<Exit>) ->
             return running::run(&app, run::TaskList::load(&app.project, &app.cancel, &tasks, resume)?, options, false);
         }
         Command::Edit(arguments) => return edit::edit(&app()?, arguments, false),
+        Command::Ask { places, prompt, ban, model } => {
+            let app = app()?;
+            questions::ask(&app, &question::task(&app.project, &prompt, &places, &ban)?, model.models)?
+        }
+        Command::Review { revision, staged, prompt, read, ban, model } => {
+            let (app, against) = (
+                app()?,
+                revision.map_or(if staged { Against::Staged } else { Against::LastCommit }, Against::Revision),
+            );
+            let task = question::task(&app.project, prompt.as_deref().unwrap_or(question::REVIEW), &read, &ban)?;
+            questions::review(&app, &task, &against, model.models)?
+        }
+        Command::Mcp { ban, lock, read_only, model } => {
+            let limits = serve::Limits::new(&app()?.project, &ban, &lock, read_only)?;
+            serve::mcp(limits, serve::Backend { flags: global.server(), models: model.models }, &cancel)?
+        }
+        Command::Acp { model } => serve::acp(&serve::Backend { flags: global.server(), models: model.models }, &cancel),
         Command::Rename { place, new_name, flags } => {
             return refactor::refactor(&app()?, &place, Order::Rename(&new_name), flags);
         }
         Command::Move { place, path, flags } => return refactor::refactor(&app()?, &place, Order::Move(&path), flags),
-        Command::Again { words, run, flags } => {
+        Command::Again { words, run, verify, flags } => {
             let (app, (run, words)) = (app()?, numbered(run, &words));
-            let list = run::TaskList::again(&app.project, &app.cancel, run, &words.join(" "))?;
+            let list = run::TaskList::again(&app.project, &app.cancel, run, &words.join(" "), &verify)?;
             return running::run(&app, list, running::options(flags), false);
         }
         Command::Apply { run, commit } => {

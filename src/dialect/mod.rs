@@ -3,6 +3,7 @@
 pub mod conversation;
 mod effects;
 pub mod guided;
+pub mod inquiry;
 mod overview;
 mod relevance;
 mod remarks;

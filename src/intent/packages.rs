@@ -9,14 +9,18 @@ use crate::words;
 
 pub fn unknown_names<'c>(scope: &Scope, files: &Workspace, copy: &'c WorkingCopy) -> Vec<(&'c Span, Severity)> {
     let (old, new) = (copy.original(), copy.code());
+    let (used_before, defined) = (old.used_names(), new.defined_names());
+    let may_be_new = |name: &str| {
+        (!used_before.contains(name) || old.imports_name(name)) && !defined.contains(name) && !new.imports_name(name)
+    };
     let is_new = |name: &str| {
-        (old.uses_of(name).next().is_none() || old.imports_name(name))
-            && new.rules().is_builtin(name) == Some(false)
-            && !(new.defines(name) || new.imports_name(name) || words::assigns(&new.text, name))
+        new.rules().is_builtin(name) == Some(false)
+            && !words::assigns(&new.text, name)
             && !new.uses_of(name).any(|span| is_declared(new, span))
     };
     let mut seen = HashSet::new();
-    let used = new.identifiers.iter().filter(|span| is_call(new, span) || is_type(new, span));
+    let used =
+        new.identifiers.iter().filter(|span| may_be_new(new.slice(span)) && (is_call(new, span) || is_type(new, span)));
     let fresh = used.filter(|span| seen.insert(new.slice(span)) && is_new(new.slice(span)));
     let judged = |span| match is_call(new, span) {
         true => (!may_inherit(new, span) && !has_open_import(new, "static")).then_some((span, Severity::Broken)),

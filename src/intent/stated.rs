@@ -30,9 +30,14 @@ impl Stated {
         self.steps.iter().find(|step| step.action != Action::Write)
     }
 
+    pub fn of_an_order(scope: &Scope, files: &mut Workspace, error: &str) -> Option<Self> {
+        let step = exact_order(scope, files).filter(|_| error.is_empty())?;
+        Some(Self { steps: vec![step], ..Self::default() })
+    }
+
     pub fn of(scope: &Scope, files: &mut Workspace, error: &str) -> Self {
-        if let Some(step) = exact_order(scope, files).filter(|_| error.is_empty()) {
-            return Self { steps: vec![step], ..Self::default() };
+        if let Some(stated) = Self::of_an_order(scope, files, error) {
+            return stated;
         }
         let (mut steps, mut suspects, mut open) = (Vec::new(), Vec::new(), Vec::new());
         for file in files.ids() {

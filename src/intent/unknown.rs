@@ -31,9 +31,11 @@ pub fn unknown_names<'c>(scope: &Scope, files: &Workspace, copy: &'c WorkingCopy
             && words::mentions(new.slice(&import.span), name)
             && import.bindings.iter().all(|it| new.slice(&it.original) != name)
     };
+    let (used_before, defined_before, defined) = (old.used_names(), old.defined_names(), new.defined_names());
     let is_unknown = |name: &str| {
-        let was_free = old.uses_of(name).next().is_some() && !old.imports_name(name) && !old.defines(name);
-        if was_free || new.rules().is_builtin(name) != Some(false) || new.imports_name(name) || new.defines(name) {
+        let was_free = || used_before.contains(name) && !old.imports_name(name) && !defined_before.contains(name);
+        if defined.contains(name) || was_free() || new.rules().is_builtin(name) != Some(false) || new.imports_name(name)
+        {
             return false;
         }
         let is_constant = name.len() > 1 && !name.contains(char::is_lowercase);
@@ -52,12 +54,13 @@ pub fn unknown_names<'c>(scope: &Scope, files: &Workspace, copy: &'c WorkingCopy
     let origins = new.counterparts_in(old);
     // Outside a class, `self` is a name like any other.
     let is_stray_receiver = |span: &&Span| {
-        let holder =
-            new.definition_at(span.start).filter(|&id| origins[id].is_none() && new.definitions[id].owner().is_none());
+        let holder = || {
+            new.definition_at(span.start).filter(|&id| origins[id].is_none() && new.definitions[id].owner().is_none())
+        };
         let name = new.slice(span);
         new.rules().receivers.iter().any(|it| it == name)
             && new.text[span.end..].starts_with('.')
-            && holder.is_some_and(|id| {
+            && holder().is_some_and(|id| {
                 new.definitions[id].kind.is_callable()
                     && new
                         .uses_of(name)
@@ -65,7 +68,10 @@ pub fn unknown_names<'c>(scope: &Scope, files: &Workspace, copy: &'c WorkingCopy
                         .all(|it| is_reached_into(new, it))
             })
     };
-    if let Some(span) = new.identifiers.iter().find(is_stray_receiver).filter(|_| new.is_offside()) {
+    if new.is_offside()
+        && origins.contains(&None)
+        && let Some(span) = new.identifiers.iter().find(is_stray_receiver)
+    {
         return vec![(span, Severity::Broken)];
     }
     let unknown = new.identifiers.iter().filter(|span| seen.insert(new.slice(span)) && is_unknown(new.slice(span)));

@@ -200,6 +200,9 @@ pub struct Record {
     pub task: String,
     pub task_text: String,
     pub prompt: String,
+    /// The commands that `again` has put in place of the task's `verify`.
+    #[serde(default)]
+    pub verify: Vec<String>,
     pub outcome: Outcome,
     pub errors: Vec<Problem>,
     /// The models that were tried, in order.

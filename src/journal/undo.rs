@@ -32,6 +32,14 @@ impl Reversal {
         self.changes.iter().map(|change| (&change.path, if change.after.is_some() { "restored" } else { "removed" }))
     }
 
+    /// Whether a definition that is banned now would differ.
+    pub fn changes_banned_parts(&self, gate: &Gate) -> bool {
+        let encoding = gate.project().settings.encoding;
+        self.changes
+            .iter()
+            .any(|it| gate.bans_what_differs(&it.path, texts(it, encoding).map(Option::unwrap_or_default)))
+    }
+
     pub fn diff(&self, encoding: Option<&'static encoding_rs::Encoding>) -> String {
         let of = |change: &Change| {
             let [before, after] = texts(change, encoding);

@@ -51,7 +51,7 @@ pub fn after(app: &App, start: impl FnOnce() -> Result<()>) -> Result<()> {
             _ => break,
         };
         let options = Options { models: Vec::from_iter(model), ..Options::default() };
-        running::run(app, TaskList::again(&app.project, &app.cancel, Some(run.id), &words)?, options, true)?;
+        running::run(app, TaskList::again(&app.project, &app.cancel, Some(run.id), &words, &[])?, options, true)?;
     }
     Ok(())
 }

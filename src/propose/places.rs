@@ -3,7 +3,7 @@
 use crate::error::{Error, Findings, Result};
 use crate::project::{Project, RelPath};
 use crate::scope::Gate;
-use crate::syntax::{Code, lines};
+use crate::syntax::{Code, lines, overlaps};
 use crate::task::ProposedEntry;
 
 pub struct TypedPlace {
@@ -15,7 +15,7 @@ pub struct TypedPlace {
 }
 
 /// The file that `typed` starts with, and what follows its colon. Both a path and a name may hold colons.
-fn split<'t>(project: &Project, typed: &'t str) -> (&'t str, Option<&'t str>) {
+pub fn split<'t>(project: &Project, typed: &'t str) -> (&'t str, Option<&'t str>) {
     let is_there = |path: &str| [project.start(), project.root()].iter().any(|folder| folder.join(path).exists());
     let mut splits =
         typed.match_indices(':').filter(|(at, _)| *at > 0).map(|(at, _)| (&typed[..at], Some(&typed[at + 1..])));
@@ -61,13 +61,22 @@ impl TypedPlace {
 
     /// A ban that is no existing path is a pattern. Without a slash, that holds in every folder. With one, it may count
     /// from where inlane was started or from the root, and is banned in both.
-    pub fn parse_ban(project: &Project, typed: &str) -> Result<Vec<Self>> {
+    fn parse_ban(project: &Project, typed: &str) -> Result<Vec<Self>> {
         let as_typed = Self { path: typed.to_owned(), name: None, line: None };
         if project.start().join(split(project, typed).0).exists() || typed.contains(':') || typed.starts_with("..") {
             return Ok(vec![Self::parse(project, typed)?]);
         }
         let from_here = typed.trim_end_matches('/').contains('/').then(|| Self::parse(project, typed)).transpose()?;
         Ok(from_here.into_iter().chain([as_typed]).collect())
+    }
+
+    pub fn entries_of(project: &Project, typed: &[String]) -> Result<Vec<ProposedEntry>> {
+        Ok(Self::entries(&typed.iter().map(|it| Self::parse(project, it)).collect::<Result<Vec<_>>>()?))
+    }
+
+    pub fn bans_of(project: &Project, typed: &[String]) -> Result<Vec<ProposedEntry>> {
+        let places = typed.iter().map(|it| Self::parse_ban(project, it)).collect::<Result<Vec<_>>>()?;
+        Ok(Self::entries(&places.into_iter().flatten().collect::<Vec<_>>()))
     }
 
     /// One entry for each file. A whole file beats its parts.
@@ -90,9 +99,32 @@ fn name_at(code: &Code, path: &RelPath, line: usize) -> Result<String> {
     match code.definition_at_line(line) {
         _ if code.language.is_none() => Ok(format!("line {line}")),
         Some(id) => Ok(code.name_of(id)),
-        None => Err(Error::usage(format!("{path}:{line} lies in no part that has a name"))
-            .cure(format!("Give the path alone to grant the whole file. `inlane symbols {path}` lists its parts."))),
+        None => {
+            let span = lines::span_of_line(&code.text, line).unwrap_or_default();
+            let imports = code.imports.iter().map(|import| &import.statement);
+            let statement = code.statements.iter().chain(imports).chain(&code.comments).find(|it| overlaps(it, &span));
+            let blank = || {
+                Error::usage(format!("{path}:{line} lies in no part or statement")).cure(format!(
+                    "Give the path alone to grant the whole file. `inlane symbols {path}` lists its parts."
+                ))
+            };
+            let statement = statement.or((!code.slice(&span).trim().is_empty()).then_some(&span)).ok_or_else(blank)?;
+            let [first, last] = [statement.start, statement.end.saturating_sub(1)]
+                .map(|at| lines::number(&code.text, code.text.floor_char_boundary(at)));
+            Ok(format!("lines {first}-{last}"))
+        }
     }
+}
+
+/// The parts that the lines from `first` to `last` touch.
+pub fn names_between(project: &Project, path: &RelPath, first: usize, last: usize) -> Result<Vec<String>> {
+    let code = code_of(project, path)?;
+    let rows =
+        (first..=last).zip(code.text.lines().skip(first.saturating_sub(1))).filter(|(_, text)| !text.trim().is_empty());
+    let mut names = rows.map(|(line, _)| name_at(&code, path, line)).collect::<Result<Vec<_>>>()?;
+    names.dedup();
+    let has_lines = |names: &[String]| names.iter().filter(|name| name.starts_with("line ")).count() > 1;
+    Ok(if has_lines(&names) { vec![format!("lines {first}-{}", last.min(code.text.lines().count()))] } else { names })
 }
 
 /// The places that complete `typed`, once it has a file and a colon.

@@ -58,7 +58,9 @@ impl<'a> Asker<'a> {
     ) -> Result<Self> {
         let fit = Fit::new(prepared, &model, environment.server.options.max_window.value, purpose)?;
         fit.dialect.value.planning().clone_into(&mut record.planning);
-        environment.server.start_loading(&model, fit.window);
+        if purpose != Purpose::Answer {
+            environment.server.start_loading(&model, fit.window);
+        }
         let shared = fit.context(prepared)?;
         let mut asker = Self {
             environment,
@@ -256,7 +258,11 @@ impl<'a> Asker<'a> {
         let outcome = self.environment.server.complete(&request, &mut |progress| {
             so_far += &progress.text[so_far.len()..];
             writing_time = progress.elapsed.as_secs_f64();
-            self.observer.event(Event::Tokens { written: progress.tokens, elapsed: progress.elapsed });
+            self.observer.event(Event::Tokens {
+                text: progress.text,
+                written: progress.tokens,
+                elapsed: progress.elapsed,
+            });
             if has_enough(progress.text) { Flow::Stop } else { Flow::Continue }
         });
         let mut exchange = Exchange {

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use crate::cancel::Cancel;
-use crate::model::{DEFAULT_MODEL, Server, Setting};
+use crate::error::Result;
+use crate::model::{DEFAULT_MODEL, Flags, Server, Setting};
 use crate::project::user::UserConfig;
 use crate::project::{Project, SETTINGS_FILE};
 use crate::task::Task;
@@ -37,6 +38,23 @@ pub struct Environment<'a> {
     pub config: &'a UserConfig,
     pub server: &'a Server,
     pub cancel: &'a Cancel,
+}
+
+/// The user's server. Commands that need none do not read its settings, so a mistake there does not stop them.
+pub struct Connection {
+    pub config: UserConfig,
+    pub server: Server,
+}
+
+impl Connection {
+    pub fn open(flags: &Flags, cancel: &Cancel) -> Result<Self> {
+        let config = UserConfig::load()?;
+        Ok(Self { server: Server::new(crate::model::Options::resolve(flags, &config)?, cancel)?, config })
+    }
+
+    pub fn environment<'a>(&'a self, project: &'a Project, cancel: &'a Cancel) -> Environment<'a> {
+        Environment { project, config: &self.config, server: &self.server, cancel }
+    }
 }
 
 /// The models for a task that names none.

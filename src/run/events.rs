@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::error::{Problem, Result};
 use crate::journal::record::Record;
+use crate::scope::Admitted;
 
 pub enum Event<'a> {
     Task {
@@ -15,6 +16,8 @@ pub enum Event<'a> {
     /// The steps that are about to be done, where the task did not state them itself.
     Planned(&'a [String]),
     Tokens {
+        /// The reply so far.
+        text: &'a str,
         written: usize,
         elapsed: Duration,
     },
@@ -29,6 +32,8 @@ pub enum Event<'a> {
         noun: &'static str,
         last: &'a str,
     },
+    /// The next words of an answer.
+    Text(&'a str),
     Note(&'a str),
     Warning(&'a Problem),
     Finished(&'a Record),
@@ -48,10 +53,25 @@ pub enum PlanReview {
     Add(usize),
 }
 
+/// A front end that cannot ask says no.
 pub trait Observer {
-    fn review_plan(&mut self, steps: &[String], others: &[String]) -> Result<PlanReview>;
-    /// Whether the run may change `more` too, which are entries of a task.
-    fn may_widen(&mut self, more: &[String]) -> Result<bool>;
     fn event(&mut self, event: Event);
-    fn review(&mut self, about: &str, diff: &str) -> Result<Review>;
+
+    fn review_plan(&mut self, _steps: &[String], _others: &[String]) -> Result<PlanReview> {
+        Ok(PlanReview::Go)
+    }
+
+    fn review(&mut self, _about: &str, _diff: &str) -> Result<Review> {
+        Ok(Review::Reject)
+    }
+
+    /// Whether the run may change `more` too, which are entries of a task.
+    fn may_widen(&mut self, _more: &[String]) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// The last word before any file is written. An error ends the run.
+    fn before_writing(&mut self, _changes: &[Admitted]) -> Result<()> {
+        Ok(())
+    }
 }

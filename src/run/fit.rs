@@ -13,6 +13,7 @@ use crate::scope::{Context, Released, Workspace};
 const LATER_TOKENS: usize = 400;
 const CHECK_OUTPUT_TOKENS: usize = 1200;
 const THINKING_TOKENS: usize = 16_384;
+pub const PROSE_TOKENS: usize = 1000;
 pub const ANSWER_TOKENS: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,6 +21,8 @@ pub enum Purpose {
     Change,
     /// A model of any size picks places from a list, and sees only names.
     Draft,
+    /// It answers in words, and its first message is the caller's to fit.
+    Answer,
 }
 
 pub struct FirstRequest {
@@ -54,6 +57,25 @@ impl Fit {
             Budgets::new(largest.saturating_sub(scope.listed_tokens()), model.habits.reading_speed, is_small);
         if purpose == Purpose::Draft {
             (dialect.value, budgets) = (Dialect::Guided, budgets.without_code());
+        }
+        if purpose == Purpose::Answer {
+            let budgets = Budgets {
+                declarations: 0,
+                ..Budgets::new(largest.saturating_sub(scope.listed_tokens()), model.habits.reading_speed, false)
+            };
+            let first = scope.prompt.tokens() + PROSE_TOKENS;
+            let window = window::choose(model, scope.listed_tokens() + first, cap);
+            return Ok(Self {
+                dialect,
+                is_small,
+                thinks: false,
+                budgets,
+                steps: Vec::new(),
+                window,
+                largest_window: largest,
+                largest_request: first.min(largest),
+                sweep_room: 0,
+            });
         }
         let mut fit = Self {
             dialect,

@@ -16,10 +16,19 @@ use crate::task::{Entry, Task};
 const MOST_CHANGED_LINES_SHOWN: usize = 60;
 
 impl<'p> TaskList<'p> {
-    /// `words` may be empty. `run` is by default the last.
-    pub fn again(project: &'p Project, cancel: &Cancel, run: Option<u64>, words: &str) -> Result<Self> {
+    /// `words` may be empty. `run` is by default the last. `verify`, unless empty, replaces the task's from now on.
+    pub fn again(
+        project: &'p Project,
+        cancel: &Cancel,
+        run: Option<u64>,
+        words: &str,
+        verify: &[String],
+    ) -> Result<Self> {
         let (state, earlier) = State::with_run(project, run)?;
         let mut task = task_of(project, &state, &earlier)?;
+        if !verify.is_empty() {
+            task.replace_verify(verify.to_vec());
+        }
         task.models = if earlier.models.is_empty() { task.models } else { vec![earlier.model().to_owned()] };
         task.prompt = match words.trim() {
             "" if earlier.stands() => format!("{}\nYour change for this was not right. Correct it.", earlier.prompt),
@@ -114,6 +123,9 @@ impl<'p> TaskList<'p> {
 fn task_of(project: &Project, state: &State, run: &Record) -> Result<Task> {
     let file = Some(project.root().join(&run.task)).filter(|file| file.is_file());
     let mut task = Task { file: file.clone(), needs: Vec::new(), ..Task::parse(&run.task, &run.task_text)? };
+    if !run.verify.is_empty() {
+        task.replace_verify(run.verify.clone());
+    }
     let earlier = |later: &Record| state.run(Some(later.follows.filter(|&id| id < later.id)?)).ok()?;
     let mut chain: Vec<Record> = std::iter::successors(Some(run.clone()), earlier).collect();
     chain.reverse();

@@ -64,6 +64,11 @@ impl Git<'_> {
     }
 }
 
+/// What it has printed, or else its complaint.
+pub fn output(project: &Project, arguments: &[&str]) -> Result<Vec<u8>, String> {
+    Git { project, index: None }.bytes(arguments, [])
+}
+
 /// The branch that the commits are for.
 pub fn check_ready(project: &Project, writable: &[RelPath]) -> Result<String> {
     let unusable = |cause: String| {

@@ -69,7 +69,9 @@ impl<'a> Landing<'a> {
                 .cure("Your version stands. `inlane show` has the model's reply; run the task again to redo it.")
         };
         for _ in 0..MOST_REBASES {
-            let stale = match self.journal.commit(run.record.id, &admitted(files)?, !self.task.drop_backup)? {
+            let changes = admitted(files)?;
+            run.observer.before_writing(&changes)?;
+            let stale = match self.journal.commit(run.record.id, &changes, !self.task.drop_backup)? {
                 Committed::Written(pending) => return Ok(pending),
                 Committed::Stale(paths) => paths,
             };

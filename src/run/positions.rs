@@ -77,7 +77,12 @@ impl History<'_> {
     fn name_now(&self, path: &RelPath, name: &str, versions: Vec<Version>, is_grant: bool) -> Option<String> {
         let read = |(bytes, is_a_runs): Version| {
             let text = Text::decode(bytes, self.project.settings.encoding, path).ok()?.text;
-            Some((Code::of_file(path, text).ok()?, is_a_runs))
+            let code = if name.starts_with("line") {
+                Code::parse(None, text).ok()?
+            } else {
+                Code::of_file(path, text).ok()?
+            };
+            Some((code, is_a_runs))
         };
         let mut versions = versions.into_iter().map(read);
         let (mut code, _) = versions.next()??;

@@ -59,8 +59,17 @@ impl<'p> Prepared<'p> {
         let error =
             if condensed.is_empty() { Released::default() } else { scope.release_output(&condensed, cancel)? };
         let checks = Checks::of(project, task, &scope, &mut findings);
-        let mut files = Workspace::new(&scope, &words(&scope, &error), &condensed);
-        let stated = if task.each.is_some() { Stated::default() } else { Stated::of(&scope, &mut files, &condensed) };
+        // Neither a pattern nor an order needs the files ranked, which takes a reading of them all.
+        let mut files = Workspace::unranked(&scope);
+        let known = if task.each.is_some() {
+            Some(Stated::default())
+        } else {
+            Stated::of_an_order(&scope, &mut files, &condensed)
+        };
+        let stated = known.unwrap_or_else(|| {
+            files = Workspace::new(&scope, &words(&scope, &error), &condensed);
+            Stated::of(&scope, &mut files, &condensed)
+        });
         if let Some(each) = task.each.as_ref().filter(|_| findings.errors.is_empty() && !around.has_earlier_work())
             && !has_a_match(&scope, &each.value)
         {
@@ -94,9 +103,9 @@ impl<'p> Prepared<'p> {
         })
     }
 
-    /// For one unit of a big job. The checks are the job's, so it has none.
-    pub fn of_a_unit(scope: Scope<'p>, task: &Task, error: Released) -> Self {
-        let mut files = Workspace::new(&scope, "", "");
+    /// For a question, or for one unit of a big job.
+    pub fn without_checks(scope: Scope<'p>, task: &Task, error: Released) -> Self {
+        let mut files = Workspace::unranked(&scope);
         Self {
             stated: Stated::of(&scope, &mut files, error.as_str()),
             planning: task.planning.or(scope.view.gate.project().settings.planning).unwrap_or(Planning::Auto),

@@ -58,6 +58,7 @@ impl<'a> Session<'a> {
             task: task.name.clone(),
             task_text: task.text.clone(),
             prompt: task.prompt.clone(),
+            verify: task.given_verify.clone(),
             ..Record::default()
         };
         journal.state.save(&record)?;

@@ -40,7 +40,7 @@ impl Scope<'_> {
             context.sent.iter().filter(|sent| sent.form != "definitions").map(|sent| sent.path.clone()).collect();
         let is_sent = |path: &str| sent_whole.iter().any(|sent| sent == path);
         let unsent = self.view.readable.iter().filter(|path| !is_sent(path.as_str())).count();
-        if unsent > 0 {
+        if unsent > 0 && !self.numbers_lines {
             let left = budget.saturating_sub(context.text.tokens().saturating_sub(needed));
             sight().render(&mut context, left, &|file, _| is_sent(file.path.as_str()));
         }

@@ -191,6 +191,34 @@ impl<'p> Gate<'p> {
         }
     }
 
+    /// For a caller that is not the user: `written` may stand only for files that a sweep of the whole project takes,
+    /// which are `swept`, or for a new file of an ordinary name.
+    pub fn check_is_open(&self, written: &str, swept: &[RelPath]) -> Result<(), Problem> {
+        let closed = || {
+            Problem::new(format!("{written} is not open to callers: it is banned, ignored, hidden or a likely secret"))
+                .cure("Choose other places. Only the project's user can grant this one.")
+        };
+        let path = self.project.relative(written)?;
+        self.clear(&path).map_err(|_| closed())?;
+        let is_open = match self.expand(written, &mut Vec::new())? {
+            Expansion::Sweep(files) => files.iter().all(|file| swept.binary_search(file).is_ok()),
+            Expansion::File(path) => {
+                self.clear(&path).is_ok_and(|real| match self.project.absolute(&path).symlink_metadata() {
+                    Ok(_) => {
+                        swept.binary_search(&real).is_ok()
+                            && self.sweepable(&path, real.clone()).is_ok()
+                            && self.read_swept(&real).is_ok()
+                    }
+                    Err(_) => {
+                        !real.as_str().split('/').any(|name| name.starts_with('.'))
+                            && self.sweepable(&path, real).is_ok()
+                    }
+                })
+            }
+        };
+        if is_open { Ok(()) } else { Err(closed()) }
+    }
+
     /// Reads a file that a sweep found. The checks that cost a look at the disk wait until here.
     pub(super) fn read_swept(&self, real: &RelPath) -> Result<Text, String> {
         if self.bans.hard_links(real).any(is_secret) {
@@ -205,7 +233,7 @@ impl<'p> Gate<'p> {
         self.check_is_no_copy(real, &|| text.text.clone()).map(|()| text)
     }
 
-    fn check_is_no_copy(&self, real: &RelPath, text: &dyn Fn() -> String) -> Result<(), String> {
+    pub(super) fn check_is_no_copy(&self, real: &RelPath, text: &dyn Fn() -> String) -> Result<(), String> {
         let original = self.copies.original_of(self.project, &self.bans, real, text, false);
         original.map_or(Ok(()), |original| Err(format!("it may hold a copy of {original}")))
     }

@@ -16,6 +16,8 @@ pub(super) struct Listed {
     pub path: RelPath,
     /// As the task has them under `func`.
     pub names: Vec<String>,
+    /// Of the whole file.
+    pub lines: usize,
     pub is_whole: bool,
     pub is_rule: bool,
     pub section: Released,
@@ -32,6 +34,7 @@ impl Listed {
         Self {
             path: source.path.clone(),
             names: Vec::new(),
+            lines: source.code.text.lines().count(),
             is_whole,
             is_rule: purpose == Purpose::Rules,
             section: section(heading, source, text),

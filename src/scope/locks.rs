@@ -39,18 +39,26 @@ impl Gate<'_> {
 
     /// What a settings file locks and would differ if the file went from one text to the other.
     pub fn lock_against(&self, real: &RelPath, texts: [String; 2]) -> Option<String> {
-        let names = self.locks.functions_in(real);
-        let is_altered = |name: &&Written<String>| {
-            let [before, after] = texts.clone().map(|text| {
-                let mut code = Code::of_file(real, text).unwrap_or_default();
-                code.name_lines([name.value.as_str()]);
-                let ids = find_covered(real, &code, name).unwrap_or_default();
-                ids.into_iter().map(|id| code.text_of(id).to_owned()).collect::<Vec<_>>()
-            });
-            before != after
+        let part = || {
+            first_altered(real, self.locks.functions_in(real), &texts).map(|name| format!("`{}` in {real}", name.value))
         };
-        self.lock_on(real)
-            .map(|_| real.to_string())
-            .or_else(|| names.iter().find(is_altered).map(|it| format!("`{}` in {real}", it.value)))
+        self.lock_on(real).map(|_| real.to_string()).or_else(part)
     }
+
+    /// The same for banned definitions.
+    pub fn bans_what_differs(&self, real: &RelPath, texts: [String; 2]) -> bool {
+        first_altered(real, self.bans.functions_in(real), &texts).is_some()
+    }
+}
+
+fn first_altered(real: &RelPath, names: Vec<Written<String>>, texts: &[String; 2]) -> Option<Written<String>> {
+    names.into_iter().find(|name| {
+        let [before, after] = texts.clone().map(|text| {
+            let mut code = Code::of_file(real, text).unwrap_or_default();
+            code.name_lines([name.value.as_str()]);
+            let ids = find_covered(real, &code, name).unwrap_or_default();
+            ids.into_iter().map(|id| code.text_of(id).to_owned()).collect::<Vec<_>>()
+        });
+        before != after
+    })
 }

@@ -38,6 +38,7 @@ impl Scope<'_> {
             prompt: self.prompt.clone(),
             raw_prompt: self.raw_prompt.clone(),
             around: self.around.clone(),
+            numbers_lines: self.numbers_lines,
             nearby: Some(index.among(nearby)),
             listed: self.listed.iter().filter(|it| it.is_whole || is_sent(&it.path, &it.names)).cloned().collect(),
             swept: if is_few { self.swept.clone() } else { Vec::new() },

@@ -68,6 +68,7 @@ impl<'p> Scope<'p> {
         Self {
             prompt: view.masks.release(&task.prompt),
             view: Rc::new(view),
+            numbers_lines: task.is_a_question,
             nearby: None,
             likeliest: Default::default(),
             copies,

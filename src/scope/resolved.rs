@@ -29,6 +29,7 @@ pub struct Scope<'p> {
     pub(super) swept: Vec<RelPath>,
     pub(super) examples: Vec<RelPath>,
     pub(super) withheld: Vec<Withheld>,
+    pub(super) numbers_lines: bool,
     /// For a part of a big job: the readable files that its first request draws on.
     pub(super) nearby: Option<Index>,
     /// The readable files that the prompt is the likeliest to be about.
@@ -87,6 +88,15 @@ impl<'p> Scope<'p> {
 
     pub fn may_read(&self, path: &RelPath) -> bool {
         self.view.may_read(path)
+    }
+
+    pub fn may_read_any(&self) -> bool {
+        !self.view.readable.is_empty()
+    }
+
+    /// Whether the task names files or definitions to send.
+    pub fn lists_code(&self) -> bool {
+        self.listed.iter().any(|listed| !listed.is_rule)
     }
 
     pub fn may_read_several(&self) -> bool {

@@ -149,7 +149,9 @@ impl<'a> Resolver<'a, '_> {
                 true => vec![Piece::whole(&source.code)],
                 false => visible.map(|&id| Piece::definition(&source.code, id)).collect(),
             };
-            let text = Released::join(&pieces.iter().map(|piece| source.show(piece)).collect::<Vec<_>>(), "\n\n");
+            let show =
+                |piece: &Piece| if self.task.is_a_question { source.numbered(&piece.span) } else { source.show(piece) };
+            let text = Released::join(&pieces.iter().map(show).collect::<Vec<_>>(), "\n\n");
             self.withheld.extend(source.withheld());
             let names = expanded.entry.functions.iter().map(|name| name.value.clone()).collect();
             listed.push(Listed { names, ..Listed::new(source, &text, purpose, is_whole) });

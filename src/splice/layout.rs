@@ -67,8 +67,8 @@ impl Layout<'_> {
         &self.old.text[self.olds[at - 1].span.end..self.olds[at].span.start]
     }
 
-    fn gap(&self, before: &Merged, after: &Merged) -> String {
-        let (line_end, (role, kind)) = (lines::usual_end(&self.old.text).unwrap_or("\n"), self.role(after));
+    fn gap(&self, before: &Merged, after: &Merged, line_end: &str) -> String {
+        let (role, kind) = self.role(after);
         let kind_at = |at: usize| self.olds[at].id().map(|id| self.old.definitions[id].kind);
         let mut between_members =
             (1..self.olds.len()).filter(|&at| kind_at(at - 1).is_some() && kind.is_some() && kind_at(at) == kind);
@@ -104,6 +104,7 @@ impl Layout<'_> {
 
     pub fn joined(&self, all: &[Merged]) -> String {
         let first = all.first().map(|first| first.text.clone()).unwrap_or_default();
-        all.windows(2).fold(first, |text, pair| text + &self.gap(&pair[0], &pair[1]) + &pair[1].text)
+        let line_end = lines::usual_end(&self.old.text).unwrap_or("\n");
+        all.windows(2).fold(first, |text, pair| text + &self.gap(&pair[0], &pair[1], line_end) + &pair[1].text)
     }
 }

@@ -1,5 +1,6 @@
 //! A text and all that parsing found in it.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::rules::Rules;
@@ -41,6 +42,8 @@ pub struct Code {
     pub unparsed: Vec<Span>,
     /// The grammar's complaints about this text and its revisions are overlooked, as long as the brackets balance.
     pub(super) is_lenient: bool,
+    /// The grammar has read all of it at once, without a fault and with its brackets in balance.
+    pub(super) is_plainly_sound: bool,
     /// The names of the stretches that take in lines which are put in beside them.
     pub(super) growing: Vec<String>,
 }
@@ -164,6 +167,14 @@ impl Code {
 
     pub fn defines(&self, name: &str) -> bool {
         self.definitions.iter().any(|definition| definition.name() == name && !definition.is_text)
+    }
+
+    pub fn defined_names(&self) -> HashSet<&str> {
+        self.definitions.iter().filter(|definition| !definition.is_text).map(Definition::name).collect()
+    }
+
+    pub fn used_names(&self) -> HashSet<&str> {
+        self.identifiers.iter().map(|span| self.slice(span)).collect()
     }
 
     /// Whether an import gives the file this name.

@@ -17,6 +17,7 @@ pub mod notebook;
 mod parsing;
 mod recognise;
 mod regions;
+mod reparse;
 mod route;
 mod rules;
 mod scan;
@@ -39,3 +40,4 @@ pub use self::naming::{Name, NameError};
 #[cfg(test)]
 pub use self::route::Route;
 pub use self::span::{Span, contains, overlaps};
+pub use self::stretches::range_in;

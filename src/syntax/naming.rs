@@ -310,6 +310,15 @@ impl Code {
 
     /// For each definition here, the one in `other` that is the same definition at another time.
     pub fn counterparts_in(&self, other: &Self) -> Vec<Option<DefinitionId>> {
+        let is_alike = |(a, b): (&Definition, &Definition)| {
+            a.path == b.path && a.kind.is_secondary() == b.kind.is_secondary() && same_kinds(a, b)
+        };
+        // Most edits add, remove and move nothing.
+        if self.definitions.len() == other.definitions.len()
+            && self.definitions.iter().zip(&other.definitions).all(is_alike)
+        {
+            return self.ids().map(Some).collect();
+        }
         let mut groups: HashMap<(&[String], bool), [Vec<DefinitionId>; 2]> = HashMap::new();
         for (side, code) in [self, other].into_iter().enumerate() {
             for (id, definition) in code.ids().zip(&code.definitions) {
@@ -320,7 +329,7 @@ impl Code {
         for [mut ours, mut theirs] in groups.into_values() {
             let same_text = |a: DefinitionId, b: DefinitionId| self.text_of(a) == other.text_of(b);
             let same_params =
-                |a: DefinitionId, b: DefinitionId| kinds(&self.definitions[a]) == kinds(&other.definitions[b]);
+                |a: DefinitionId, b: DefinitionId| same_kinds(&self.definitions[a], &other.definitions[b]);
             let tests: [&dyn Fn(DefinitionId, DefinitionId) -> bool; 3] = [&same_text, &same_params, &|_, _| true];
             // Namesakes with the same parameters differ only in their order.
             let only_order_differs =
@@ -338,4 +347,8 @@ impl Code {
 
 fn kinds(definition: &Definition) -> String {
     definition.params.iter().flatten().map(|param| param.kind.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+fn same_kinds(a: &Definition, b: &Definition) -> bool {
+    a.params.iter().flatten().map(|param| &param.kind).eq(b.params.iter().flatten().map(|param| &param.kind))
 }

@@ -2,7 +2,7 @@
 
 use super::scan::scan;
 use super::twin::Twin;
-use super::{Code, Definition, Language, Span, contains, notebook, overlaps, regions, stretches};
+use super::{Code, Definition, Language, Span, contains, notebook, overlaps, regions, reparse, stretches};
 use crate::error::Problem;
 use crate::project::RelPath;
 
@@ -44,12 +44,27 @@ impl Code {
             let (definitions, growing) = (stretches::follow(self, &text), self.growing.clone());
             return Ok(Self { definitions, conflicts: conflicts_in(&text), text, growing, ..Self::default() });
         }
-        let code = Self::parse(self.language, text)?;
+        let code = match (text.len() >= reparse::LEAST_BYTES).then(|| self.reparsed(&text)).flatten() {
+            Some(found) => Self { language: self.language, text, ..found },
+            None => Self::parse(self.language, text)?,
+        };
         let is_balanced = code.imbalance == [0; 4] || code.imbalance == self.imbalance;
         Ok(match self.is_lenient {
             true if is_balanced => code.lenient(),
             is_lenient => Self { is_lenient, ..code },
         })
+    }
+
+    pub(super) fn reparsed(&self, text: &str) -> Option<Self> {
+        let is_simple = self.is_plainly_sound
+            && self.is_program()
+            && self.unparsed.is_empty()
+            && !self.has_regions()
+            && !text.contains("<<<<<<<");
+        let language = self
+            .language
+            .filter(|it| is_simple && regions::find(it, text).is_empty() && !regions::has_fault(it, text))?;
+        reparse::revised(self, text, |gaps| read_blanked(language, text, Twin::without(text, gaps)).ok())
     }
 
     /// The same, with the grammar's complaints overlooked from now on.
@@ -115,7 +130,7 @@ fn read_blanked(language: &'static Language, text: &str, mut twin: Twin) -> Resu
     }
     let plain = scan(language, text, twin.text())?;
     if plain.faults.is_empty() {
-        return Ok(plain);
+        return Ok(Code { is_plainly_sound: plain.imbalance == [0; 4] && !text.contains("<<<<<<<"), ..plain });
     }
     let before = twin.text().to_owned();
     blanks.iter().filter(|blank| !blank.always).for_each(|blank| twin.blank(blank));

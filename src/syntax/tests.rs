@@ -190,3 +190,32 @@ fn nesting_past_the_limit_is_refused_without_a_crash() {
         assert!(refusal.cause.contains("nests deeper"), "{name}");
     }
 }
+
+/// Each function of the file five times over, so that it has long runs of them.
+fn with_runs(code: &Code) -> String {
+    let mut text = code.text.clone();
+    for id in code.ids().rev().filter(|&id| code.definitions[id].kind.is_callable() && !code.is_local(id)) {
+        let span = &code.definitions[id].with_comments;
+        let rows = lines::start(&code.text, span.start)..lines::next(&code.text, span.end);
+        text.insert_str(rows.start, &format!("{}\n", code.slice(&rows)).repeat(4));
+    }
+    text
+}
+
+#[test]
+fn leaving_out_far_functions_gives_what_a_full_parse_does() {
+    let edits = ["", "x", "\n", "  ", "}", "{", "/*", "\"\"\"", "`", "// note\n", "# note\n", "@mark\n", ";"];
+    let mut shortened = 0;
+    for (file, sample) in samples().into_iter().filter(|(_, code)| code.is_program()) {
+        let Ok(old) = Code::parse(sample.language, with_runs(&sample)) else { continue };
+        for (turn, at) in (0..old.text.len()).step_by(old.text.len() / 40 + 1).enumerate() {
+            let [start, end] = [at, at + turn % 3].map(|at| old.text.floor_char_boundary(at));
+            let text = [&old.text[..start], edits[turn % edits.len()], &old.text[end..]].concat();
+            let Some(quick) = old.reparsed(&text) else { continue };
+            let full = Code { language: None, text: String::new(), ..Code::parse(old.language, text).unwrap() };
+            assert!(format!("{quick:?}") == format!("{full:?}"), "{file}, at {at}");
+            shortened += 1;
+        }
+    }
+    assert!(shortened > 150, "{shortened}");
+}

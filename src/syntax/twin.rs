@@ -39,6 +39,12 @@ impl Twin {
         twin
     }
 
+    pub fn without(text: &str, spans: &[Span]) -> Self {
+        let mut twin = Self::of(text);
+        spans.iter().for_each(|span| twin.fill(span.clone(), ' '));
+        twin
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -15,7 +15,16 @@ use crate::yaml::{Document, Node, Value};
 impl Task {
     /// Fails only when nothing can be read from it.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let task = task(&Document::parse(name, text)?);
+        Self::read(name, text, false)
+    }
+
+    /// One that writes nothing.
+    pub fn question(name: &str, text: &str) -> Result<Self> {
+        Self::read(name, text, true)
+    }
+
+    fn read(name: &str, text: &str, is_a_question: bool) -> Result<Self> {
+        let task = task(&Document::parse(name, text)?, is_a_question);
         Ok(Self { name: name.to_owned(), text: text.to_owned(), ..task })
     }
 
@@ -30,10 +39,10 @@ impl Task {
     }
 }
 
-fn task(document: &Document) -> Task {
+fn task(document: &Document, is_a_question: bool) -> Task {
     let mut findings = Findings::default();
     let mut form = Form { document, findings: &mut findings };
-    let mut task = Task::default();
+    let mut task = Task { is_a_question, ..Task::default() };
     let mut prompt = Vec::new();
     let mut access = &document.root;
     for field in form.fields(&document.root, keys::TASK) {
@@ -68,7 +77,7 @@ fn task(document: &Document) -> Task {
         let cure = "Say what to do: `prompt: Health must never drop below 0`. Quote text that starts with #.";
         form.refuse(&document.root, "the task has no `prompt`", cure);
     }
-    if task.write.is_empty() {
+    if task.write.is_empty() && !is_a_question {
         form.refuse(access, "the task has no `access.write`", "List what may change: `access: {write: [src/app.py]}`.");
     }
     Task { tips: task.tips || task.report, findings, ..task }

@@ -51,6 +51,8 @@ pub struct Task {
     pub file: Option<PathBuf>,
     pub text: String,
     pub prompt: String,
+    /// Nothing may change, and code is sent with the numbers of its lines.
+    pub is_a_question: bool,
     pub each: Option<Written<Regex>>,
     pub models: Vec<String>,
     pub temperature: Option<f64>,
@@ -63,6 +65,8 @@ pub struct Task {
     pub references: Vec<Entry>,
     pub errors: Vec<Written<String>>,
     pub verify: Option<Verify>,
+    /// The commands of `verify`, if they were given beside the task's text.
+    pub given_verify: Vec<String>,
     pub verify_timeout: Option<u64>,
     pub sandbox: Option<Sandbox>,
     pub keeps_checks: bool,
@@ -76,4 +80,11 @@ pub struct Task {
     pub drop_backup: bool,
     /// The mistakes that reading it found. A task with errors is kept so that the rest can be checked too.
     pub findings: Findings,
+}
+
+impl Task {
+    pub fn replace_verify(&mut self, commands: Vec<String>) {
+        self.verify = Some(if commands == ["auto"] { Verify::Auto } else { Verify::Commands(commands.clone()) });
+        self.given_verify = commands;
+    }
 }

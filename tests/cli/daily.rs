@@ -168,3 +168,36 @@ fn a_patch_counts_from_the_root_of_the_repository() {
     finish(project.program("git").arg("apply"), &project.run("-C app show --patch").exits(0).out).exits(0);
     assert_eq!(project.read("app/oven.py"), OVEN.replace("180", "200"));
 }
+
+#[test]
+fn a_line_of_top_level_code_grants_its_statement_alone() {
+    let text =
+        "import sys\n\n\ndef main(args):\n    return 'unseen'\n\n\nif __name__ == '__main__':\n    main(sys.argv)\n";
+    let guard = |call: &str| Reply::code(&format!("if __name__ == '__main__':\n    {call}"));
+    let project = Project::new(
+        &[("run.py", text)],
+        vec![guard("main(sys.argv[1:]"), guard("main(sys.argv[1:])"), guard("exit(main(sys.argv[1:]))")],
+    );
+    project.run("edit run.py:9 -p 'Skip the name'").exits(0).says("syntax error");
+    assert_eq!(project.read("run.py"), text.replace("argv", "argv[1:]"));
+    assert!(project.asked(0).contains("def main(args)") && !project.server.all_text().contains("unseen"));
+    project.run("again 'Exit with it'").exits(0);
+    assert_eq!(project.read("run.py"), text.replace("main(sys.argv)", "exit(main(sys.argv[1:]))"));
+    project.run("edit run.py:9 --ban run.py:main -p x").exits(2).says("cannot stand beside");
+}
+
+#[cfg(unix)]
+#[test]
+fn again_takes_a_check_and_keeps_it() {
+    let project = Project::oven("", [190, 200, 210, 200].map(crate::project::heat).into());
+    project.run("run task.yaml").exits(0);
+    project.run("again Hotter --verify 'grep -q 200 oven.py'").exits(0).says("and verified");
+    project.run("again Hotter").exits(3).says("grep -q 200");
+}
+
+#[test]
+fn a_piped_review_ends_with_its_input() {
+    let project = Project::oven("", vec![crate::project::heat(200)]);
+    let ran = project.run("run task.yaml --review").exits(4).says("the input ended");
+    assert!(!ran.all.contains("y to accept") && project.server.chats().len() == 1);
+}

@@ -12,8 +12,8 @@ static PATH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[a-zA-Z_0-9]+(?:::[
 
 /// From the top down. The files directly in `src` lie below them all, except as `project` is needed for paths.
 const LAYERS: &[&str] = &[
-    "menu", "cli", "propose", "run", "dialect", "intent", "reply", "refactor", "splice", "model", "journal", "console",
-    "scope", "index", "wire", "task", "syntax", "locations", "project",
+    "menu", "cli", "serve", "propose", "run", "dialect", "intent", "reply", "refactor", "splice", "model", "journal",
+    "console", "scope", "index", "wire", "task", "syntax", "locations", "project",
 ];
 
 type Module = Vec<String>;

@@ -1,6 +1,8 @@
 //! Tests of the `inlane` binary against a scripted server. They need no model and no network.
 
 #[cfg(unix)]
+mod acp;
+#[cfg(unix)]
 mod backlog;
 mod boundary;
 mod commands;
@@ -15,6 +17,8 @@ mod families;
 mod interruptions;
 mod layout;
 #[cfg(unix)]
+mod mcp;
+#[cfg(unix)]
 mod menu;
 mod new_files;
 mod plans;
@@ -22,8 +26,11 @@ mod project;
 #[cfg(unix)]
 mod promises;
 mod protocol;
+mod questions;
 #[cfg(unix)]
 mod repairs;
+#[cfg(unix)]
+mod rpc;
 mod scenarios;
 #[path = "../support/server.rs"]
 mod server;

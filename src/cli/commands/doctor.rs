@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::cli::arguments::Global;
 use crate::cli::ui::print;
-use crate::cli::{App, Connection, Exit};
+use crate::cli::{App, Exit};
 use crate::console::Means;
 use crate::dialect::Dialect;
 use crate::error::{Error, Findings, Problem, Result};
@@ -13,6 +13,7 @@ use crate::journal::State;
 use crate::model::{Setting, window};
 use crate::project::user::UserConfig;
 use crate::project::{Planning, RelPath, SETTINGS_FILE};
+use crate::run::Connection;
 use crate::run::default_models;
 use crate::scope::{Expected, Scope};
 use crate::task::Task;

@@ -26,10 +26,9 @@ fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
         return Err(Error::usage(format!("`{word}` stands among the places, but there is no such file"))
             .cure(format!("Put the prompt in quotes, and commas between models. To make that file, write ./{word}")));
     }
-    let parse = |typed: &[String]| typed.iter().map(|it| TypedPlace::parse(project, it)).collect::<Result<Vec<_>>>();
-    let bans = arguments.ban.iter().map(|it| TypedPlace::parse_ban(project, it)).collect::<Result<Vec<_>>>()?;
-    let mut write = TypedPlace::entries(&parse(&arguments.places)?);
-    for place in parse(&arguments.new)? {
+    let mut write = TypedPlace::entries_of(project, &arguments.places)?;
+    for place in &arguments.new {
+        let place = TypedPlace::parse(project, place)?;
         let entry = write.iter_mut().find(|entry| entry.path == place.path).zip(place.name);
         let (entry, name): (&mut ProposedEntry, _) = entry.ok_or_else(|| {
             Error::usage("--new takes PATH:NAME, in a file that is among the places")
@@ -50,8 +49,8 @@ fn proposal(project: &Project, arguments: &EditArguments) -> Result<Proposal> {
         prompt: arguments.prompt.clone(),
         each: arguments.each.clone(),
         write,
-        read: TypedPlace::entries(&parse(&arguments.read)?),
-        bans: TypedPlace::entries(&bans.into_iter().flatten().collect::<Vec<_>>()),
+        read: TypedPlace::entries_of(project, &arguments.read)?,
+        bans: TypedPlace::bans_of(project, &arguments.ban)?,
         verify: arguments.verify.clone(),
         budget: arguments.flags.budget,
         models: arguments.flags.model.models.clone(),

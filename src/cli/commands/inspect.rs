@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
 use serde_json::json;
 
 use super::history;
@@ -10,8 +9,9 @@ use crate::cli::ui::print;
 use crate::cli::{App, Exit};
 use crate::error::{Error, Problem, Result};
 use crate::project::{Project, RelPath};
+use crate::propose::symbols::{self, Symbol};
 use crate::run::{Options, TaskList, preview};
-use crate::syntax::{Code, DefinitionId, DefinitionKind, Language};
+use crate::syntax::{Code, Language};
 use crate::words;
 
 pub fn validate(app: &App, tasks: &[String]) -> Result<Exit> {
@@ -98,15 +98,6 @@ pub fn context(app: &App, task: String, models: Vec<String>) -> Result<()> {
     Ok(())
 }
 
-#[derive(Serialize)]
-struct Symbol {
-    path: String,
-    name: String,
-    kind: DefinitionKind,
-    start_line: usize,
-    end_line: usize,
-}
-
 pub fn symbols(app: &App, paths: &[PathBuf]) -> Result<()> {
     let mut symbols = Vec::new();
     for typed in paths {
@@ -153,12 +144,5 @@ fn symbols_under(project: &Project, path: &RelPath, shown_root: &Path) -> Result
 
 fn symbols_of(project: &Project, path: &RelPath, shown_root: &Path) -> Result<Vec<Symbol>, Problem> {
     let code = Code::of_file(path, project.read_text(path)?.map(|text| text.text).unwrap_or_default())?;
-    let line_ends: Vec<usize> = code.text.match_indices('\n').map(|(at, _)| at).collect();
-    let line = |at: usize| line_ends.partition_point(|&end| end < at) + 1;
-    let symbol = |(id, name): (DefinitionId, String)| {
-        let definition = &code.definitions[id];
-        let (start_line, end_line) = (line(definition.span.start), line(definition.span.end));
-        Symbol { path: shown_root.join(path).display().to_string(), name, kind: definition.kind, start_line, end_line }
-    };
-    Ok(code.symbols().into_iter().map(symbol).collect())
+    Ok(symbols::of(&shown_root.join(path).display().to_string(), &code, |_| true))
 }

@@ -9,6 +9,7 @@ pub mod init;
 pub mod inspect;
 pub mod models;
 pub mod propose;
+pub mod questions;
 pub mod refactor;
 pub mod running;
 pub mod status;

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 
+use crate::cli::App;
 use crate::cli::ui::{ask, print};
-use crate::cli::{App, Connection};
 use crate::error::{Doing, Error, Kind, Result};
 use crate::model::{Installed, Server, best_installed, is_same_model};
 use crate::project::user::{self, UserConfig};
+use crate::run::Connection;
 use crate::run::default_models;
 use crate::words;
 

@@ -14,7 +14,6 @@ use crate::cli::{App, Exit};
 use crate::console::{self, Captured, Ending};
 use crate::error::{Doing, Error, Kind, Result};
 use crate::journal::State;
-use crate::propose::fix::Proposer;
 use crate::run::{Options, TaskList, timeout_in};
 use crate::task::Task;
 use crate::{propose, words};
@@ -104,17 +103,8 @@ fn mend(app: &App, captured: &Captured, allow_tests: bool, options: Options, sto
     // Checks run in the root, and the command may depend on where it was typed.
     let verify =
         console::in_folder(&app.project.within_root(app.project.start()).unwrap_or_default(), &captured.command);
-    let output = anstream::adapter::strip_str(&captured.output).to_string();
-    let backlog = propose::backlog::of(&app.project, &output, &verify, allow_tests)?;
-    let places = backlog.listing.groups.len();
-    // One fault is best mended in one conversation, which keeps what it has tried.
-    let single = (places <= 1).then(|| Proposer::new(&app.project, &verify, allow_tests)).transpose()?;
-    let single = single.map(|proposer| propose::fix::propose(&proposer, &output));
-    let single = single.filter(|proposal| places == 0 || !(proposal.write.is_empty() || options.keeps_progress));
-    let (mut proposal, backlog) = single.map_or_else(|| (backlog.proposal.clone(), Some(backlog)), |it| (it, None));
-    if captured.output.trim().is_empty() {
-        (proposal.uses_console, proposal.prompt) = (false, format!("Make this command pass: {}", captured.command));
-    }
+    let (mut proposal, backlog) =
+        propose::repair::of(&app.project, captured, &verify, allow_tests, options.keeps_progress)?;
     if proposal.write.is_empty() {
         let error = Error::failed("the output points at no function of this project that may be changed");
         if !ask::has_terminal() {
@@ -130,8 +120,8 @@ fn mend(app: &App, captured: &Captured, allow_tests: bool, options: Options, sto
     print::aside(print::BOLD, "\nThe proposed task:\n", &text);
     let mut list = TaskList::of(&app.project, &app.cancel, Task::parse("<fix>", &text)?)?;
     if let Some(backlog) = &backlog {
-        let [findings, places] =
-            [(backlog.listing.count(), "finding"), (places, "place")].map(|(count, noun)| words::count(count, noun));
+        let [findings, places] = [(backlog.listing.count(), "finding"), (backlog.listing.groups.len(), "place")]
+            .map(|(count, noun)| words::count(count, noun));
         print::aside(print::BOLD, &format!("{findings} in {places}"), ", each of which is asked for by itself.");
     }
     list.backlog = backlog;

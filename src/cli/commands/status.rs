@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use super::history;
+use crate::cli::App;
 use crate::cli::ui::print;
-use crate::cli::{App, Connection};
 use crate::error::Result;
 use crate::journal::State;
+use crate::run::Connection;
 use crate::run::default_models;
 use crate::words;
 

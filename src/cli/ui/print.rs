@@ -26,6 +26,12 @@ pub fn styled(style: Style, text: &str) {
     _ = writeln!(anstream::stdout(), "{style}{}{style:#}", printable(text).trim_end_matches('\n'));
 }
 
+/// A part of a line, shown at once.
+pub fn piece(text: &str) {
+    let mut out = anstream::stdout();
+    _ = write!(out, "{}", printable(text)).and_then(|()| out.flush());
+}
+
 /// A line about what is going on.
 pub fn aside(style: Style, label: &str, text: &str) {
     let line = format!("{style}{}{style:#}{}\n", printable(label), printable(text));

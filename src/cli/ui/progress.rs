@@ -115,12 +115,17 @@ impl Observer for Progress {
                 self.end(None);
                 steps.iter().for_each(|step| print::aside(print::DIM, "plan: ", step));
             }
-            Event::Tokens { written, elapsed } => {
+            Event::Tokens { written, elapsed, .. } => {
                 let per_second = (written > 1).then(|| (written - 1) as f64 / elapsed.as_secs_f64().max(0.001));
                 self.line.iter().for_each(|line| line.set_prefix(pace(written, per_second)));
             }
             Event::Answered { written, per_second } => self.end(Some(&pace(written, per_second))),
             Event::Progress { left, total, noun, last } => self.advance(left, total, noun, last),
+            Event::Text(_) if self.is_quiet => {}
+            Event::Text(text) => {
+                self.end(None);
+                print::piece(text);
+            }
             Event::Note(note) => {
                 self.end(None);
                 print::note(note);

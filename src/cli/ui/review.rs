@@ -23,19 +23,21 @@ impl Reviewer {
         Self { cancel: cancel.clone(), unused_line: None }
     }
 
-    /// The end of the input reads as an empty line, which rejects.
+    /// At the end of the input nobody is left to ask, so that leaves the review.
     fn read_line(&mut self) -> Result<String> {
         if let Some(line) = self.unused_line.take() {
             return Ok(line);
         }
         let (sender, receiver) = mpsc::channel();
-        std::thread::spawn(move || {
-            sender.send(std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default())
-        });
+        std::thread::spawn(move || sender.send(std::io::stdin().lines().next().and_then(Result::ok)));
         loop {
             self.cancel.check()?;
             if let Ok(line) = receiver.recv_timeout(POLL) {
-                return Ok(line.trim().to_owned());
+                let ended = || {
+                    Error::new(Kind::Declined, "the input ended before the review did, so nothing was written")
+                        .cure("Give one line for each change.")
+                };
+                return line.map(|line| line.trim().to_owned()).ok_or_else(ended);
             }
         }
     }

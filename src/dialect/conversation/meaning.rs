@@ -102,14 +102,17 @@ pub fn places_for(copy: &WorkingCopy, code: &str, reply: &Code, headings: &[&str
         return place_in_whole_file(copy, code, reply).map(|place| vec![place]);
     }
     let first_line = code.trim_start().lines().next().unwrap_or("");
+    let is_named = |name: &str| headings.iter().chain([&first_line]).any(|line| words::mentions(line, name));
+    let open = copy.open_for_writing();
+    // Comparing texts is slow, and in a program it could not outweigh the name.
+    let names_one = file.is_program() && open.iter().any(|&id| is_named(file.definitions[id].name()));
     let fit = |name: &str, old: &str| {
-        let is_named = headings.iter().chain([&first_line]).any(|line| words::mentions(line, name));
-        f32::from(u8::from(is_named))
+        f32::from(u8::from(is_named(name)))
             + f32::from(u8::from(file.is_program() && words::mentions(code, name))) / 2.0
-            + words::likeness(old, code)
+            + if is_named(name) || !names_one { words::likeness(old, code) } else { 0.0 }
     };
     let mut places: Vec<(f32, Place)> = Vec::new();
-    for id in copy.open_for_writing() {
+    for id in open {
         places.push((fit(file.definitions[id].name(), file.text_of(id)), Place::definition(copy, id)));
     }
     for name in copy.names_to_add() {

@@ -62,13 +62,15 @@ impl SoFar<'_> {
     /// The steps to come whose code the reply to `step` has brought already.
     pub fn done_along_with(&self, step: &Step, before: &Workspace) -> Vec<Turn> {
         let (old, new) = (self.files.as_in(before, step.file), &self.files[step.file]);
+        let (origins, mut changed) = (new.code().counterparts_in(old.code()), new.leaves());
+        changed.retain(|&id| origins[id].is_none_or(|was| old.code().text_of(was) != new.code().text_of(id)));
         let is_done = |place: &Place| match place {
             Place::New(addition) => {
                 addition.name.as_ref().is_some_and(|name| new.names_to_add().all(|other| other != name))
             }
             _ => {
-                let is_leaf = place.definition_in(new.code()).is_some_and(|id| new.leaves().contains(&id));
-                step.action == Action::Write && is_leaf && place.shown(&old) != place.shown(new)
+                let changed = place.definition_in(new.code()).filter(|id| changed.contains(id));
+                step.action == Action::Write && changed.is_some() && place.shown(&old) != place.shown(new)
             }
         };
         let is_it = |other: &Step| other.file == step.file && other.action == Action::Write && is_done(&other.place);

@@ -73,6 +73,7 @@ impl Move<'_> {
             // An import is a copy in Python, and cannot be assigned to in JavaScript.
             let mut uses = code.free_uses_of(name).map(|it| self.moves(file, it));
             if is_global
+                && mention.space != Space::Type
                 && is_assigned(file, &mention.span)
                 && uses.next().is_some_and(|first| uses.any(|it| it != first))
             {

@@ -19,7 +19,7 @@ use crate::project::user::UserConfig;
 use crate::run::asker::Asker;
 use crate::run::fit::Purpose;
 use crate::run::retry::Stop;
-use crate::run::{Environment, Event, Observer, PlanReview, Review};
+use crate::run::{Environment, Event, Observer};
 use crate::scope::{Expected, Scope};
 use crate::task::Task;
 
@@ -87,17 +87,5 @@ fn weighed(stop: Stop) -> Stop {
 struct Nobody;
 
 impl Observer for Nobody {
-    fn review_plan(&mut self, _: &[String], _: &[String]) -> Result<PlanReview> {
-        Ok(PlanReview::Go)
-    }
-
-    fn may_widen(&mut self, _: &[String]) -> Result<bool> {
-        Ok(false)
-    }
-
     fn event(&mut self, _: Event) {}
-
-    fn review(&mut self, _: &str, _: &str) -> Result<Review> {
-        Ok(Review::Reject)
-    }
 }

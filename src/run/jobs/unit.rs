@@ -93,7 +93,7 @@ impl Unit {
                         .any(|it| it.path == path.as_str() && names.iter().any(|name| it.functions.contains(name)))
                 };
                 let scope = whole.part(write.iter().map(copy).collect::<Result<_>>()?, is_sent);
-                Prepared::of_a_unit(scope, task, whole.release_screened(output))
+                Prepared::without_checks(scope, task, whole.release_screened(output))
             }
         };
         let setbacks = whole.release_screened(&self.setbacks);
@@ -140,7 +140,7 @@ fn at_matches<'p>(
     let copy = narrowed(copy, (!copy.is_whole()).then_some([&names, &[]]))?;
     let (places, matches): (Vec<Place>, Vec<Vec<Span>>) = own(&copy).into_iter().unzip();
     let matches = copy.show_matches(&matches.concat());
-    let mut prepared = Prepared::of_a_unit(whole.part(vec![copy], |_, _| true), task, Released::default());
+    let mut prepared = Prepared::without_checks(whole.part(vec![copy], |_, _| true), task, Released::default());
     let steps =
         prepared.files.ids().flat_map(|file| places.iter().map(move |it| Step::write(file, it.clone(), Origin::Task)));
     prepared.stated = Stated { steps: steps.collect(), matches, ..Stated::default() };

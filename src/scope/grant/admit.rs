@@ -45,6 +45,7 @@ pub enum Breach {
     Exposes,
     Encoding(&'static str),
     Notebook(String),
+    Unparsed,
 }
 
 impl std::fmt::Display for Breach {
@@ -57,6 +58,7 @@ impl std::fmt::Display for Breach {
             Self::Imports => write!(out, "it adds imports, which `imports` does not allow"),
             Self::Exposes => write!(out, "it would put banned text or a token where it can be read"),
             Self::HiddenBreak => write!(out, "it holds a character that some compilers take for the end of a line"),
+            Self::Unparsed => write!(out, "it would leave a syntax error"),
             Self::Notebook(cause) => write!(out, "it would leave a notebook that {cause}"),
             Self::Encoding(name) => write!(out, "it holds a character that cannot be saved as {name} text"),
         }
@@ -120,6 +122,12 @@ impl WorkingCopy {
             &code.definitions[id].span
         })?;
         self.check_no_copy_is_visible()?;
+        if let Some(program) = &self.grant.program
+            && !Code::parse(program.code.language, new.text.clone())
+                .is_ok_and(|code| code.faults.len() <= program.code.faults.len())
+        {
+            return Err(Breach::Unparsed);
+        }
         if let Some(what) = moved_name(self.grant.banned.iter().chain(&self.grant.locked), old, new) {
             return Err(Breach::Renumbers(what));
         }

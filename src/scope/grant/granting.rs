@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::working_copy::{Grant, RemovedComment};
 use crate::error::Problem;
-use crate::index::covered;
+use crate::index::{Source, covered};
 use crate::project::form::Written;
 use crate::project::{Format, RelPath, Text};
 use crate::scope::policy::lookup::{find_covered, name_problem};
 use crate::scope::resolver::{Expanded, Resolver};
 use crate::scope::{Expected, Shown, View, WorkingCopy};
-use crate::syntax::{DefinitionId, Name};
+use crate::syntax::{Code, DefinitionId, Name, range_in};
 use crate::task::Entry;
 use crate::words;
 
@@ -35,6 +35,7 @@ impl Resolver<'_, '_> {
                             let (project, code) = (self.view.gate.project, &grant.original.code);
                             grant.locked.extend(self.view.gate.counted.followed(project, path, code, locked));
                             let names = entries.clone().flat_map(|entry| &entry.functions);
+                            self.open_lines(&mut grant, names.clone());
                             grant.original.name_lines(&grant.banned, grant.locked.iter().chain(names));
                             let granted = entries.flat_map(|entry| &entry.functions);
                             grant.original.code.let_grow(granted.map(|name| name.value.as_str()));
@@ -73,6 +74,28 @@ impl Resolver<'_, '_> {
             );
         }
         (grants.into_iter().map(WorkingCopy::new).collect(), unopened)
+    }
+
+    /// Top-level code has no name, so it is granted by its lines, and the file is then handled as plain text.
+    fn open_lines<'n>(&mut self, grant: &mut Grant, mut names: impl Iterator<Item = &'n Written<String>> + Clone) {
+        let (code, is_lines) = (&grant.original.code, |name: &&Written<String>| {
+            name.value.starts_with("line") && range_in(&name.value).is_some()
+        });
+        let Some(lines) = names.clone().find(is_lines).filter(|_| code.is_program() && !code.rules().is_notebook)
+        else {
+            return;
+        };
+        if !(names.all(|name| is_lines(&name)) && grant.banned.is_empty() && grant.locked.is_empty()) {
+            let cause =
+                format!("`{}` cannot stand beside a name, a ban or a lock in {}", lines.value, grant.original.path);
+            return self
+                .findings
+                .error(Problem::new(cause).cure("Grant the whole file, or only lines of it.").at(&lines.place));
+        }
+        let plain =
+            Source::new(grant.original.path.clone(), Code::parse(None, code.text.clone()).unwrap_or_default(), &[]);
+        let plain = grant.original.with(plain);
+        grant.program = Some(std::mem::replace(&mut grant.original, plain));
     }
 
     /// The folders that `create` is set on.
@@ -228,6 +251,7 @@ impl View<'_> {
             original,
             bytes,
             format: text.format,
+            program: None,
             only: None,
             fallback: Vec::new(),
             removed_comment: None,

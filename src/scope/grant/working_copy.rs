@@ -11,6 +11,8 @@ use crate::syntax::indent::Piece;
 use crate::syntax::{Code, DefinitionId, Name, Span, contains, lines};
 use crate::words;
 
+const MOST_OUTLINED_BESIDE_LINES: usize = 40;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Right {
     Hidden,
@@ -38,6 +40,8 @@ pub(in crate::scope) struct Grant {
     pub format: Format,
     /// The JSON of a notebook, whose code is all that `original` holds.
     pub notebook: Option<String>,
+    /// Where lines of a program are granted, `original` is plain text, and this is the program.
+    pub program: Option<Shown>,
     /// `None` grants the whole file.
     pub only: Option<Vec<DefinitionId>>,
     pub fallback: Vec<Written<String>>,
@@ -305,7 +309,14 @@ impl WorkingCopy {
     }
 
     pub fn outline(&self, ids: impl IntoIterator<Item = DefinitionId>) -> Released {
-        if self.grant.outline { self.source.outline(ids) } else { Released::default() }
+        match &self.grant.program {
+            _ if !self.grant.outline => Released::default(),
+            None => self.source.outline(ids),
+            Some(program) => {
+                let parts = program.outline(program.code.top_level().take(MOST_OUTLINED_BESIDE_LINES));
+                Released::join([&program.imports(usize::MAX), &parts], "\n")
+            }
+        }
     }
 
     /// The line of the first visible byte in `span` that is not UTF-8.

@@ -37,10 +37,22 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    /// With only the files open that the task names.
+    pub fn unranked(scope: &Scope) -> Self {
+        let (survey, successors, refactors, only_refactored) = Default::default();
+        Self {
+            copies: scope.copies.clone(),
+            unopened: scope.unopened.clone(),
+            survey,
+            successors,
+            refactors,
+            only_refactored,
+        }
+    }
+
     /// Opens the files that `error` points at, and those with the parts that `words` are the likeliest to be about.
     pub fn new(scope: &Scope, words: &str, error: &str) -> Self {
-        let (unopened, survey, successors, refactors, only_refactored) = Default::default();
-        let mut files = Self { copies: scope.copies.clone(), unopened, survey, successors, refactors, only_refactored };
+        let mut files = Self::unranked(scope);
         if scope.unopened.is_empty() {
             return files;
         }

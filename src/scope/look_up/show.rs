@@ -75,8 +75,11 @@ impl Scope<'_> {
             earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
             touches
         });
-        let merged =
-            Visible { open: stretches.iter().chain(&visible.open).cloned().collect(), file: visible.file.clone() };
+        let merged = Visible {
+            open: stretches.iter().chain(&visible.open).cloned().collect(),
+            file: visible.file.clone(),
+            ..visible
+        };
         for stretch in &stretches {
             answer.add(path, "definitions", WHY, merged.excerpt(stretch, room / stretches.len(), range.is_none()));
         }

@@ -18,6 +18,8 @@ const HEADING_TOKENS: usize = 60;
 pub struct Visible {
     pub file: Shown,
     pub open: Vec<Span>,
+    /// Only where all of it is open, since a numbered line is shown whole.
+    pub numbers_lines: bool,
 }
 
 impl Visible {
@@ -58,7 +60,11 @@ impl Visible {
                 .fold(span.clone(), |all, it| all.start.min(it.start)..all.end.max(it.end))
         };
         let block = |span: &Span| {
-            let shown = if mask::cuts(&tokens, span) { Released::default() } else { self.file.as_in_file(span) };
+            let shown = match self.numbers_lines {
+                true => self.file.numbered(span),
+                false if mask::cuts(&tokens, span) => Released::default(),
+                false => self.file.as_in_file(span),
+            };
             fill("{}\n{}", &[&self.lines_of(span), &self.file.fenced(&shown)])
         };
         let whole = Some(widened(span.clone())).filter(|it| self.has(it)).unwrap_or(span.clone());
@@ -89,10 +95,18 @@ impl Scope<'_> {
     }
 
     pub(super) fn visible(&self, files: &Workspace, path: &RelPath) -> Option<Visible> {
-        let of_copy = |copy: &WorkingCopy| Visible { file: copy.source().clone(), open: self.open_spans(copy) };
+        let of_copy = |copy: &WorkingCopy| Visible {
+            file: copy.source().clone(),
+            open: self.open_spans(copy),
+            numbers_lines: false,
+        };
         files.iter().find(|copy| copy.path() == path).map(of_copy).or_else(|| {
             let file = self.view.show(&self.view.index().open(path)?)?;
-            Some(Visible { open: Vec::from_iter(Some(0..file.code.text.len())), file })
+            Some(Visible {
+                open: Vec::from_iter(Some(0..file.code.text.len())),
+                file,
+                numbers_lines: self.numbers_lines,
+            })
         })
     }
 

@@ -21,6 +21,8 @@ const TELLING: usize = 12;
 const TELLING_DEFINITION: usize = 48;
 /// With more banned text than this, a hidden file counts as a copy without being compared.
 const MOST_BYTES_COMPARED: u64 = 4 << 20;
+const MOST_COMPARED: usize = 8;
+const BYTES_OF_A_START: usize = 4096;
 
 /// Its letters and digits, and its file.
 type BannedLine = (String, RelPath);
@@ -31,10 +33,41 @@ struct Original {
 }
 
 #[derive(Default)]
+struct SameSize {
+    paths: Vec<RelPath>,
+    /// Each of their first lines, with the positions of some files that have it.
+    by_line: OnceCell<HashMap<String, Vec<usize>>>,
+}
+
+impl SameSize {
+    /// Of many, those that start most like `text`. Comparing every pair would take the square of the time.
+    fn likeliest(&self, project: &Project, text: &dyn Fn() -> String) -> Vec<&RelPath> {
+        if self.paths.len() <= MOST_COMPARED {
+            return self.paths.iter().collect();
+        }
+        let by_line = self.by_line.get_or_init(|| {
+            let mut by_line = HashMap::<String, Vec<usize>>::new();
+            for (at, path) in self.paths.iter().enumerate() {
+                let start = project.skim(path, BYTES_OF_A_START).unwrap_or_default();
+                lines_of(&start).into_iter().for_each(|line| by_line.entry(line).or_default().push(at));
+            }
+            by_line.values_mut().for_each(|holders| holders.truncate(MOST_COMPARED));
+            by_line
+        });
+        let (text, mut shared) = (text(), BTreeMap::<usize, usize>::new());
+        let own = lines_of(&text[..text.floor_char_boundary(BYTES_OF_A_START)]);
+        own.iter().filter_map(|line| by_line.get(line)).flatten().for_each(|&at| *shared.entry(at).or_default() += 1);
+        let mut shared: Vec<(usize, usize)> = shared.into_iter().filter(|(_, count)| 3 * count > own.len()).collect();
+        shared.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        shared.into_iter().take(MOST_COMPARED).map(|(at, _)| &self.paths[at]).collect()
+    }
+}
+
+#[derive(Default)]
 pub struct Copies {
-    /// The files with banned text, by the first word of their names.
+    /// The files with banned text, by the rarest word of their stems.
     originals: OnceCell<BTreeMap<String, Vec<Original>>>,
-    by_size: OnceCell<HashMap<u64, Vec<RelPath>>>,
+    by_size: OnceCell<HashMap<u64, SameSize>>,
     /// Each telling banned line under its first letters. `None` when there are too many.
     lines: OnceCell<Option<HashMap<String, Vec<BannedLine>>>>,
     /// Each banned definition under its name.
@@ -114,7 +147,12 @@ impl Copies {
             return found.map(RelPath::to_string);
         }
         let size = project.dir().metadata(path).map_or(0, |metadata| metadata.len());
-        let twin = self.by_size(originals).get(&size).into_iter().flatten().find(|original| is_alike(original));
+        let twin = self
+            .by_size(originals)
+            .get(&size)
+            .into_iter()
+            .flat_map(|it| it.likeliest(project, text))
+            .find(|original| is_alike(original));
         match twin {
             None if is_scratch => self.quoted_in(project, bans, &text()),
             // An index, a patch or a log names the file that it quotes.
@@ -161,10 +199,14 @@ impl Copies {
         self.originals.get_or_init(|| {
             let mut originals = BTreeMap::<String, Vec<Original>>::new();
             let has_bans = |path: &&RelPath| bans.on_name(path).is_some() || !bans.functions_on_name(path).is_empty();
-            for path in bans.all_files().iter().map(|file| &file.path).filter(has_bans) {
+            let paths: Vec<&RelPath> = bans.all_files().iter().map(|file| &file.path).filter(has_bans).collect();
+            let mut counts = HashMap::<String, usize>::new();
+            paths.iter().flat_map(|path| words(path.stem())).for_each(|word| *counts.entry(word).or_default() += 1);
+            for path in paths {
                 let size = project.dir().metadata(path).map_or(0, |metadata| metadata.len());
-                let first = words(path.file_name()).into_iter().next().unwrap_or_default();
-                originals.entry(first).or_default().push(Original { path: path.clone(), size });
+                let rarest = words(path.stem()).into_iter().min_by_key(|word| counts[word]);
+                let key = rarest.or_else(|| words(path.file_name()).into_iter().next()).unwrap_or_default();
+                originals.entry(key).or_default().push(Original { path: path.clone(), size });
             }
             originals
         })
@@ -176,10 +218,10 @@ impl Copies {
             .as_ref()
     }
 
-    fn by_size(&self, originals: &BTreeMap<String, Vec<Original>>) -> &HashMap<u64, Vec<RelPath>> {
+    fn by_size(&self, originals: &BTreeMap<String, Vec<Original>>) -> &HashMap<u64, SameSize> {
         self.by_size.get_or_init(|| {
-            let mut by_size = HashMap::<u64, Vec<RelPath>>::new();
-            originals.values().flatten().for_each(|it| by_size.entry(it.size).or_default().push(it.path.clone()));
+            let mut by_size = HashMap::<u64, SameSize>::new();
+            originals.values().flatten().for_each(|it| by_size.entry(it.size).or_default().paths.push(it.path.clone()));
             by_size
         })
     }
