@@ -105,7 +105,12 @@ impl Project {
 
     /// `text` with the paths in it shortened to start at the root.
     pub fn without_root(&self, text: &str) -> String {
-        text.replace(&format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR), "")
+        let root = format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR);
+        // Searching is much quicker than replacing, and whole banned folders pass through here.
+        match memchr::memmem::find(text.as_bytes(), root.as_bytes()) {
+            Some(_) => text.replace(&root, ""),
+            None => text.to_owned(),
+        }
     }
 
     /// Where `path` leads once every link is followed. It need not exist.

@@ -37,6 +37,7 @@ impl Scope<'_> {
             view: Rc::clone(&self.view),
             prompt: self.prompt.clone(),
             raw_prompt: self.raw_prompt.clone(),
+            last_output: Default::default(),
             around: self.around.clone(),
             numbers_lines: self.numbers_lines,
             nearby: Some(index.among(nearby)),

@@ -78,6 +78,7 @@ impl<'p> Scope<'p> {
             of_unopened: Default::default(),
             around: around.clone(),
             raw_prompt: task.prompt.clone(),
+            last_output: Default::default(),
             listed,
             swept,
             examples,

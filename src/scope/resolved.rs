@@ -1,10 +1,11 @@
 //! A task that has been checked against its project.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
+use super::Screened;
 use super::listed::Listed;
 use super::{Expected, Released, View, Withheld, WorkingCopy};
 use crate::index::{Index, Source};
@@ -34,6 +35,7 @@ pub struct Scope<'p> {
     pub(super) nearby: Option<Index>,
     /// The readable files that the prompt is the likeliest to be about.
     pub(super) likeliest: OnceCell<Vec<RelPath>>,
+    pub(super) last_output: RefCell<Option<(String, Screened)>>,
 }
 
 impl<'p> Scope<'p> {

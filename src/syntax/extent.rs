@@ -38,10 +38,13 @@ pub fn extent(
     rule: &DefinitionRule,
     language: &Language,
     text: &str,
+    last_decoration_end: usize,
 ) -> (Span, Span, Vec<Decoration>) {
     let whole = span_of(outer, text);
     let mut end = whole.start.max(last_token_end(outer, text));
-    if let Some(semicolon) = outer.next_sibling().filter(|next| next.kind() == ";" && !next.is_missing())
+    // The text is asked first, since tree-sitter is slow to find a sibling.
+    if text[end..].trim_start_matches(' ').starts_with(';')
+        && let Some(semicolon) = outer.next_sibling().filter(|next| next.kind() == ";" && !next.is_missing())
         && group(ancestors, language, text).is_none()
         && text[end..semicolon.start_byte().max(end)].chars().all(|c| c == ' ')
     {
@@ -62,7 +65,8 @@ pub fn extent(
         end = remark_end;
     }
     end = ancestors.first().and_then(|root| heredocs_end(*root, &(whole.start..end), language, text)).unwrap_or(end);
-    let mut decorations = decorations_before(outer, language, text);
+    let follows_one = last_decoration_end >= text[..whole.start].trim_end().len();
+    let mut decorations = if follows_one { decorations_before(outer, language, text) } else { Vec::new() };
     let comments_start = decorations.first().map_or(whole.start, |decoration| decoration.span.start);
     if language.rules.docstring.is_some() {
         decorations.retain(|decoration| decoration.kind != DecorationKind::Comment);

@@ -44,15 +44,20 @@ impl Code {
             let (definitions, growing) = (stretches::follow(self, &text), self.growing.clone());
             return Ok(Self { definitions, conflicts: conflicts_in(&text), text, growing, ..Self::default() });
         }
-        let code = match (text.len() >= reparse::LEAST_BYTES).then(|| self.reparsed(&text)).flatten() {
-            Some(found) => Self { language: self.language, text, ..found },
-            None => Self::parse(self.language, text)?,
-        };
+        let code = self.strictly_revised(text)?;
         let is_balanced = code.imbalance == [0; 4] || code.imbalance == self.imbalance;
         Ok(match self.is_lenient {
             true if is_balanced => code.lenient(),
             is_lenient => Self { is_lenient, ..code },
         })
+    }
+
+    /// The same as parsing `text` anew in this file's language.
+    pub fn strictly_revised(&self, text: String) -> Result<Self, String> {
+        match (text.len() >= reparse::LEAST_BYTES).then(|| self.reparsed(&text)).flatten() {
+            Some(found) => Ok(Self { language: self.language, text, ..found }),
+            None => Self::parse(self.language, text),
+        }
     }
 
     pub(super) fn reparsed(&self, text: &str) -> Option<Self> {

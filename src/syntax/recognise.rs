@@ -17,6 +17,7 @@ pub fn definition(
     language: &Language,
     text: &str,
     parent: Option<(DefinitionId, &Definition)>,
+    last_decoration_end: usize,
 ) -> Option<Definition> {
     let rules = &language.rules;
     let kind = node.kind();
@@ -34,7 +35,7 @@ pub fn definition(
         return None;
     }
     let (outer, ancestors) = outermost(node, ancestors, language);
-    let (span, with_comments, mut decorations) = extent(outer, ancestors, rule, language, text);
+    let (span, with_comments, mut decorations) = extent(outer, ancestors, rule, language, text, last_decoration_end);
     decorations.extend(inner_decorations(outer, node, language, text));
     let core_start = decorations.last().map_or(span.start, |decoration| decoration.span.end);
     let body = rule.body.follow(node);

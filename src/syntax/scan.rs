@@ -19,7 +19,7 @@ pub(super) fn scan(language: &'static Language, text: &str, twin: &str) -> Resul
     let Some(parser) = &language.parser else { return Ok(Code::default()) };
     let tree = parse(parser, twin)?;
     let (found, open, keys, tokens) = Default::default();
-    let mut scanner = Scanner { language, text, twin, found, open, keys, tokens };
+    let mut scanner = Scanner { language, text, twin, found, open, keys, tokens, last_attribute_end: 0 };
     let mut cursor = tree.walk();
     let mut ancestors: Vec<Node> = Vec::new();
     'nodes: loop {
@@ -111,6 +111,7 @@ struct Scanner<'a> {
     /// Each key with the node that holds it, and each anchor.
     keys: HashSet<(usize, String)>,
     tokens: Tokens,
+    last_attribute_end: usize,
 }
 
 impl Scanner<'_> {
@@ -127,6 +128,9 @@ impl Scanner<'_> {
             .into_iter()
             .chain(strictness::faults_of(node, ancestors, rules, self.text))
             .for_each(|it| self.refuse(it));
+        if is_one_of(node, &rules.attributes) {
+            self.last_attribute_end = self.last_attribute_end.max(node.end_byte());
+        }
         if !node.is_named() {
             return false;
         }
@@ -171,7 +175,8 @@ impl Scanner<'_> {
         let is_trivial = |found: &Definition| {
             found.kind.is_value() || found.kind.is_secondary() || (found.kind.is_call() && found.name_span.is_empty())
         };
-        if let Some(found) = recognise::definition(node, ancestors, self.language, self.text, parent)
+        let decorated = self.found.comments.last().map_or(0, |it| it.end).max(self.last_attribute_end);
+        if let Some(found) = recognise::definition(node, ancestors, self.language, self.text, parent, decorated)
             && !(is_trivial(&found) && is_local())
             && !repeats_parent(&found)
         {

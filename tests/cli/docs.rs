@@ -51,8 +51,9 @@ fn every_command_line_is_one_that_inlane_takes() {
     let (project, script) = (example_project(Vec::new()), blocks("sh").concat());
     let lines = script.lines().filter_map(|line| line.strip_prefix("inlane "));
     for line in lines.map(|line| line.split([';', '#', '>', '<']).next().unwrap()) {
-        // After these two, everything belongs to the user's command.
-        let own = line.split(" pytest").next().unwrap().split(" python3").next().unwrap();
+        // After these, everything belongs to the user's command.
+        let own =
+            [" pytest", " python3", " ruff"].iter().fold(line, |line, command| line.split(command).next().unwrap());
         project.run(&format!("{own} --help")).exits(0).says("Usage:");
     }
 }
@@ -76,12 +77,15 @@ fn the_guide_can_be_followed() {
     let method = |header: &str, body: &str| Reply::code(&format!("def {header} -> None:\n    {body}"));
     let capped = "self.health = min(self.health + amount, MAX_HEALTH)";
     let checked = format!("if amount < 0:\n        raise ValueError(\"amount must not be negative\")\n    {capped}");
-    let floored = || method("take_damage(self, amount: int)", "self.health = max(self.health - amount, 0)");
+    let floored = method("take_damage(self, amount: int)", "self.health = max(self.health - amount, 0)");
     let project = example_project(vec![
+        Reply::text(
+            "src/player.py\n```python\nclass Player:\n    def take_damage(self, amount: int) -> None:\n        self.health = max(self.health - amount, 0)\n```\ndone",
+        ),
         method("heal(self, amount: int)", capped),
         method("heal(self, amount: int)", &checked),
-        floored(),
-        floored(),
+        Reply::text("Only in take_damage, at src/player.py:14."),
+        floored,
         method("reset(self)", "self.health = MAX_HEALTH\n    self.name = \"player\""),
     ]);
     let (session, commented) = (blocks("console").concat(), blocks("python").concat());

@@ -23,7 +23,7 @@ enum Content {
 #[serde(untagged)]
 enum Scripted {
     Code(String),
-    Full(Reply),
+    Full(Box<Reply>),
 }
 
 /// A path, a text in that file, and what takes its place. An empty old text makes the file.
@@ -112,7 +112,7 @@ fn play(common: &Scenario, scenario: &Scenario) {
     files.insert("task.yaml".to_owned(), task);
     let reply = |scripted: &Scripted| match scripted {
         Scripted::Code(code) => Reply::code(code),
-        Scripted::Full(reply) => reply.clone(),
+        Scripted::Full(reply) => (**reply).clone(),
     };
     let project = Project::new(
         &[],

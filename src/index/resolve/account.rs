@@ -51,7 +51,7 @@ impl Program<'_> {
         } else {
             self.all_holding(name)
         };
-        let mut found: Vec<(&Rc<File>, Span, Option<(usize, Meaning)>)> = Vec::new();
+        let mut found: Vec<(&Rc<File>, Span, Option<_>)> = Vec::new();
         for file in &files {
             for span in words::occurrences(&file.code().text, name).map(|at| at..at + name.len()) {
                 // `#size` and `$size` are names of their own.

@@ -23,7 +23,7 @@ impl Program<'_> {
         if modules.is_relative(spelled) {
             return self.module_at(modules, &path, spelled).unwrap_or(Value::Unknown);
         } else if modules.package_mark.is_some() {
-            return self.from_a_root(modules, user, &path).unwrap_or_else(|| foreign(spelled));
+            return self.below_a_root(modules, user, &path).unwrap_or_else(|| foreign(spelled));
         }
         // A bare name may be a library's, or stand for a folder by a setting that only the build knows.
         let package: Vec<&str> = spelled.split('/').take(if spelled.starts_with('@') { 2 } else { 1 }).collect();
@@ -44,7 +44,7 @@ impl Program<'_> {
     }
 
     /// Python looks for a module from the top of each folder that is no package itself.
-    fn from_a_root(&self, modules: &Modules, user: &Rc<File>, path: &[&str]) -> Option<Value> {
+    fn below_a_root(&self, modules: &Modules, user: &Rc<File>, path: &[&str]) -> Option<Value> {
         let root_of = |file: &RelPath| {
             let names = modules.path_of(file);
             RelPath::parse(&names[..names.len() - path.len()].join("/")).unwrap_or_default()

@@ -120,9 +120,8 @@ impl Move<'_> {
             // A new import of what has moved is the one thing that a file did not have.
             let is_the_moved = it.0.is_some() && names.contains(&it.1.as_str()) && *meaning == format!(".{}", it.1);
             known.get(it).is_some_and(|then| {
-                !then.contains(meaning)
-                    && !then.contains(UNKNOWN)
-                    && !(is_the_moved && then.iter().all(|it| it.starts_with('.')))
+                let has_moved_in = is_the_moved && then.iter().all(|it| it.starts_with('.'));
+                !(then.contains(meaning) || then.contains(UNKNOWN) || has_moved_in)
             })
         };
         match all(&is).into_iter().find(is_changed).filter(|_| leftovers.is_empty()) {

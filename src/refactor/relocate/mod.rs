@@ -134,7 +134,7 @@ fn check_is_movable(old: &Code, moving: &[DefinitionId], home: &Code) -> Result<
                 "it takes its value from its place in a group"
             }
             () if exported.is_some_and(is_default)
-                || is_default(&old.without_comments(&definition.span).trim_start()) =>
+                || is_default(old.without_comments(&definition.span).trim_start()) =>
             {
                 "it is its file's default export"
             }

@@ -80,7 +80,7 @@ impl Move<'_> {
             }
             None => {
                 words::mentions(lines::around(&code.text, it.span.start), old_place)
-                    && !(old_place == it.file.code().slice(&it.span))
+                    && old_place != it.file.code().slice(&it.span)
             }
         }
     }

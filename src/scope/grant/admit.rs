@@ -74,7 +74,7 @@ impl WorkingCopy {
 
     pub fn admit(&self) -> Result<Admitted, Breach> {
         match self.code().language {
-            // Parsed afresh, since the tree that came with the text is the splicer's.
+            // Parsed afresh from the original, since the tree that came with the text is the splicer's.
             Some(_) => self.strict().check()?,
             None => self.check()?,
         }

@@ -111,7 +111,7 @@ impl WorkingCopy {
 
     /// With every complaint of the grammar counted again.
     pub fn strict(&self) -> Self {
-        Code::parse(self.code().language, self.code().text.clone()).map_or(self.clone(), |code| self.unchecked(code))
+        self.original().strictly_revised(self.code().text.clone()).map_or(self.clone(), |code| self.unchecked(code))
     }
 
     /// The same grant on the file as it is on disk now. `None` when it no longer fits that file.

@@ -5,9 +5,10 @@
 //! the run `ratesecretfa`, and so does the banned text. The runs of the short text go into a table, and the banned
 //! text, however long, is read past it once.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use aho_corasick::AhoCorasick;
+use foldhash::HashMap;
 use regex::Regex;
 
 use crate::syntax::{Span, lines};
@@ -16,8 +17,21 @@ use crate::syntax::{Span, lines};
 pub const RUN: usize = 12;
 /// A whole banned line that is shorter counts from this many, or else where it is all that a line says.
 const SHORTEST_PHRASE: usize = 5;
-const BITS_PER_LETTER: usize = 10;
+/// Each run holds a stretch of this many letters that starts at a multiple of `STRIDE`.
+const SAMPLE: usize = size_of::<u64>();
+const STRIDE: usize = RUN - SAMPLE + 1;
 const SIEVE_BITS: u32 = 18;
+pub const DIGIT: u8 = 1;
+pub const LETTER: u8 = 2;
+/// What each byte is in a word, or 0. All beyond ASCII pass for letters.
+pub static KINDS: [u8; 256] = {
+    let (mut kinds, mut byte) = ([LETTER; 256], 0_u8);
+    while byte.is_ascii() {
+        kinds[byte as usize] = byte.is_ascii_digit() as u8 * DIGIT + byte.is_ascii_alphabetic() as u8 * LETTER;
+        byte += 1;
+    }
+    kinds
+};
 pub const REMOVED: &str = "[banned text]";
 
 /// The name of an exception is the language's own, even where only banned code spells it.
@@ -39,22 +53,38 @@ pub fn letters(text: &str) -> usize {
 
 /// Without white space. Short text needs its punctuation to be told from chance.
 pub fn squeezed(text: &str) -> String {
-    text.chars().filter(|&c| counts(c) || c.is_ascii_punctuation()).collect()
+    text.chars().filter(|&c| is_kept(c)).collect()
 }
 
-/// The last `RUN` letters, packed into a number.
-#[derive(Default)]
-struct Window(u128);
+pub fn is_kept(c: char) -> bool {
+    c.is_ascii_graphic() || counts(c)
+}
 
-impl Window {
-    fn push(&mut self, c: char) -> u128 {
-        self.0 = (self.0 << BITS_PER_LETTER | (c as u128 % (1 << BITS_PER_LETTER))) % (1 << (RUN * BITS_PER_LETTER));
-        self.0
+/// One byte for a letter. That some letters beyond ASCII share theirs can only hide more.
+fn as_byte(letter: char) -> u8 {
+    letter as u8 | u8::from(!letter.is_ascii()) << 7
+}
+
+/// Adds the letters of `text`, a byte each.
+fn push_letters(text: &str, letters: &mut Vec<u8>) {
+    if !text.is_ascii() {
+        return letters.extend(text.chars().filter(|&c| counts(c)).map(as_byte));
     }
+    // Without a branch for each byte, since gigabytes pass through here.
+    let mut end = letters.len();
+    letters.resize(end + text.len(), 0);
+    let room = letters.as_mut_slice();
+    for byte in text.bytes() {
+        room[end] = byte;
+        end += usize::from(KINDS[usize::from(byte)].min(1));
+    }
+    letters.truncate(end);
 }
 
-fn hole(run: u128) -> usize {
-    ((run as u64 ^ (run >> 60) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SIEVE_BITS)) as usize
+/// Where the sample that `letters` start with lies in the sieve.
+fn hole(letters: &[u8]) -> Option<usize> {
+    let sample = u64::from_le_bytes(*letters.first_chunk()?);
+    Some((sample.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SIEVE_BITS)) as usize)
 }
 
 #[derive(Default)]
@@ -65,18 +95,20 @@ struct Sighting {
 
 pub struct Quotations<'t> {
     text: &'t str,
-    runs: HashMap<u128, Sighting>,
-    /// Nearly every run of a banned file falls through here, which is quicker than a look in `runs`.
+    runs: HashMap<[u8; RUN], Sighting>,
+    /// The samples of all runs. Nearly all of a banned file falls through here, which is quicker than a look in `runs`.
     sieve: Vec<bool>,
     phrases: HashMap<String, Sighting>,
     /// Those in quotes that are too short to hold a run.
     words: HashMap<String, Sighting>,
+    any_word: Option<AhoCorasick>,
 }
 
 /// One banned text, as it is read piece by piece.
 #[derive(Default)]
 pub struct Reading {
-    window: Window,
+    /// The letters that a run may yet start with.
+    recent: Vec<u8>,
     /// The current line from its first letter, while it is short.
     line: String,
     letters: usize,
@@ -99,11 +131,12 @@ impl MaskedLine {
 impl<'t> Quotations<'t> {
     pub fn of(text: &'t str) -> Self {
         let (runs, phrases, words) = Default::default();
-        let mut this = Self { text, runs, sieve: vec![false; 1 << SIEVE_BITS], phrases, words };
+        let mut this = Self { text, runs, sieve: vec![false; 1 << SIEVE_BITS], phrases, words, any_word: None };
         let quoted = QUOTED_WORD.captures_iter(text).filter_map(|found| found.get(1));
         for word in quoted.filter(|word| (SHORTEST_PHRASE..RUN).contains(&letters(word.as_str()))) {
             this.words.entry(squeezed(word.as_str())).or_default().spans.push(word.range());
         }
+        this.any_word = AhoCorasick::new(this.words.keys()).ok().filter(|_| !this.words.is_empty());
         let all = lines::with_offsets(text).map(|(at, line)| at..at + line.len());
         // A wrapped quotation goes on in the next line, perhaps after a line number.
         this.add_runs(all.clone());
@@ -120,14 +153,11 @@ impl<'t> Quotations<'t> {
 
     fn add_runs(&mut self, lines: impl Iterator<Item = Span>) {
         let letters: Vec<(Span, char)> = lines.flat_map(|line| self.letters_in(line)).collect();
-        let mut window = Window::default();
-        for (index, (last, c)) in letters.iter().enumerate() {
-            let run = window.push(*c);
-            if let Some(first) = (index + 1).checked_sub(RUN) {
-                self.sieve[hole(run)] = true;
-                self.runs.entry(run).or_default().spans.push(letters[first].0.start..last.end);
-            }
+        let bytes: Vec<u8> = letters.iter().map(|(_, letter)| as_byte(*letter)).collect();
+        for (run, letters) in bytes.array_windows().zip(letters.array_windows::<RUN>()) {
+            self.runs.entry(*run).or_default().spans.push(letters[0].0.start..letters[RUN - 1].0.end);
         }
+        bytes.windows(SAMPLE).filter_map(hole).for_each(|hole| self.sieve[hole] = true);
     }
 
     fn add_phrases(&mut self, line: Span) {
@@ -155,46 +185,64 @@ impl<'t> Quotations<'t> {
 
     /// Takes the next piece of a banned text. The last piece must end its line.
     pub fn read_banned(&mut self, reading: &mut Reading, piece: &str) {
-        for c in piece.chars() {
-            if !self.words.is_empty() {
-                self.read_word(&mut reading.word, c);
+        for part in piece.split_inclusive('\n') {
+            let earlier = reading.recent.len();
+            push_letters(part, &mut reading.recent);
+            reading.letters += reading.recent.len() - earlier;
+            if (1..RUN).contains(&reading.letters) {
+                let part = if reading.line.is_empty() { part.trim_start_matches(|c| !counts(c)) } else { part };
+                reading.line.extend(part.chars().filter(|&c| is_kept(c)));
             }
-            if counts(c) {
-                self.judge_run(reading.window.push(c), true);
-                reading.letters += 1;
-            } else if c == '\n' {
-                let phrase = reading.line.trim_end_matches(|c| !counts(c));
+            if part.ends_with('\n') {
                 if reading.letters < RUN
-                    && let Some(sighting) = self.phrases.get_mut(phrase)
+                    && let Some(sighting) = self.phrases.get_mut(reading.line.trim_end_matches(|c| !counts(c)))
                 {
                     sighting.is_banned = true;
                 }
                 reading.line.clear();
                 reading.letters = 0;
             }
-            if (1..RUN).contains(&reading.letters) && (counts(c) || c.is_ascii_punctuation()) {
-                reading.line.push(c);
+        }
+        self.judge_runs(&reading.recent, true);
+        reading.recent.drain(..reading.recent.len().saturating_sub(RUN - 1));
+        // Few pieces spell any of the words. In the others only the ends matter, where a word may be cut.
+        let is_plain = piece.is_ascii() && !piece.contains('\0');
+        let lacks_them = is_plain && self.any_word.as_ref().is_some_and(|any| !any.is_match(piece));
+        let ends = piece.find('\n').zip(piece.rfind('\n')).filter(|_| lacks_them);
+        match ends {
+            _ if self.words.is_empty() => {}
+            Some((first, last)) => {
+                [&piece[..=first], &piece[last..]].into_iter().for_each(|end| self.read_words(&mut reading.word, end));
             }
+            None => self.read_words(&mut reading.word, piece),
         }
     }
 
-    fn read_word(&mut self, word: &mut String, c: char) {
-        if counts(c) || c == '_' {
-            word.extend((word.len() < 4 * RUN).then_some(c));
-        } else if !c.is_alphanumeric() && c != '\0' {
-            if word.len() >= SHORTEST_PHRASE
-                && let Some(sighting) = self.words.get_mut(word.as_str())
-            {
-                sighting.is_banned = true;
+    /// `word` is what the earlier piece ended in.
+    fn read_words(&mut self, word: &mut String, piece: &str) {
+        let is_in_word = |c: char| counts(c) || c == '_';
+        let ends_word = |c: char| !is_in_word(c) && c != '\0' && (c.is_ascii() || !c.is_alphanumeric());
+        let mut parts = piece.split(ends_word).peekable();
+        while let Some(part) = parts.next() {
+            if word.len() + part.len() >= SHORTEST_PHRASE || parts.peek().is_none() {
+                word.extend(part.chars().filter(|&c| is_in_word(c)).take((4 * RUN).saturating_sub(word.len())));
             }
-            word.clear();
+            if parts.peek().is_some() {
+                if word.len() >= SHORTEST_PHRASE
+                    && let Some(sighting) = self.words.get_mut(word.as_str())
+                {
+                    sighting.is_banned = true;
+                }
+                word.clear();
+            }
         }
     }
 
     /// Clears what also stands in a text that the model may see. This comes after all the banned text.
     pub fn read_visible(&mut self, text: &str) {
-        let mut window = Window::default();
-        text.chars().filter(|&c| counts(c)).for_each(|c| self.judge_run(window.push(c), false));
+        let mut letters = Vec::new();
+        push_letters(text, &mut letters);
+        self.judge_runs(&letters, false);
         let visible = squeezed(text);
         for (phrase, sighting) in
             self.phrases.iter_mut().chain(&mut self.words).filter(|(_, sighting)| sighting.is_banned)
@@ -203,11 +251,15 @@ impl<'t> Quotations<'t> {
         }
     }
 
-    fn judge_run(&mut self, run: u128, is_banned: bool) {
-        if self.sieve[hole(run)]
-            && let Some(sighting) = self.runs.get_mut(&run)
-        {
-            sighting.is_banned = is_banned;
+    fn judge_runs(&mut self, letters: &[u8], is_banned: bool) {
+        for at in (0..letters.len()).step_by(STRIDE) {
+            if hole(&letters[at..]).is_some_and(|hole| self.sieve[hole]) {
+                for run in letters[at.saturating_sub(STRIDE - 1)..letters.len().min(at + RUN)].array_windows::<RUN>() {
+                    if let Some(sighting) = self.runs.get_mut(run) {
+                        sighting.is_banned = is_banned;
+                    }
+                }
+            }
         }
     }
 

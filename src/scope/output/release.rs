@@ -30,7 +30,13 @@ pub struct Screened(String);
 impl Scope<'_> {
     /// For a command's output, which should be condensed first.
     pub fn release_output(&self, output: &str, cancel: &Cancel) -> Result<Released> {
-        Ok(self.release_screened(&self.screen(&[output], cancel)?[0]))
+        // A check often fails in the same words again, and what has been released tells nothing new.
+        let mut last = self.last_output.borrow_mut();
+        let (_, screened) = match last.take().filter(|(earlier, _)| earlier == output) {
+            Some(same) => last.insert(same),
+            None => last.insert((output.to_owned(), self.screen(&[output], cancel)?.remove(0))),
+        };
+        Ok(self.release_screened(screened))
     }
 
     /// One for each of `outputs`. Many share one reading of the banned files.

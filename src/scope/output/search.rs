@@ -111,7 +111,7 @@ impl<'s> Search<'s> {
             let mut text = String::with_capacity(block.len() * 4 + 16);
             _ = decoder.decode_to_string(&block, &mut text, false);
             // Even UTF-16 without its mark has no two zeros in a row, so this is a binary file.
-            if text.contains("\0\0") {
+            if memchr::memmem::find(text.as_bytes(), b"\0\0").is_some() {
                 break;
             }
             quotations.read_banned(&mut reading, &project.without_root(&text));

@@ -3,15 +3,16 @@
 //! They are too short to be told from chance by their letters. So only what stands as a value in the banned text
 //! counts: with `DB_PASSWORD=Tr0ub4dor` banned, `pwd=Tr0ub4dor` becomes `pwd=[banned text]`.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
-use super::quotations::{REMOVED, RUN, counts, letters, squeezed};
+use super::quotations::{DIGIT, KINDS, LETTER, REMOVED, RUN, counts, squeezed};
 use crate::syntax::Span;
 
 const SHORTEST: usize = 4;
 /// From this length on, a value that is no plain word is found at the end of a longer word too, as in `-pTr0ub4dor`.
 const SHORTEST_GLUED: usize = 6;
 const LONGEST_LINE: usize = 4096;
+
 /// Literals, log levels, stages and the local host: every tool says these, and they tell nothing.
 const COMMON: &str = "true false null none trace debug info warn warning error fatal test testing development staging \
                       production local localhost 127.0.0.1 0.0.0.0 utf-8";
@@ -19,6 +20,8 @@ const COMMON: &str = "true false null none trace debug info warn warning error f
 pub struct Values {
     /// Each piece of the text that could be a value, and whether it is a banned one.
     pieces: HashMap<String, bool>,
+    /// The outlines of the pieces. Most values of a banned file fit none, which is quicker to tell than their letters.
+    outlines: Vec<bool>,
 }
 
 /// One banned text, as it is read piece by piece.
@@ -35,6 +38,11 @@ impl ValueReading {
 
 fn is_plain_word(text: &str) -> bool {
     text.chars().all(char::is_alphabetic)
+}
+
+/// A number for the first and the last character of a value.
+fn outline(value: &str) -> usize {
+    value.bytes().next().zip(value.bytes().next_back()).map_or(0, |ends| u16::from_le_bytes(ends.into()).into())
 }
 
 /// The stretches of a line that end with a word, and are too short to hold a run.
@@ -69,29 +77,49 @@ fn values_in_code(line: &str, take: &mut impl FnMut(&str)) {
     assigned.filter(|value| value.starts_with(|c: char| c.is_ascii_digit())).for_each(take);
 }
 
-/// In settings and data: all that follows the key, and each string or field that is no key itself.
+/// In settings and data: all that follows the key, each string or field that is no key itself, and each
+/// word of both letters and digits.
 fn values_in_data(line: &str, take: &mut impl FnMut(&str)) {
     let line = line.trim_start();
     if line.starts_with(['#', ';']) && !line.contains(['=', ':']) {
         return;
     }
-    if let Some((_, rest)) = line.split_once(['=', ':']).or_else(|| line.rsplit_once([' ', '\t'])) {
-        take(rest);
-        rest.split_once(" #").into_iter().for_each(|(before_comment, _)| take(before_comment));
-    }
-    let is_parting = |c: char| "=:,;@/<>|&\t\"'".contains(c);
-    let mut end = 0;
-    for field in line.split_inclusive(is_parting) {
-        let (before, rest) = (&line[..end], &line[end + field.trim_end_matches(is_parting).len()..]);
-        let is_key = rest.trim_start_matches(['"', '\'', ' ']).starts_with(['=', ':']) || rest.starts_with('>');
-        let is_section = before.is_empty() && field.starts_with('[');
-        if !is_key && !is_section {
-            take(field);
+    let bytes = line.as_bytes();
+    let (mut field, mut word, mut kinds, mut key_end, mut last_space) = (0, 0, 0, None, None);
+    for at in 0..=bytes.len() {
+        let byte = bytes.get(at).copied().unwrap_or(b',');
+        let is_in_word = byte.is_ascii() || line[line.floor_char_boundary(at)..].starts_with(counts);
+        let kind = if is_in_word { KINDS[usize::from(byte)] } else { 0 };
+        if kind != 0 {
+            kinds |= kind;
+            continue;
         }
-        end += field.len();
+        if std::mem::take(&mut kinds) == DIGIT | LETTER {
+            take(&line[word..at]);
+        }
+        word = at + 1;
+        match byte {
+            b'=' | b':' => key_end = key_end.or(Some(word)),
+            b' ' | b'\t' => last_space = Some(word),
+            _ => {}
+        }
+        if matches!(byte, b'=' | b':' | b',' | b';' | b'@' | b'/' | b'<' | b'>' | b'|' | b'&' | b'\t' | b'"' | b'\'') {
+            let next = bytes[at..].iter().find(|byte| !matches!(byte, b'"' | b'\'' | b' '));
+            let is_key = byte == b'>' || matches!(next, Some(b'=' | b':'));
+            let is_section = field == 0 && line.starts_with('[');
+            if at - field >= SHORTEST && !is_key && !is_section {
+                take(&line[field..at]);
+            }
+            field = word;
+        }
     }
-    let is_mixed = |word: &&str| word.contains(char::is_alphabetic) && word.contains(|c: char| c.is_ascii_digit());
-    line.split(|c| !counts(c)).filter(is_mixed).for_each(take);
+    if let Some(rest) = key_end.or(last_space).map(|at| &line[at..]) {
+        take(rest);
+        rest.match_indices('#')
+            .filter(|(at, _)| rest[..*at].ends_with(' '))
+            .take(1)
+            .for_each(|(at, _)| take(&rest[..at]));
+    }
 }
 
 impl Values {
@@ -101,28 +129,47 @@ impl Values {
             .lines()
             .flat_map(of_line)
             .filter(|piece| !COMMON.split(' ').any(|word| word.eq_ignore_ascii_case(piece)));
-        Self { pieces: telling.map(|piece| (piece, false)).collect() }
+        let pieces: HashMap<String, bool> = telling.map(|piece| (piece, false)).collect();
+        let mut outlines = vec![false; 1 << u16::BITS];
+        pieces.keys().for_each(|piece| outlines[outline(piece)] = true);
+        Self { pieces, outlines }
     }
 
     /// Takes the next piece of a banned text. The last piece must end its line.
     pub fn read_banned(&mut self, reading: &mut ValueReading, piece: &str) {
         let mut take = |value: &str| {
-            let value = value.trim_matches(|c| !counts(c));
-            if (SHORTEST..4 * RUN).contains(&value.len())
-                && letters(value) < RUN
-                && let Some(is_banned) = self.pieces.get_mut(&squeezed(value))
-            {
-                *is_banned = true;
+            let is_bare = |end: Option<u8>| end.is_some_and(|byte| byte.is_ascii_alphanumeric());
+            let value = match is_bare(value.bytes().next()) && is_bare(value.bytes().next_back()) {
+                true => value,
+                false => value.trim_matches(|c| !counts(c)),
+            };
+            if (SHORTEST..4 * RUN).contains(&value.len()) && self.outlines[outline(value)] {
+                let found = match value.bytes().all(|byte| byte.is_ascii_graphic()) {
+                    true => self.pieces.get_mut(value),
+                    false => self.pieces.get_mut(&squeezed(value)),
+                };
+                found.into_iter().for_each(|is_banned| *is_banned = true);
             }
         };
-        for part in piece.split_inclusive(['\n', ',']) {
-            reading.line.extend(part.chars().filter(|&c| c != '\0'));
-            if part.ends_with('\n') || reading.line.len() > LONGEST_LINE {
-                let find = if reading.is_code { values_in_code } else { values_in_data };
-                find(reading.line.trim_end(), &mut take);
-                reading.line.clear();
-            }
+        let mut read = |line: &str| match reading.is_code {
+            true => values_in_code(line.trim_end(), &mut take),
+            false => values_in_data(line.trim_end(), &mut take),
+        };
+        reading.line.extend(piece.split('\0'));
+        let mut rest = reading.line.as_str();
+        let cut = |text: &str| {
+            let longest = text.floor_char_boundary(LONGEST_LINE);
+            memchr::memchr(b'\n', &text.as_bytes()[..longest])
+                .or_else(|| text[longest..].find(['\n', ',']).map(|at| longest + at))
+        };
+        while let Some(end) = cut(rest) {
+            read(&rest[..end]);
+            rest = &rest[end + 1..];
         }
+        if rest.len() > 2 * LONGEST_LINE {
+            read(std::mem::take(&mut rest));
+        }
+        reading.line = rest.to_owned();
     }
 
     pub fn has_any(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::splice::replace::replace;
 use crate::splice::{Refusal, insert};
-use crate::syntax::{Code, DecorationKind, DefinitionId, ImportStyle, lines, lists};
+use crate::syntax::{Code, DecorationKind, DefinitionId, DefinitionKind, ImportStyle, lines, lists};
 use crate::words;
 
 pub fn remove(code: Code, name: &str) -> Result<Code, Refusal> {
@@ -57,7 +57,7 @@ pub fn ensure(code: Code, id: DefinitionId, style: &ImportStyle) -> Result<Code,
     let definition = &code.definitions[id];
     let name = definition.name().to_owned();
     let has_prefix = definition.decorations.iter().any(|decoration| decoration.kind == DecorationKind::Prefix);
-    if has_prefix || code.export_of(&name).is_some() {
+    if has_prefix || definition.kind == DefinitionKind::Impl || code.export_of(&name).is_some() {
         return Ok(code);
     }
     if let Some(prefix) = &style.export_prefix {
