@@ -15,6 +15,7 @@ bindings:
 header: [package_clause]
 folder_shares_names: true
 unused_imports_fail: true
+underscore_is_no_name: true
 builtins_are_all: true
 builtins: >-
   any append bool byte cap clear close complex copy delete error float32 float64 imag int int16 int32 int64 int8 len

@@ -14,6 +14,7 @@ contracts: '^(?:main|init)$'
 # The methods of the standard library's interfaces, and what `go test` runs.
 conventions: '^(?:(?:Example|TestMain|Marshal|Unmarshal|Gob|Read|Write|Close|Set\w*Deadline).*|String|GoString|Format|Error|Unwrap|Is|As|Len|Less|Swap|Push|Pop|Seek|Flush|Hijack|Header|ServeHTTP|RoundTrip|Deadline|Done|Err|Value|Scan|Open|Stat|Lock|Unlock|Timeout|Temporary)$'
 found_by_prefix: '^(?:Test|Benchmark|Fuzz)(?:[^a-z]|$)'
+example_prefix: Example
 private_mark: '\b[a-z_]\w*$'
 exported: '^\p{Lu}'
 strings: raw_string_literal interpreted_string_literal

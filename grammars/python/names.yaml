@@ -47,6 +47,7 @@ declarations:
   - {node: function_definition, kind: variable, name: name, is: "null", at: ^/=decorated_definition, matching: '^@\w+\.(setter|deleter)\b'}
   - {node: function_definition, kind: function, name: name, type: return_type}
   - {node: class_definition, kind: type, name: name}
+  - {node: function_definition class_definition, kind: type_parameter, name: "type_parameters/*/..identifier", inside: true}
   - {node: parameters lambda_parameters, kind: parameter, name: "*/=identifier,list_splat_pattern,dictionary_splat_pattern"}
   - {node: default_parameter typed_default_parameter, kind: parameter, name: name, type: type}
   - {node: typed_parameter, kind: parameter, name: "0", type: type}
@@ -56,6 +57,7 @@ declarations:
   - {node: for_statement for_in_clause, kind: variable, name: left, is: element, of: right}
   - {node: as_pattern, kind: variable, name: alias/0, if: ^/=except_clause, is: instance, of: "0"}
   - {node: as_pattern, kind: variable, name: alias/0}
+  - {node: as_pattern, kind: variable, name: "-1/=identifier", if: ^/=case_pattern}
   - {node: except_clause, kind: variable, name: alias, is: instance, of: value}
   - {node: global_statement nonlocal_statement, adds: outer, of: "*"}
   - {node: import_from_statement, adds: wildcard, if: wildcard_import, is: module, of: module_name}
@@ -66,6 +68,7 @@ declarations:
 patterns:
   - {node: pattern_list tuple_pattern list_pattern tuple list, is: tuple, of: "*"}
   - {node: list_splat_pattern dictionary_splat_pattern, is: list, of: "0"}
+  - {node: parenthesized_expression, is: unknown, of: "0"}
 expressions:
   - {node: attribute, is: member, of: object, name: attribute}
   - {node: member_type, is: member, of: "0", name: "-1"}

@@ -32,6 +32,7 @@ own_object: [self, Self]
 trait_keyword: for
 test_marks: ["#[test]", "#[tokio::test]"]
 builtins_are_all: true
+underscore_is_no_name: true
 builtins: >-
   align_of align_of_val size_of size_of_val
   Box Clone Default Err From Into IntoIterator Iterator None Ok Option Result Self Some String ToString TryFrom Vec

@@ -1,11 +1,13 @@
 //! Finds the names that new code uses, and that nothing in sight defines or imports.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::{Severity, packages};
 use crate::index::Source;
 use crate::scope::{Scope, WorkingCopy, Workspace};
+use crate::syntax::names::{Names, Role};
 use crate::syntax::{Binding, Code, DefinitionId, DefinitionKind, Import, Span, contains, lines};
 use crate::words;
 
@@ -32,6 +34,19 @@ pub fn unknown_names<'c>(scope: &Scope, files: &Workspace, copy: &'c WorkingCopy
             && import.bindings.iter().all(|it| new.slice(&it.original) != name)
     };
     let (used_before, defined_before, defined) = (old.used_names(), old.defined_names(), new.defined_names());
+    // Python's description explains the ways to bind a name, but for the parameters of a `type` statement.
+    let names = LazyCell::new(|| new.is_offside().then(|| Names::of(new)).flatten());
+    let is_only_read = |name: &str| {
+        names.as_ref().is_some_and(|names| {
+            let is_read =
+                |span: &Span| names.mentions_at(span.start).any(|at| matches!(names.mentions[at].role, Role::Bare));
+            let may_declare = |span: &Span| lines::around(&new.text, span.start).trim_start().starts_with("type ");
+            names.named(name).is_empty()
+                && !name.starts_with("__")
+                && !words::assigns(&new.text, name)
+                && new.uses_of(name).all(|span| is_read(span) && !may_declare(span))
+        })
+    };
     let is_unknown = |name: &str| {
         let was_free = || used_before.contains(name) && !old.imports_name(name) && !defined_before.contains(name);
         if defined.contains(name) || was_free() || new.rules().is_builtin(name) != Some(false) || new.imports_name(name)
@@ -46,7 +61,7 @@ pub fn unknown_names<'c>(scope: &Scope, files: &Workspace, copy: &'c WorkingCopy
         let is_use = |span: &Span| {
             !is_declared(new, span) && (is_reached_into(new, span) || (is_read_alone && is_a_value(new, span)))
         };
-        new.uses_of(name).all(is_use)
+        (new.uses_of(name).all(is_use) || is_only_read(name))
             && !new.imports.iter().any(|import| may_give(name, import))
             && !(new.rules().folder_shares_names && is_of_a_neighbour(name))
     };

@@ -123,11 +123,12 @@ fn at_fault(proposer: &Proposer, rows: &[&str], at: &Location, section: Section,
             Needs::default(),
         );
     };
-    // A linter gives a column or names its rule, and a failed assertion does neither.
+    // A linter gives a column, names its rule or lists by file, and a failed assertion does none of that.
     let rest = &rows[at.row][at.end..];
     let has_column = rest.starts_with(|c: char| c.is_ascii_digit())
         || rest.get(1..).is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
-    let runs_tests = runs_tests || !(has_column || rest.trim_end().ends_with(']'));
+    let is_under_a_heading = !rows[at.row].contains(spot.source.path.file_name());
+    let runs_tests = runs_tests || !(has_column || is_under_a_heading || rest.trim_end().ends_with(']'));
     if (runs_tests && spot.is_test(proposer.verify)) || gate.is_locked(&spot.source, spot.id) {
         let needs = if runs_tests { needs_of(fix::propose(proposer, &section.text)) } else { Needs::default() };
         return (

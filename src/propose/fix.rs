@@ -1,7 +1,9 @@
 //! Proposes a task from a failing command's output. No model is involved.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::recent;
 use super::traces::{MOST_TARGETS, Spot, Traces};
 use crate::error::{Findings, Result};
 use crate::index::{Index, Site, Source};
@@ -86,6 +88,7 @@ pub struct Proposer<'p> {
     pub(super) index: Index,
     pub(super) verify: &'p str,
     pub(super) allow_tests: bool,
+    recent: OnceCell<Vec<Site>>,
 }
 
 impl<'p> Proposer<'p> {
@@ -94,13 +97,13 @@ impl<'p> Proposer<'p> {
         let gate = Gate::new(project, &[], &mut findings);
         findings.check()?;
         let files = gate.sweep(&RelPath::default(), Language::is_program, &mut Vec::new())?;
-        Ok(Self { index: gate.index(files.clone()), gate, files, verify, allow_tests })
+        Ok(Self { index: gate.index(files.clone()), gate, files, verify, allow_tests, recent: OnceCell::new() })
     }
 }
 
 /// `write` is empty when the output points at nothing that may be written.
 pub fn propose(proposer: &Proposer, output: &str) -> Proposal {
-    let Proposer { ref gate, ref files, ref index, verify, allow_tests } = *proposer;
+    let Proposer { ref gate, ref files, ref index, verify, allow_tests, .. } = *proposer;
     let Traces { faults: spots, callers, tests, scripts, has_run, named } =
         Traces::read(gate.project(), output, verify, files, index);
     let is_free = |source: &Source, id| !gate.is_locked(source, id);
@@ -146,8 +149,13 @@ pub fn propose(proposer: &Proposer, output: &str) -> Proposal {
     } else {
         suspects.extend(named);
     }
+    let mut changed = match tests.is_empty() {
+        true => Vec::new(),
+        false => proposer.recent.get_or_init(|| recent::changed(gate.project(), files, index)).clone(),
+    };
+    changed.retain(|site| !is_barred(site) && !faults.iter().chain(&suspects.found).any(|other| other.overlaps(site)));
     // A prototype has the name of its definition.
-    for suspect in suspects.found.into_iter().filter(|it| !it.definition().kind.is_secondary()) {
+    for suspect in suspects.found.into_iter().chain(changed).filter(|it| !it.definition().kind.is_secondary()) {
         ProposedEntry::of(&mut proposal.write, suspect.source.path.as_str()).fallback.push(suspect.name());
     }
     for test in tests.iter().take(MOST_TESTS_READ) {

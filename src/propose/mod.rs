@@ -10,6 +10,7 @@ pub mod orders;
 pub mod places;
 pub mod question;
 pub mod ranked;
+mod recent;
 pub mod repair;
 mod sections;
 pub mod symbols;

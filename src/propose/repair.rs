@@ -4,7 +4,7 @@ use super::backlog;
 use super::fix::{self, Proposer};
 use crate::console::Captured;
 use crate::error::Result;
-use crate::project::Project;
+use crate::project::{Project, RelPath};
 use crate::run::jobs::Backlog;
 use crate::task::Proposal;
 
@@ -19,7 +19,10 @@ pub fn of<'p>(
     let output = anstream::adapter::strip_str(&captured.output).to_string();
     let backlog = backlog::of(project, &output, verify, allow_tests)?;
     let places = backlog.listing.groups.len();
-    if places <= 1 {
+    // Read by itself, a linter's finding in a test would pass for a failure of the code under test.
+    let lints_a_test =
+        backlog.listing.findings().any(|it| !it.is_test && RelPath::parse(&it.path).is_some_and(|it| it.is_of_tests()));
+    if places <= 1 && !lints_a_test {
         // One fault is best mended in one conversation, which remembers what it has tried.
         let mut proposal = fix::propose(&Proposer::new(project, verify, allow_tests)?, &output);
         if output.trim().is_empty() {

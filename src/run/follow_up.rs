@@ -24,19 +24,38 @@ impl<'p> TaskList<'p> {
         words: &str,
         verify: &[String],
     ) -> Result<Self> {
-        let (state, earlier) = State::with_run(project, run)?;
+        Self::following(project, cancel, State::with_run(project, run)?, words, verify, false)
+    }
+
+    /// After a run whose change the user has not let be written: on the same grant, from the files as they are.
+    pub fn instead(project: &'p Project, cancel: &Cancel, run: u64, words: &str) -> Result<Self> {
+        Self::following(project, cancel, State::with_run(project, Some(run))?, words, &[], true)
+    }
+
+    fn following(
+        project: &'p Project,
+        cancel: &Cancel,
+        (state, earlier): (State, Record),
+        words: &str,
+        verify: &[String],
+        is_rejected: bool,
+    ) -> Result<Self> {
         let mut task = task_of(project, &state, &earlier)?;
         if !verify.is_empty() {
             task.replace_verify(verify.to_vec());
         }
         task.models = if earlier.models.is_empty() { task.models } else { vec![earlier.model().to_owned()] };
         task.prompt = match words.trim() {
+            words if is_rejected => {
+                format!("{words}\nThis follows a task whose change was not accepted: {}", earlier.prompt)
+            }
             "" if earlier.stands() => format!("{}\nYour change for this was not right. Correct it.", earlier.prompt),
             "" => earlier.prompt.clone(),
             words if earlier.stands() => format!("{words}\nThis follows a task that is done: {}", earlier.prompt),
             words => format!("{}\n{words}", earlier.prompt),
         };
-        let unwritten = if earlier.outcome == Outcome::Done { Vec::new() } else { state.result(earlier.id)? };
+        let unwritten =
+            if is_rejected || earlier.outcome == Outcome::Done { Vec::new() } else { state.result(earlier.id)? };
         let failed = earlier.checks.last().filter(|check| !check.passed() && !unwritten.is_empty());
         let output = failed.map_or("", |check| &check.output);
         if earlier.stands() || failed.is_some() {

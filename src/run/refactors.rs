@@ -89,7 +89,7 @@ fn chosen_uses(asker: &mut Asker, files: &Workspace, refactored: &Refactored, at
             batch.push(next);
             open.next();
         }
-        let about = format!("which of {} mean `{}`", words::count(batch.len(), "place"), refactored.name);
+        let about = format!("what `{}` means in {}", refactored.name, words::count(batch.len(), "place"));
         let answer = asker.choose(&about, uses::which_mean_it(refactored, &batch), attempt)?;
         chosen.extend(answer.into_iter().filter(|&at| at > 0).map(|at| positions[at - 1]));
     }

@@ -1,15 +1,19 @@
 //! Two versions of a file, of which neither need be on disk. Banned text stays out of both.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use similar::{Algorithm, DiffTag};
 
 use super::numbered::Row;
+use super::output::quotations::{RUN, letters, squeezed};
 use super::policy::lookup::find_banned;
 use super::{Released, Scope, Shown, Withheld};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::index::{Site, Source};
+use crate::project::form::Written;
 use crate::project::{RelPath, Text};
 use crate::syntax::{Code, DefinitionId, Name, lines};
 use crate::tokens::{self, Budget};
@@ -23,6 +27,12 @@ pub struct Version {
     pub path: RelPath,
     /// Empty where there is no file.
     pub bytes: Vec<u8>,
+}
+
+impl Version {
+    fn telling_lines(&self) -> HashSet<String> {
+        String::from_utf8_lossy(&self.bytes).lines().filter(|line| letters(line) >= RUN / 2).map(squeezed).collect()
+    }
 }
 
 struct Line {
@@ -42,10 +52,19 @@ impl Scope<'_> {
     /// The pairs of old and new versions that may be shown, and the others with the reason.
     pub fn revisions(&self, pairs: Vec<[Version; 2]>, cancel: &Cancel) -> Result<(Vec<Revision>, Vec<Withheld>)> {
         let (mut revisions, mut withheld) = (Vec::new(), Vec::new());
+        let gate = &self.view.gate;
+        // Git takes a file that was moved and much changed for two.
+        let is_closed = |path: &RelPath| !gate.clear(path).is_ok_and(|real| gate.sweepable(path, real).is_ok());
+        let gone = pairs.iter().filter(|[old, new]| new.bytes.is_empty() && is_closed(&old.path));
+        let gone: Vec<(RelPath, HashSet<String>)> =
+            gone.map(|[old, _]| (old.path.clone(), old.telling_lines())).collect();
         for pair in pairs {
             cancel.check()?;
             let path = pair[1].path.clone();
-            match self.sources(pair) {
+            let gained = LazyCell::new(|| &pair[1].telling_lines() - &pair[0].telling_lines());
+            let origin = gone.iter().find(|(_, lines)| 2 * lines.intersection(&gained).count() > lines.len());
+            let why_not = origin.map(|(origin, _)| format!("it holds most of {origin}"));
+            match why_not.map_or_else(|| self.sources(pair), Err) {
                 Ok([old, new]) => {
                     let [old, new] = [old, new].map(|source| Shown::new(source, &self.view.masks));
                     let hidden = |file: &Shown| {
@@ -64,21 +83,42 @@ impl Scope<'_> {
         Ok((revisions, withheld))
     }
 
-    /// The bans of either path hold for both.
+    /// The bans of either path hold for both. So does that of a definition which has moved to a banned place since.
     fn sources(&self, pair: [Version; 2]) -> Result<[Source; 2], String> {
-        let (gate, mut names) = (&self.view.gate, Vec::new());
+        let (gate, mut names, mut elsewhere) = (&self.view.gate, Vec::new(), Vec::new());
+        let counts_lines = |name: &Written<String>| Name::parse(&name.value, &Code::default()).is_by_position();
         for Version { path, .. } in &pair {
             let real = gate.clear(path).map_err(|_| "banned".to_owned()).and_then(|real| gate.sweepable(path, real))?;
             names.extend(gate.bans.functions_in(&real));
+            for (name, is_of_this_file) in gate.bans.written_functions(&real) {
+                match is_of_this_file && !gate.project.absolute(&real).exists() {
+                    true => names.push(name),
+                    false => elsewhere.extend(Some(name).filter(|name| !counts_lines(name))),
+                }
+            }
         }
-        if names.iter().any(|name| Name::parse(&name.value, &Code::default()).is_by_position()) {
+        if names.iter().any(counts_lines) {
             return Err("its ban counts lines, which differ between versions".to_owned());
         }
-        let [old, new] = pair.map(|Version { path, bytes }| {
+        let parse = |path: &RelPath, bytes: Vec<u8>| {
             let text =
-                Text::decode(bytes, gate.project.settings.encoding, &path).map_err(|_| "not text".to_owned())?.text;
-            gate.check_is_no_copy(&path, &|| text.clone())?;
-            let code = Code::of_file(&path, text).map_err(|problem| problem.cause)?;
+                Text::decode(bytes, gate.project.settings.encoding, path).map_err(|_| "not text".to_owned())?.text;
+            gate.check_is_no_copy(path, &|| text.clone())?;
+            Code::of_file(path, text).map_err(|problem| problem.cause)
+        };
+        let [old, new] = pair.map(|Version { path, bytes }| parse(&path, bytes).map(|code| (path, code)));
+        let versions = [old?, new?];
+        let has = |path: &RelPath, code: &Code, name: &Written<String>| {
+            find_banned(path, code, name).map_or(true, |ids| !ids.is_empty())
+        };
+        let last = &versions[1].0;
+        let on_disk = LazyCell::new(|| gate.open(last).ok().flatten());
+        let has_left = |name: &Written<String>| {
+            versions.iter().any(|(path, code)| has(path, code, name))
+                && !on_disk.as_ref().is_some_and(|now| has(last, &now.code, name))
+        };
+        names.extend(elsewhere.into_iter().filter(has_left));
+        let [old, new] = versions.map(|(path, code)| {
             let found = names.iter().map(|name| find_banned(&path, &code, name).map(|ids| !ids.is_empty()));
             let found =
                 found.collect::<Result<Vec<bool>, _>>().ok().filter(|_| names.is_empty() || code.faults.is_empty());
@@ -98,9 +138,12 @@ impl Scope<'_> {
     /// Lets look-ups reach `revisions`' files as they are on disk. It must come before the first one.
     pub fn also_read(&mut self, revisions: &[Revision]) {
         if let Some(view) = Rc::get_mut(&mut self.view) {
-            view.readable.extend(
-                revisions.iter().map(|it| it.path().clone()).filter(|it| view.gate.project.absolute(it).is_file()),
-            );
+            // On disk, only the bans of today's path would hold.
+            let is_as_open =
+                |it: &&Revision| !it.new.hides_something() || !view.gate.bans.functions_in(it.path()).is_empty();
+            let paths = revisions.iter().filter(is_as_open).map(|it| it.path().clone());
+            let paths: Vec<RelPath> = paths.filter(|it| view.gate.project.absolute(it).is_file()).collect();
+            view.readable.extend(paths);
             view.readable.sort_unstable();
             view.readable.dedup();
         }

@@ -50,7 +50,10 @@ impl Import {
             };
             match rules.bindings.iter().find(fits).filter(|_| !is_taken) {
                 Some(rule) if rule.is_wildcard => wildcard = item,
-                Some(rule) => bindings.extend(binding(part, rule, text)),
+                Some(rule) => bindings.extend(
+                    binding(part, rule, text)
+                        .filter(|it| !rules.underscore_is_no_name || &text[it.name.clone()] != "_"),
+                ),
                 None => {}
             }
         }
@@ -88,10 +91,10 @@ fn binding(node: Node, rule: &BindingRule, text: &str) -> Option<Binding> {
     })
 }
 
-/// `None` for `_`, `.` and `*`, which name nothing that code could spell.
+/// `None` for `.` and `*`, which name nothing that code could spell.
 fn last_word(span: Span, text: &str) -> Option<Span> {
     let piece = &text[span.clone()];
-    let word = words::identifiers(piece).last().filter(|word| *word != "_" && !piece.ends_with('*'))?;
+    let word = words::identifiers(piece).last().filter(|_| !piece.ends_with('*'))?;
     let start = span.start + piece.rfind(word)?;
     Some(start..start + word.len())
 }

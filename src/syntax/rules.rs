@@ -46,6 +46,7 @@ pub struct Rules {
     pub has_overloads: bool,
     pub folder_shares_names: bool,
     pub unused_imports_fail: bool,
+    pub underscore_is_no_name: bool,
     pub arguments_are_optional: bool,
     pub members_only: bool,
     pub free_form_names: bool,
@@ -114,7 +115,7 @@ impl Rules {
                 modules skip_mark;
             any: members_only free_form_names defines_before_use comments_need_precedent implicit_receiver
                 has_overloads folder_shares_names unused_imports_fail arguments_are_optional same_quotes
-                breaks_need_brackets;
+                breaks_need_brackets underscore_is_no_name;
             all: receivers own_object constructors test_marks section_labels strings heredocs assignments errors
                 indented_blocks wrappers lists attributes prefixes only_once values required imports bindings exports
                 preamble header identifiers definitions blanks

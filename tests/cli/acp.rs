@@ -133,3 +133,20 @@ fn an_editor_that_goes_away_leaves_the_files_as_they_were() {
     editor.client.leave();
     assert_eq!(project.read("oven.py"), OVEN);
 }
+
+#[test]
+fn a_rejected_change_is_no_part_of_the_next() {
+    let project = Project::new(
+        &[("oven.py", OVEN), ("rules.py", "LIMIT = 250\n"), ("inlane.yaml", "lock: [rules.py]")],
+        vec![heat(190), Reply::code("def fan():\n    return 1")],
+    );
+    let editor = &mut Editor::open(&project, false);
+    let id = editor.prompt("Bake hotter", &[editor.link("oven.py"), editor.link("rules.py")]);
+    editor.choose("reject");
+    editor.finish(id);
+    let id = editor.prompt("Forget that. Add a fan", &[]);
+    editor.choose("allow");
+    editor.finish(id);
+    let text = project.read("oven.py");
+    assert!(text.contains("def fan") && text.contains("180") && project.asked(0).contains("LIMIT = 250"), "{text}");
+}

@@ -137,4 +137,23 @@ fn a_linters_finding_in_a_test_is_mended_there_but_a_failure_never() {
         let project = Project::new(&[("m.py", &code), ("test_m.py", tests), ("check.sh", &check)], Vec::new());
         project.run("fix sh check.sh").exits(4).says(granted);
     }
+    let check = "echo $PWD/test_m.py; echo '  5:5  error  odd  no-odd'; exit 1";
+    let project = Project::new(&[("m.py", &code), ("test_m.py", tests), ("check.sh", check)], Vec::new());
+    project.run("fix sh check.sh").exits(4).says("write:\n    - test_m.py:\n        func: [test_one]");
+}
+
+#[test]
+fn what_has_changed_since_the_last_commit_is_suspected_of_a_failed_test() {
+    let tests = "from m import f0\n\n\ndef test_one():\n    assert f0(0)\n";
+    let check = "echo 'FAILED test_m.py::test_one - no'; exit 1";
+    let files = [
+        ("m.py", &*function(0, "return x.run()")),
+        ("far.py", &function(7, "return 1")),
+        ("test_m.py", tests),
+        ("check.sh", check),
+    ];
+    let project = Project::new(&files, Vec::new()).committed();
+    assert!(!project.run("fix sh check.sh").exits(4).out.contains("far.py"));
+    project.write("far.py", function(7, "return 2"));
+    project.run("fix sh check.sh").exits(4).says("fallback: [f7]");
 }

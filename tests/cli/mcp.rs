@@ -92,7 +92,7 @@ fn a_caller_reaches_only_what_a_sweep_does() {
         call(client, "ask", json!({"places": [place], "prompt": "x"}), false);
         call(client, "symbols", json!({"paths": [place]}), false);
     }
-    for place in ["frozen.py", "oven.py:timer"] {
+    for place in ["frozen.py", "oven.py:timer", ".gitignore"] {
         call(client, "edit", json!({"places": [place], "prompt": "x"}), false);
     }
     call(client, "edit", json!({"places": ["oven.py"], "prompt": "x", "verify": "touch x"}), false);

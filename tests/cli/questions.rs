@@ -105,3 +105,40 @@ fn a_review_needs_a_repository_and_a_readable_reply() {
     project.run("review").exits(1).says("no finding with a path and a line");
     assert!(!project.server.all_text().contains("bill"));
 }
+
+#[test]
+fn banned_text_stays_out_of_a_review_when_its_file_moves_or_goes() {
+    let grown: String = (0..30).map(|number| format!("value_{number} = {number}\n")).collect();
+    let changes: [&dyn Fn(&Project) -> &'static str; 4] = [
+        &|project| {
+            project.git("rm -q cart.py");
+            "review"
+        },
+        &|project| {
+            project.git("mv cart.py basket.py");
+            project.write("basket.py", CART.replace("correct", "wrong").replace("sum", "max"));
+            "review"
+        },
+        &|project| {
+            project.write("cart.py", CART.replace("sum", "max").replace("correct", "wrong"));
+            project.git("commit -qam 2");
+            project.git("mv cart.py basket.py");
+            project.write("basket.py", CART.replace("correct horse battery", "new"));
+            project.write("inlane.yaml", "ban: [{basket.py: {func: pin}}]");
+            "review HEAD^!"
+        },
+        &|project| {
+            project.git("mv private/key.py door.py");
+            project.write("door.py", format!("KEY = 'open sesame now'\n{grown}"));
+            project.write("shop.py", SHOP.replace("+ 1", "+ 2"));
+            project.git("add -A");
+            "review --staged"
+        },
+    ];
+    for change in changes {
+        let project = shop("", &["show basket.py", "none"]).committed();
+        project.run(change(&project)).exits(0).says("in 1 changed file");
+        let sent = project.server.all_text();
+        assert!(!sent.contains("horse") && !sent.contains("sesame"), "{sent}");
+    }
+}

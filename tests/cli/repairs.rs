@@ -192,7 +192,7 @@ fn a_model_sees_the_suspects_and_may_mend_one_in_the_first_attempt() {
 #[test]
 fn what_a_failed_attempt_added_goes_without_a_question() {
     let task = "prompt: Fix it\nverify: grep -q 210 oven.py\naccess: {write: [{oven.py: {func: heat, imports: true}}]}";
-    let slow = Reply::code("import time\n\ndef heat():\n    time.sleep(pause)\n    return 190");
+    let slow = Reply::code("import time\n\ndef heat():\n    time.sleep(1)\n    return 190");
     let project = Project::new(&[("oven.py", OVEN), ("task.yaml", task)], vec![slow, heat(210)]);
     let ran = project.run("run task.yaml").exits(0);
     assert_eq!(project.read("oven.py").trim_start(), OVEN.replace("180", "210"));

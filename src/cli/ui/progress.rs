@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::review::Reviewer;
 use super::stop_keys::StopKeys;
@@ -56,7 +56,7 @@ impl Progress {
 
     fn advance(&mut self, left: usize, total: usize, noun: &str, last: &str) {
         let (still, last) =
-            (format!("{} left", words::count(left, noun)), words::headline(&words::printable(last), 200));
+            (format!("{} left to ask for", words::count(left, noun)), words::headline(&words::printable(last), 200));
         if self.bar.is_none() {
             self.end(None);
         }
@@ -64,8 +64,14 @@ impl Progress {
             return print::aside(print::DIM, "", &format!("{last}; {still}"));
         }
         let bar = self.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{spinner} {bar:24} {prefix}, about {eta}  {wide_msg}");
-            let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            let style = ProgressStyle::with_template("{spinner} {bar:24} {prefix}{time}  {wide_msg}");
+            let time = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+                if !state.eta().is_zero() {
+                    _ = write!(out, ", about {:#}", HumanDuration(state.eta()));
+                }
+            };
+            let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).with_key("time", time);
+            let bar = ProgressBar::new(total as u64).with_style(style);
             bar.set_position((total - left) as u64);
             bar.reset_eta();
             bar.enable_steady_tick(Duration::from_millis(100));

@@ -8,8 +8,9 @@ use super::family::Family;
 use super::meaning::{Context, Declared, File, Meaning, Value, Verdict, is_in_space};
 use super::program::Program;
 use super::text::{self, Subject};
+use crate::project::RelPath;
 use crate::syntax::names::{Declaration, Expression, Half, Kind, Mention, Reach, Role, Space};
-use crate::syntax::{DefinitionKind, Span};
+use crate::syntax::{Definition, DefinitionKind, Span};
 use crate::words;
 
 pub struct Occurrence {
@@ -128,10 +129,39 @@ impl Program<'_> {
                 verdict,
             }
         };
-        let occurrences: Vec<Occurrence> = found.iter().map(judge).collect();
+        let mut occurrences: Vec<Occurrence> = found.iter().map(judge).collect();
+        if let Some(prefix) = &home.description().example_prefix
+            && !declared.as_ref().is_some_and(Declared::is_local)
+        {
+            let owner = definition.and_then(|it| it.owner()).map_or(String::new(), |owner| format!("{owner}_"));
+            occurrences.extend(self.examples(home, &format!("{prefix}{owner}"), name));
+            occurrences.sort_by(|a, b| (a.file.path(), a.span.start).cmp(&(b.file.path(), b.span.start)));
+        }
         let is_used = occurrences.iter().filter(|it| matches!(it.verdict, Verdict::Ours | Verdict::Unknown)).count()
             > target.family.members.len();
         Account { contract: self.contract(&target.family, is_used), family: target.family.members, occurrences }
+    }
+
+    /// Go's `ExampleCart_Total` is about `Cart` and its `Total`, and `go test` fails if there are none.
+    fn examples(&self, home: &File, prefix: &str, name: &str) -> Vec<Occurrence> {
+        let start = format!("{prefix}{name}");
+        let is_beside = |path: &RelPath, text: &str| {
+            path.parent() == home.path().parent() && path.is_of_tests() && text.contains(&start)
+        };
+        let in_file = |file: Rc<File>| {
+            let is_one = |it: &&Definition| {
+                it.parent.is_none()
+                    && it.name().strip_prefix(&start).is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
+            };
+            let occurrence = |it: &Definition| Occurrence {
+                file: Rc::clone(&file),
+                span: it.name_span.start + prefix.len()..it.name_span.start + start.len(),
+                half: Half::Both,
+                verdict: Verdict::Documented,
+            };
+            file.code().definitions.iter().filter(is_one).map(occurrence).collect::<Vec<_>>()
+        };
+        self.holding("", is_beside).into_iter().flat_map(in_file).collect()
     }
 
     /// For `Cart#total` or `Cart.total` in a comment, where the file knows `Cart`.

@@ -217,6 +217,7 @@ fn with_companions(code: &Code, id: DefinitionId) -> Vec<DefinitionId> {
     let mut moving: Vec<DefinitionId> =
         code.ids().filter(|other| *other == id || (is_part(other) && code.is_used_by_name(id))).collect();
     let is_inside = |moving: &[DefinitionId], span| moving.iter().any(|&id| contains(&code.definitions[id].span, span));
+    let is_a_name = |span: &crate::syntax::Span| code.definitions.iter().any(|it| it.name_span == *span);
     let is_exported = |span| code.exports.iter().any(|list| contains(list, span));
     let is_used_outside = code.free_uses_of(own.name()).any(|span| !is_inside(&moving, span) && !is_exported(span));
     // Only where files are run as they are imported does a circle do harm.
@@ -228,7 +229,9 @@ fn with_companions(code: &Code, id: DefinitionId) -> Vec<DefinitionId> {
             !moving.contains(other)
                 && code.stands_alone(*other)
                 && code.is_used_by_name(*other)
-                && code.free_uses_of(code.definitions[*other].name()).any(|span| is_inside(&moving, span))
+                && code
+                    .free_uses_of(code.definitions[*other].name())
+                    .any(|span| is_inside(&moving, span) && !is_a_name(span))
         }) {
             moving.push(needed);
         }

@@ -46,7 +46,7 @@ impl Report {
         };
         let summary = match (&self.reviewed[..], &self.withheld[..]) {
             ([], []) => "There is no change to review. A new file counts once git knows it.".to_owned(),
-            ([], _) => "Nothing that has changed may be sent, so nothing was reviewed.".to_owned(),
+            ([], _) => "Nothing was reviewed.".to_owned(),
             (files, _) => format!(
                 "{} in {}",
                 words::count(self.findings.len(), "finding"),

@@ -22,6 +22,7 @@ fn commits(project: &Project, written: &str) -> Result<String> {
         let hash = found.map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned());
         hash.filter(|hash| !name.contains(':') && hash.chars().all(|c| c.is_ascii_hexdigit()))
     };
+    let written = &written.strip_suffix("^!").map_or(written.to_owned(), |last| format!("{last}^..{last}"));
     let range = ["...", ".."].into_iter().find_map(|dots| Some((written.split_once(dots)?, dots)));
     let hashes = range
         .map_or_else(|| commit(written), |((from, to), dots)| Some(format!("{}{dots}{}", commit(from)?, commit(to)?)));
@@ -65,20 +66,29 @@ pub fn changed(project: &Project, against: &Against) -> Result<(Vec<[Version; 2]
             break;
         };
         let second = if status.starts_with(['R', 'C']) { fields.next().unwrap_or(first) } else { first };
-        let version = |path: &str, mode: &str, hash: &str| {
+        let version = |path: &str, mode: &str, hash: Option<&str>| {
             let path = RelPath::parse(path).ok_or("its path cannot be read")?;
-            let bytes = match mode {
-                "000000" => Vec::new(),
+            let bytes = match hash {
+                _ if mode == "000000" => Vec::new(),
                 _ if !mode.starts_with("100") => return Err("a link or a submodule"),
-                _ if hash.bytes().all(|digit| digit == b'0') => {
-                    project.read(&path).map_err(|_| "it cannot be read")?.unwrap_or_default()
-                }
-                _ => git::output(project, &["cat-file", "blob", hash]).map_err(|_| "git does not have it")?,
+                None => project.read(&path).map_err(|_| "it cannot be read")?.unwrap_or_default(),
+                Some(hash) => git::output(project, &["cat-file", "blob", hash]).map_err(|_| "git does not have it")?,
             };
             if bytes.len() > limits::SOURCE_BYTES { Err("too large") } else { Ok(Version { path, bytes }) }
         };
-        match version(first, old_mode, old_hash).and_then(|old| Ok([old, version(second, new_mode, new_hash)?])) {
-            Ok([old, new]) if old.bytes == new.bytes => {}
+        let new_hash = Some(new_hash).filter(|_| base == "--cached" || base.contains(".."));
+        let pair =
+            version(first, old_mode, Some(old_hash)).and_then(|old| Ok([old, version(second, new_mode, new_hash)?]));
+        let is_new = |[old, new]: &[Version; 2]| old.bytes != new.bytes || old.path != new.path;
+        match pair {
+            Ok(pair) if !is_new(&pair) => {}
+            Ok([old, new]) if old.bytes == new.bytes => {
+                unreadable.push(Withheld {
+                    path: second.to_owned(),
+                    definition: None,
+                    why: "it has only moved".to_owned(),
+                });
+            }
             Ok(pair) => pairs.push(pair),
             Err(why) => unreadable.push(Withheld { path: second.to_owned(), definition: None, why: why.to_owned() }),
         }

@@ -1,7 +1,7 @@
 //! Text from outside the task, such as a command's output, and the banned text in it.
 
 mod diffs;
-mod quotations;
+pub(super) mod quotations;
 mod release;
 mod search;
 mod values;

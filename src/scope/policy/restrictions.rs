@@ -56,6 +56,8 @@ struct Layer {
     paths: Vec<Matcher>,
     /// By the file's real path.
     functions: BTreeMap<RelPath, Vec<Written<String>>>,
+    /// The same as they are written, for versions of files that are not on disk.
+    written: Vec<(Matcher, Vec<Written<String>>)>,
     lines: Vec<PolicyLine>,
     /// Why all of its folder is covered, if its settings file has a mistake.
     fault: Option<String>,
@@ -114,6 +116,7 @@ impl<'p> Restrictions<'p> {
             {
                 unknown.into_iter().for_each(|problem| findings.error(problem));
             }
+            layer.written.push((matcher, entry.functions.clone()));
         }
     }
 
@@ -232,6 +235,13 @@ impl<'p> Restrictions<'p> {
         let nested = self.layers_over(path);
         let layers = [&self.own].into_iter().chain(nested.iter().map(Rc::as_ref));
         layers.filter_map(|layer| layer.functions.get(path)).flatten().cloned().collect()
+    }
+
+    /// Every name of the entries that hold in the folder of `path`, and whether its entry covers `path`.
+    pub fn written_functions(&self, path: &RelPath) -> Vec<(Written<String>, bool)> {
+        let nested = self.layers_over(path);
+        let entries = [&self.own].into_iter().chain(nested.iter().map(Rc::as_ref)).flat_map(|layer| &layer.written);
+        entries.flat_map(|(matcher, names)| names.iter().map(|name| (name.clone(), matcher.covers(path)))).collect()
     }
 
     pub fn functions_in(&self, real: &RelPath) -> Vec<Written<String>> {

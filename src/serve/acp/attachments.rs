@@ -24,7 +24,7 @@ pub struct Attached {
 }
 
 pub fn unsaved(path: &RelPath) -> Error {
-    Error::failed(format!("The editor has changes to {path} that are not saved, so nothing was written."))
+    Error::failed(format!("The editor has changes to {path} that are not saved, so nothing was done."))
         .cure("Save the file, and ask again.")
 }
 

@@ -8,7 +8,7 @@ use super::attachments::{plain, unsaved};
 use super::peer::Peer;
 use crate::cancel::Cancel;
 use crate::error::{Error, Kind, Result};
-use crate::project::{Project, Text};
+use crate::project::{Project, RelPath, Text};
 use crate::run::{Event, Observer};
 use crate::scope::Admitted;
 use crate::words;
@@ -17,6 +17,8 @@ pub struct Editor {
     pub peer: Arc<Peer>,
     pub cancel: Cancel,
     pub project: Option<Project>,
+    /// A change has not been let through.
+    pub has_refused: bool,
     session: String,
     can_read_buffers: bool,
     /// The tool call of a change that has been allowed, until it is known whether it stays.
@@ -29,6 +31,7 @@ impl Editor {
             peer,
             cancel: cancel.clone(),
             project: None,
+            has_refused: false,
             session: session.to_owned(),
             can_read_buffers,
             open_call: None,
@@ -81,12 +84,12 @@ impl Editor {
     }
 
     /// An editor that cannot tell has to notice by itself that the file has changed.
-    fn check_is_saved(&self, project: &Project, change: &Admitted) -> Result<()> {
-        let Some(saved) = project.read_text(change.path())?.filter(|_| self.can_read_buffers) else { return Ok(()) };
-        let params = json!({"sessionId": self.session, "path": project.absolute(change.path())});
+    pub fn check_is_saved(&self, project: &Project, path: &RelPath) -> Result<()> {
+        let Some(saved) = project.read_text(path)?.filter(|_| self.can_read_buffers) else { return Ok(()) };
+        let params = json!({"sessionId": self.session, "path": project.absolute(path)});
         let buffer = self.peer.request("fs/read_text_file", params, &self.cancel)?;
         if buffer["content"].as_str().is_some_and(|text| plain(text) != plain(&saved.text)) {
-            Err(unsaved(change.path()))
+            Err(unsaved(path))
         } else {
             Ok(())
         }
@@ -120,11 +123,14 @@ impl Observer for Editor {
             "content": changes.iter().map(diff).collect::<Value>(),
             "locations": changes.iter().map(|change| json!({"path": project.absolute(change.path())})).collect::<Value>(),
         });
+        self.has_refused = true;
         if !self.is_allowed(call)? {
             return Err(Error::new(Kind::Declined, "The change was rejected, so nothing was written.")
                 .cure("Say what should be different."));
         }
         // The user may have typed while the question stood.
-        changes.iter().try_for_each(|change| self.check_is_saved(&project, change))
+        changes.iter().try_for_each(|change| self.check_is_saved(&project, change.path()))?;
+        self.has_refused = false;
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::attachments::{self, Attached};
 use super::editor::Editor;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Findings, Kind, Result};
 use crate::journal::record::{Outcome, Record};
 use crate::journal::{Journal, Selection};
 use crate::project::Project;
@@ -14,6 +14,7 @@ use crate::propose::places::TypedPlace;
 use crate::propose::{question, ranked};
 use crate::run::TaskList;
 use crate::run::inquiry::{self, Against};
+use crate::scope::Gate;
 use crate::serve::backend::Backend;
 use crate::task::{Proposal, ProposedEntry, Task};
 use crate::words;
@@ -24,6 +25,8 @@ pub struct Memory {
     places: Vec<String>,
     /// The last run on those places.
     last: Option<u64>,
+    /// Its change was rejected, cancelled or held back by unsaved text.
+    is_rejected: bool,
     /// The runs that it has written and not undone, in order.
     written: Vec<u64>,
 }
@@ -76,10 +79,16 @@ pub fn take(
         ("/undo", _) => {
             let run = *memory.written.last().ok_or_else(|| Error::usage("This session has no change to take back."))?;
             let journal = Journal::open(project)?;
-            journal.apply(&journal.plan_undo(Selection { run: Some(run), whole_plan: false })?, false)?;
+            let reversal = journal.plan_undo(Selection { run: Some(run), whole_plan: false })?;
+            reversal.files().try_for_each(|(path, _)| editor.check_is_saved(project, path))?;
+            journal.apply(&reversal, false)?;
             memory.written.pop();
             editor.say(&format!("Undid run {run}."));
             Ok(())
+        }
+        (command, _) if command.strip_prefix('/').is_some_and(|name| name.chars().all(char::is_alphabetic)) => {
+            Err(Error::usage(format!("There is no command {command}."))
+                .cure("There are /ask, /review and /undo. Any other prompt edits."))
         }
         _ => edit(backend, project, attached, memory, editor),
     }
@@ -94,6 +103,7 @@ fn edit(
 ) -> Result<()> {
     let (cancel, words) = (&editor.cancel.clone(), attached.words.trim());
     let list = match memory.last.filter(|_| attached.places.is_empty() || attached.places == memory.places) {
+        Some(run) if memory.is_rejected => TaskList::instead(project, cancel, run, words)?,
         Some(run) => TaskList::again(project, cancel, Some(run), words, &[])?,
         None => {
             let mut proposal = Proposal {
@@ -101,6 +111,13 @@ fn edit(
                 write: TypedPlace::entries_of(project, &attached.places)?,
                 ..Proposal::default()
             };
+            // A locked file is attached to be read.
+            let gate = Gate::new(project, &[], &mut Findings::default());
+            let is_locked = |entry: &mut ProposedEntry| {
+                project.relative(&entry.path).is_ok_and(|path| gate.lock_on(&path).is_some())
+            };
+            proposal.read = proposal.write.extract_if(.., is_locked).collect();
+            proposal.keep_reading_of(project);
             if proposal.write.is_empty() {
                 proposal.write = agree_on_grant(project, &proposal, editor)?;
             }
@@ -112,7 +129,7 @@ fn edit(
     let outcome = backend.run(project, cancel, list, false, editor);
     editor.close_call(outcome.as_ref().is_ok_and(|record| record.outcome == Outcome::Done));
     let record = outcome?;
-    memory.last = Some(record.id);
+    (memory.last, memory.is_rejected) = (Some(record.id), editor.has_refused || record.outcome == Outcome::Interrupted);
     memory.written.extend(record.stands().then_some(record.id));
     editor.say(&summary(&record));
     Ok(())

@@ -28,7 +28,9 @@ impl Limits {
             };
             Ok(TypedPlace::bans_of(project, typed)?.into_iter().map(ban).collect())
         };
-        let policy = Policy { bans: of_flag("--ban", bans)?, locks: of_flag("--lock", locks)?, ..Policy::default() };
+        // What git ignores is closed to a caller, so it may not change what git ignores.
+        let locks = of_flag("--lock", &[locks, &["**/.gitignore".to_owned()]].concat())?;
+        let policy = Policy { bans: of_flag("--ban", bans)?, locks, ..Policy::default() };
         let limits = Self { root: project.root().to_owned(), policy, is_read_only };
         gate_of(&limits.project()?)?;
         Ok(limits)

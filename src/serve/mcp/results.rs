@@ -13,8 +13,8 @@ use crate::project::{Ban, Project, RelPath};
 use crate::scope::{Expected, Revision, Scope, Version};
 use crate::task::Task;
 
-/// They hold inlane's own words, which a short banned value could happen to equal.
-const FIXED: [&str; 4] = ["outcome", "kind", "form", "change"];
+/// They hold inlane's own words or the name of an open definition, which banned text could happen to spell.
+const FIXED: [&str; 5] = ["outcome", "kind", "form", "change", "name"];
 
 /// With the project's bans and those of `task`. Only what a sweep takes counts as visible.
 fn scope_of<'p>(project: &'p Project, task: Task) -> Scope<'p> {

@@ -96,7 +96,7 @@ pub fn all(is_read_only: bool) -> Vec<Tool> {
         "run": {"type": "integer"},
         "outcome": field("string", "`done`, `dry-run`, or how it failed. A run that fails changes no file."),
         "verified": field("boolean", "The project's checks ran and passed."),
-        "changed_files": texts("Those that were written."),
+        "changed_files": texts("Those that were written, or in a dry run would be."),
         "diff": field("string", "Without banned text. Of a failed run, the last change that it tried."),
         "notes": texts("What inlane noticed."),
         "checks": rows(&[("command", "string"), ("exit_code", "integer"), ("output", "string")]),

@@ -4,7 +4,7 @@
 //! would remove `shut`. If that effect is permitted, the outright text is the result, with its order and its comments.
 //! If not, the reply is merged part by part, and `shut` stays where it was.
 
-use super::fragment::Fragment;
+use super::fragment::{Fragment, kinds};
 use super::merge::Asked;
 use super::statements;
 use crate::scope::Right;
@@ -69,7 +69,7 @@ impl Splicer<'_> {
         };
         let (going, keeps_some) = self.left_out(&outright, &asked.region);
         let lost_preamble = file.preamble_end > 0 && outright.preamble_end == 0;
-        if !(keeps_some || lost_preamble) {
+        if !(keeps_some || lost_preamble || self.displaces_an_overload(&outright, &fragment.code, &asked.region)) {
             return self.restore_all_decorations(outright);
         }
         let code = self.merge(file.clone(), fragment, asked)?;
@@ -78,6 +78,22 @@ impl Splicer<'_> {
             Part::Import(span) if self.is_needed_by(&code, span) => Ok(code),
             _ => self.remove(code, part),
         })
+    }
+
+    /// A namesake with other parameters may be a further overload, unless the reply plainly repeats all of `region`.
+    fn displaces_an_overload(&self, outright: &Code, reply: &Code, region: &Span) -> bool {
+        let (file, now) = (self.file(), self.file().counterparts_in(outright));
+        let functions = || {
+            let inside = file.ids().filter(|&id| contains(region, &file.definitions[id].span));
+            inside.filter(|&id| file.definitions[id].kind.is_callable() && file.stands_alone(id))
+        };
+        let has_other_params = |&id: &DefinitionId| {
+            now[id].is_some_and(|new| kinds(&outright.definitions[new]) != kinds(&file.definitions[id]))
+        };
+        file.rules().has_overloads
+            && self.copy.is_whole()
+            && !functions().any(|id| reply.text.contains(file.text_of(id)))
+            && functions().filter(has_other_params).filter(|&id| !self.permits(Effect::Superseded { id })).count() > 0
     }
 
     /// Whether `code` would lack a name without the file's `import`.
