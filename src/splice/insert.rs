@@ -37,10 +37,20 @@ pub fn put(file: &Code, slot: Slot, is_value: bool, text_at: impl Fn(&str) -> St
     let line_end = lines::usual_end(&file.text).unwrap_or("\n");
     let margin_of = |id: DefinitionId| lines::indent_at(&file.text, file.definitions[id].span.start);
     let gap = |id: DefinitionId| {
-        line_end.repeat(if is_value && file.definitions[id].kind.is_value() {
-            1
-        } else {
-            breaks_between(file, file.definitions[id].parent)
+        let is_a_value = |id: &DefinitionId| file.definitions[*id].kind.is_value();
+        let own = &file.definitions[id];
+        // Values with a comment each are often set apart.
+        let is_set_apart = || {
+            let before = file.children(own.parent).take_while(|&other| other != id).last().filter(is_a_value);
+            let gap =
+                before.and_then(|it| file.text.get(file.definitions[it].with_comments.end..own.with_comments.start));
+            file.is_in_comment(own.with_comments.start)
+                && text_at("").contains('\n')
+                && gap.is_some_and(|it| it.matches('\n').count() > 1)
+        };
+        line_end.repeat(match is_value && is_a_value(&id) {
+            true => 1 + usize::from(is_set_apart()),
+            false => breaks_between(file, own.parent),
         })
     };
     let comma = |id: DefinitionId| if file.definitions[id].is_list_item { "," } else { "" };
