@@ -12,7 +12,8 @@ static VERDICT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\bFAIL(?:ED|URE)?\b|^ERROR[ :]|^not ok\b|^[✕×✗✖●] |^Failed ").expect("the pattern is fixed")
 });
 static TALLY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)[0-9] (?:passed|failed)|(?:failures|errors)[=:] ?[0-9]").expect("the pattern is fixed")
+    Regex::new(r"(?i)[0-9] (?:passed|failed)|^\W*[0-9]+ \w+ \([0-9]+ errors?\b|(?:failures|errors)[=:] ?[0-9]")
+        .expect("the pattern is fixed")
 });
 /// Times, addresses and line numbers differ between two runs that fail alike.
 static CHANCE: LazyLock<Regex> = LazyLock::new(|| {

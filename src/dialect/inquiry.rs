@@ -70,9 +70,10 @@ pub fn references(text: &str) -> impl Iterator<Item = Written<'_>> {
         let is_an_address = path.as_str().starts_with("//")
             || text[..path.start()].ends_with(":/")
             || text[..path.start()].ends_with("://");
+        let is_a_slice = text[..path.start()].strip_suffix('[').is_some_and(|it| it.ends_with(char::is_alphanumeric));
         let span = found.get_match().range();
         Some(Written { path: path.as_str(), first: number(2)?, last: number(3).or(number(2))?, span })
-            .filter(|_| !is_an_address)
+            .filter(|_| !is_an_address && !is_a_slice)
     })
 }
 

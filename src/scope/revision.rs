@@ -83,7 +83,7 @@ impl Scope<'_> {
         Ok((revisions, withheld))
     }
 
-    /// The bans of either path hold for both. So does that of a definition which has moved to a banned place since.
+    /// The bans of either path hold for both. So does that of a definition which has moved since, or whose ban has lost it.
     fn sources(&self, pair: [Version; 2]) -> Result<[Source; 2], String> {
         let (gate, mut names, mut elsewhere) = (&self.view.gate, Vec::new(), Vec::new());
         let counts_lines = |name: &Written<String>| Name::parse(&name.value, &Code::default()).is_by_position();
@@ -115,7 +115,7 @@ impl Scope<'_> {
         let on_disk = LazyCell::new(|| gate.open(last).ok().flatten());
         let has_left = |name: &Written<String>| {
             versions.iter().any(|(path, code)| has(path, code, name))
-                && !on_disk.as_ref().is_some_and(|now| has(last, &now.code, name))
+                && !(gate.bans.is_in_effect(name) && on_disk.as_ref().is_some_and(|now| has(last, &now.code, name)))
         };
         names.extend(elsewhere.into_iter().filter(has_left));
         let [old, new] = versions.map(|(path, code)| {

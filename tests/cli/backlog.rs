@@ -137,7 +137,8 @@ fn a_linters_finding_in_a_test_is_mended_there_but_a_failure_never() {
         let project = Project::new(&[("m.py", &code), ("test_m.py", tests), ("check.sh", &check)], Vec::new());
         project.run("fix sh check.sh").exits(4).says(granted);
     }
-    let check = "echo $PWD/test_m.py; echo '  5:5  error  odd  no-odd'; exit 1";
+    let check =
+        "echo $PWD/test_m.py; echo '  5:5  error  odd  no-odd'; echo '✖ 1 problem (1 error, 0 warnings)'; exit 1";
     let project = Project::new(&[("m.py", &code), ("test_m.py", tests), ("check.sh", check)], Vec::new());
     project.run("fix sh check.sh").exits(4).says("write:\n    - test_m.py:\n        func: [test_one]");
 }

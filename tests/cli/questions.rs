@@ -23,11 +23,14 @@ fn shop(settings: &str, replies: &[&str]) -> Project {
 fn an_answer_follows_look_ups_and_has_its_references_checked() {
     let project = shop(
         "read: true",
-        &["show cart.py\nshow private/key.py", "It adds up in cart.py:2, not cart.py:99 or private/key.py:1."],
+        &["show cart.py\nshow private/key.py", "It adds up a[b.c:9] in cart.py:2, not cart.py:99 or private/key.py:1."],
     );
     let before = project.files();
     let ran = project.run("ask -p 'Where is the total made?'").exits(0);
-    assert_eq!(ran.out, "It adds up in cart.py:2, not cart.py:99 [no such line] or private/key.py:1 [no such line].\n");
+    assert_eq!(
+        ran.out,
+        "It adds up a[b.c:9] in cart.py:2, not cart.py:99 [no such line] or private/key.py:1 [no such line].\n"
+    );
     let sent = project.server.all_text();
     assert!(project.asked(0).contains("2|     return sum(prices)") && sent.contains("10|     return 3"), "{sent}");
     assert!(!sent.contains("horse") && !sent.contains("sesame"));
@@ -109,7 +112,7 @@ fn a_review_needs_a_repository_and_a_readable_reply() {
 #[test]
 fn banned_text_stays_out_of_a_review_when_its_file_moves_or_goes() {
     let grown: String = (0..30).map(|number| format!("value_{number} = {number}\n")).collect();
-    let changes: [&dyn Fn(&Project) -> &'static str; 4] = [
+    let changes: [&dyn Fn(&Project) -> &'static str; 5] = [
         &|project| {
             project.git("rm -q cart.py");
             "review"
@@ -128,6 +131,13 @@ fn banned_text_stays_out_of_a_review_when_its_file_moves_or_goes() {
             "review HEAD^!"
         },
         &|project| {
+            project.git("mv cart.py basket.py");
+            project.write("basket.py", CART.replace("def pin():\n    return 'correct horse battery'\n\n\n", ""));
+            project.write("lock.py", "def pin():\n    return 'correct horse battery'\n");
+            project.git("add -A");
+            "review --staged"
+        },
+        &|project| {
             project.git("mv private/key.py door.py");
             project.write("door.py", format!("KEY = 'open sesame now'\n{grown}"));
             project.write("shop.py", SHOP.replace("+ 1", "+ 2"));
@@ -137,7 +147,7 @@ fn banned_text_stays_out_of_a_review_when_its_file_moves_or_goes() {
     ];
     for change in changes {
         let project = shop("", &["show basket.py", "none"]).committed();
-        project.run(change(&project)).exits(0).says("in 1 changed file");
+        project.run(change(&project)).exits(0).says("0 findings in");
         let sent = project.server.all_text();
         assert!(!sent.contains("horse") && !sent.contains("sesame"), "{sent}");
     }

@@ -252,13 +252,11 @@ impl<'t> Quotations<'t> {
     }
 
     fn judge_runs(&mut self, letters: &[u8], is_banned: bool) {
-        for at in (0..letters.len()).step_by(STRIDE) {
-            if hole(&letters[at..]).is_some_and(|hole| self.sieve[hole]) {
-                for run in letters[at.saturating_sub(STRIDE - 1)..letters.len().min(at + RUN)].array_windows::<RUN>() {
-                    if let Some(sighting) = self.runs.get_mut(run) {
-                        sighting.is_banned = is_banned;
-                    }
-                }
+        let passes = |letters: &[u8]| hole(letters).is_some_and(|hole| self.sieve[hole]);
+        for at in (0..letters.len()).step_by(STRIDE).filter(|&at| passes(&letters[at..])) {
+            let runs = letters[at.saturating_sub(STRIDE - 1)..letters.len().min(at + RUN)].array_windows::<RUN>();
+            for run in runs.filter(|run| passes(*run) && passes(&run[RUN - SAMPLE..])) {
+                self.runs.get_mut(run).into_iter().for_each(|sighting| sighting.is_banned = is_banned);
             }
         }
     }

@@ -244,6 +244,14 @@ impl<'p> Restrictions<'p> {
         entries.flat_map(|(matcher, names)| names.iter().map(|name| (name.clone(), matcher.covers(path)))).collect()
     }
 
+    /// Whether the entry with `name` covers a definition on disk.
+    pub fn is_in_effect(&self, name: &Written<String>) -> bool {
+        let nested = self.nested.borrow();
+        let mut all =
+            [&self.own].into_iter().chain(nested.values().map(Rc::as_ref)).flat_map(|it| it.functions.values());
+        all.any(|names| names.iter().any(|it| it.value == name.value && it.place == name.place))
+    }
+
     pub fn functions_in(&self, real: &RelPath) -> Vec<Written<String>> {
         [real].into_iter().chain(self.hard_links(real)).flat_map(|name| self.functions_on_name(name)).collect()
     }

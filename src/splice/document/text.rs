@@ -75,7 +75,11 @@ impl Splicer<'_> {
         let is_wrapped =
             has_elements && !is_only_moved && matches!(place, Place::File) && has_same_words(&outright.text, &merged);
         let merged = if is_wrapped { outright.text.clone() } else { merged };
-        let code = if is_only_moved { self.as_indented(&reply)? } else { parse(file, merged)? };
+        let code = match merged {
+            _ if is_only_moved => self.as_indented(&reply)?,
+            same if same == outright.text => outright.clone(),
+            merged => parse(file, merged)?,
+        };
         let is_there = |name: &str| code.definitions.iter().any(|part| Name::parse(name, &code).matches(part));
         let is_off_target = place.definition_in(file).is_some_and(|id| {
             let is_as_it_was = file.counterparts_in(&code)[id].is_some_and(|now| code.text_of(now) == file.text_of(id));
