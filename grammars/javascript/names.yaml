@@ -15,6 +15,7 @@ reserved: >-
   await break case catch class const continue debugger default delete do else enum export extends false finally for
   function if import in instanceof new null return super switch this throw true try typeof var void while with yield
 contracts: '^constructor$'
+computed_names: '[\w)]\[[`"'']\w+(?:\$\{|["'']\s*\+)'
 conventions: '^(?:toString|toJSON|valueOf|then|next|return|throw|done|value|length|handleEvent)$'
 private_mark: '\bprivate\b|#'
 override_mark: '\boverride\b'

@@ -19,6 +19,7 @@ reserved: >-
 contracts: '^__\w+__$'
 # What the standard library and test runners look for on any object.
 conventions: '^(?:(?:pytest_|visit_|do_|setup|teardown|setUp|tearDown).*|read\w*|write\w*|flush|close|closed|seek\w*|tell|fileno|isatty|keys|items|Meta|pytestmark)$'
+computed_names: '(?:\b[gsh][ea][ts]attr\(|globals\(\))[^\n"'']*["'']\w+(?:\{|%s|["'']\s*\+)'
 private_mark: '\b_[^\W_]\w*$'
 marks_using_names: '@'
 plain_marks: '@(?:\w+\.)*(?:property|setter|getter|deleter|staticmethod|classmethod|abstractmethod|overload|override|final|wraps|cache|lru_cache|cached_property|(?:async)?contextmanager|dataclass|total_ordering|runtime_checkable)\b'

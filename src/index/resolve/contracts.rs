@@ -16,6 +16,7 @@ pub enum Contract {
     MayOverride,
     Convention,
     Mark,
+    Computed,
     NeverCalled,
 }
 
@@ -32,6 +33,9 @@ impl Contract {
                 "its type builds on one from outside the project, which may have a member of that name"
             }
             Self::Convention => "libraries and tools look for that name",
+            Self::Computed => {
+                "its file looks up names that it puts together as it runs, and that start as this one does"
+            }
             Self::Mark => "a decorator or an attribute may use its name",
             Self::NeverCalled => "nothing in the project uses it, so it may be there for a library",
         }
@@ -70,8 +74,17 @@ impl Program<'_> {
         let is_of_a_test = !declared.is_member() && declared.file.path().is_of_tests();
         // A derive reads the names of a type's members, and only a decorator that of the type.
         let is_marked = uses_names(&header) && (kind != Kind::Type || description.is_dynamic);
+        let starts_it = |look_up: regex::Captures| {
+            let (holder, string) = look_up[0].split_once(['"', '\'', '`']).unwrap_or_default();
+            declared.is_member() != holder.contains("globals")
+                && words::identifiers(string)
+                    .next()
+                    .is_some_and(|start| declared.name().starts_with(start.trim_end_matches('$')))
+        };
         if is_marked || (is_data && declared.holder().is_some_and(|it| uses_names(&it.header()))) {
             Some(Contract::Mark)
+        } else if description.computed_names.all(&declared.file.code().text).any(starts_it) {
+            Some(Contract::Computed)
         } else if description.conventions.matches(declared.name())
             && (is_method || is_of_a_test || (declared.is_member() && description.is_dynamic) || kind == Kind::Type)
         {

@@ -112,8 +112,11 @@ impl Subject<'_> {
                 let is_path = before.ends_with('/') || after.starts_with('/');
                 let is_set_off =
                     self.is_type || (words::looks_like_code(self.name) || after.starts_with([':', '='])) && knows_it();
+                // Generated code, or a template's tag that has begun on an earlier line.
+                let is_code = self.is_member && is_dynamic && before.ends_with('.') && qualifier(before) != Some("");
                 !is_path
-                    && ((is_qualified && (self.is_reflected || is_in_a_mark) && !opens_a_test(code, string))
+                    && ((is_code && !opens_a_test(code, string))
+                        || (is_qualified && (self.is_reflected || is_in_a_mark) && !opens_a_test(code, string))
                         || (is_expected && is_set_off))
             };
         if may_be_read { Verdict::Unknown } else { Verdict::Mentioned }

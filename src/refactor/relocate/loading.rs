@@ -58,6 +58,11 @@ impl Move<'_> {
 
     pub(super) fn check_loading_before(&self) -> Result<(), Refusal> {
         let (file, code) = (&self.source, self.source.code());
+        if self.runs_on_import()
+            && self.spans().any(|span| code.statements.iter().any(|it| it != span && contains(it, span)))
+        {
+            return Err(refusal("it is defined inside a statement, such as an `if`".to_owned()));
+        }
         let mut names = BTreeSet::new();
         for (position, mention) in file
             .names

@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::shift::{Ending, Shift};
 use super::unit::Unit;
 use crate::error::{Error, Kind, Result};
-use crate::journal::record::{Record, StepOutcome, StepRecord};
+use crate::journal::record::{Record, StepOutcome, StepRecord, WarningKind};
 use crate::journal::{Change, State, unified_diff};
 use crate::limits;
 use crate::project::{Project, Text};
@@ -209,6 +209,9 @@ fn absorb(run: &mut RunContext, unit: &Unit, record: Record, has_succeeded: bool
     if has_succeeded {
         record.warnings.into_iter().for_each(|warning| run.warn(warning));
         record.notes.into_iter().for_each(|note| run.note(note));
+    } else {
+        // It tells the user where the model would have mended it.
+        record.warnings.into_iter().filter(|it| it.kind == WarningKind::LeftOut).for_each(|it| run.note(it.message));
     }
 }
 

@@ -89,6 +89,7 @@ pub struct Description {
     pub contracts: Matcher,
     pub conventions: Matcher,
     pub found_by_prefix: Matcher,
+    pub computed_names: Matcher,
     pub example_prefix: Option<String>,
     pub override_mark: Matcher,
     pub marks_every_override: Option<bool>,
