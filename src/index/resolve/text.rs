@@ -53,7 +53,10 @@ pub(super) fn is_prose(file: &File, span: &Span) -> bool {
     let code = file.code();
     let is_docstring = |it: &Definition| it.docstring.as_ref().is_some_and(|it| contains(it, span));
     let is_alone = |string: &Span| {
-        code.is_offside() && code.slice(string).starts_with("\"\"\"") && lines::begins_line(&code.text, string.start)
+        code.is_offside()
+            && code.slice(string).starts_with("\"\"\"")
+            && lines::begins_line(&code.text, string.start)
+            && !code.text[..string.start].trim_end().ends_with(['(', '[', '{', ',', '=', '+', '\\'])
     };
     code.is_in_comment(span.start)
         || (code.is_offside() && (span.end <= code.preamble_end || code.definitions.iter().any(is_docstring)))
