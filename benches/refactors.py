@@ -17,7 +17,19 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-KINDS = "function method class struct enum interface type constant variable field property".split()
+KINDS = [
+    "function",
+    "method",
+    "class",
+    "struct",
+    "enum",
+    "interface",
+    "type",
+    "constant",
+    "variable",
+    "field",
+    "property",
+]
 OUTCOMES = ["done", "asked", "refused", "BROKEN"]
 
 
@@ -40,11 +52,19 @@ class Project:
 
     def inlane(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         command = [str(self.program), *arguments]
-        return subprocess.run(command, cwd=self.folder, env=self.environment, capture_output=True, text=True)
+        return subprocess.run(
+            command, cwd=self.folder, env=self.environment, capture_output=True, text=True, check=False
+        )
 
     def run_check(self) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
-            self.check, shell=True, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+            self.check,
+            shell=True,
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
         )
 
     def symbols(self, paths: list[str]) -> list[Symbol]:
