@@ -144,6 +144,10 @@ impl<'a> Resolver<'a, '_> {
         let is_whole = expanded.entry.functions.is_empty();
         let mut listed = Vec::new();
         for (source, ids) in sources.iter().zip(found).filter(|(_, ids)| is_whole || !ids.is_empty()) {
+            if let Some(&id) = ids.iter().find(|&&id| self.task.is_a_question && source.is_hidden(id)) {
+                let problem = Problem::new(format!("`{}` in {} is banned", source.code.name_of(id), source.path));
+                self.findings.error(problem.cure("A ban always wins. Ask about other places, or lift the ban."));
+            }
             let visible = ids.iter().filter(|&&id| !source.is_hidden(id));
             let pieces: Vec<Piece> = match is_whole {
                 true => vec![Piece::whole(&source.code)],

@@ -45,6 +45,7 @@ fn a_question_sends_only_what_is_named_or_may_be_read() {
     project.run("ask -p 'Where is the total?'").exits(2).says("read: true");
     project.run("ask absent.py -p Where").exits(2).says("does not exist");
     project.run("ask private/key.py -p Where").exits(2).says("banned");
+    project.run("ask cart.py:pin -p Where").exits(2).says("is banned");
     project.run("ask cart.py:total -p 'Who uses the total?'").exits(0);
     assert!(!project.server.all_text().contains("bill") && !project.server.all_text().contains("return 3"));
 }
@@ -70,6 +71,8 @@ fn a_review_sees_the_change_its_callers_and_the_rules() {
     {
         assert!(project.asked(0).contains(seen), "{seen}\n{}", project.asked(0));
     }
+    project.write("yarn.lock", "left-pad@1\n");
+    project.git("add -A");
     project.git("commit -qam 2");
     let json = project.run("review HEAD~1..HEAD --json").exits(0).json();
     assert!(json["findings"][0]["line"] == 1 && json["reviewed"] == json!(["cart.py"]), "{json}");

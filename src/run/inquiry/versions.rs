@@ -5,6 +5,7 @@ use crate::limits;
 use crate::project::{Project, RelPath};
 use crate::run::git;
 use crate::scope::{Version, Withheld};
+use crate::syntax::Language;
 
 pub enum Against {
     /// All that is not committed, in files that git knows.
@@ -30,6 +31,11 @@ fn commits(project: &Project, written: &str) -> Result<String> {
         Error::usage(format!("`{written}` names no commit"))
             .cure("Give a commit or a branch, or a range such as main...HEAD.")
     })
+}
+
+/// As Cargo.lock and package-lock.json, which are long and written by tools.
+fn is_a_lock_file(path: &RelPath) -> bool {
+    path.extension() == "lock" || (path.stem().ends_with("-lock") && !Language::is_program(path))
 }
 
 /// Also gives what has changed and cannot be read.
@@ -70,6 +76,7 @@ pub fn changed(project: &Project, against: &Against) -> Result<(Vec<[Version; 2]
             let path = RelPath::parse(path).ok_or("its path cannot be read")?;
             let bytes = match hash {
                 _ if mode == "000000" => Vec::new(),
+                _ if is_a_lock_file(&path) => return Err("a lock file"),
                 _ if !mode.starts_with("100") => return Err("a link or a submodule"),
                 None => project.read(&path).map_err(|_| "it cannot be read")?.unwrap_or_default(),
                 Some(hash) => git::output(project, &["cat-file", "blob", hash]).map_err(|_| "git does not have it")?,
