@@ -77,8 +77,22 @@ pub fn which_were_meant(prompt: Prompt, effects: &[Released]) -> Prompt {
          {\"answer\": [\"...\"]} with the exact words, or with \"none\".",
         &[&list(heading, effects)],
     );
-    let choices = std::iter::once(Released::fixed("none")).chain(effects.iter().cloned()).collect();
-    Prompt { question, choices, most_choices: effects.len().max(2), ..prompt }
+    any_of(prompt, question, effects)
+}
+
+/// The first choice is "none", and the rest follow `places`.
+pub fn which_need_a_change(prompt: Prompt, places: &[Released]) -> Prompt {
+    let question = Released::fill(
+        "{}\nWhich of them must still change for the task? Answer in JSON, as {\"answer\": [\"...\"]} with the exact \
+         words, or with \"none\".",
+        &[&list("Your reply is written. The task also names these, which are as they were.", places)],
+    );
+    any_of(prompt, question, places)
+}
+
+fn any_of(prompt: Prompt, question: Released, items: &[Released]) -> Prompt {
+    let choices = std::iter::once(Released::fixed("none")).chain(items.iter().cloned()).collect();
+    Prompt { question, choices, most_choices: items.len().max(2), ..prompt }
 }
 
 /// The choices are `paths`.

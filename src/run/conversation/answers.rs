@@ -120,7 +120,11 @@ impl Conversation<'_> {
         let has_finished =
             is_done || is_a_unit || landed.is_empty() || this.is_repair || self.has_changed_all_that_is_named();
         if has_finished && news.iter().all(Released::is_empty) {
-            return Ok(Next::Close);
+            let is_judged = is_done || is_a_unit || this.is_repair || self.has_rejections();
+            return match is_judged {
+                true => Ok(Next::Close),
+                false => self.close_unless_half_done(&text, !landed.is_empty(), this.attempt),
+            };
         }
         let ending = Released::fixed(if edits.is_empty() && sweeps.is_empty() { "" } else { wording::GO_ON });
         Ok(Next::Tell(Released::join([&landed].into_iter().chain(&news).chain([&ending]), "\n\n")))

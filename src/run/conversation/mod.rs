@@ -6,6 +6,7 @@ mod changes;
 mod commands;
 mod landing;
 mod look_ups;
+mod passed_over;
 mod questions;
 mod reports;
 mod review;

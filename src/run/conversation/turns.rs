@@ -58,6 +58,8 @@ pub struct Conversation<'a> {
     /// The texts that the model has searched for, and may have the task done at each match of.
     pub(super) offered: Vec<(String, Regex)>,
     pub(super) has_shown_plan: bool,
+    /// The places that the model has said must still change, once it has been asked.
+    pub(super) owed: Option<Vec<Released>>,
 }
 
 impl<'a> Conversation<'a> {
@@ -71,6 +73,7 @@ impl<'a> Conversation<'a> {
             denied_files: Vec::new(),
             refused_in: None,
             has_shown_plan: false,
+            owed: None,
             asker,
             options,
             state,

@@ -1,7 +1,7 @@
 //! The paths and definitions that the bans, or the locks, of a task and of every settings file come to.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use serde::Serialize;
@@ -12,8 +12,8 @@ use crate::error::{FileLine, Findings, Problem};
 use crate::project::form::Written;
 use crate::project::{Ban, Policy, Project, RelPath, Standpoint, Walked};
 use crate::scope::Expected;
-use crate::syntax::{Code, Name};
-use crate::words;
+use crate::syntax::{Code, Language, Name};
+use crate::{limits, words};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -108,7 +108,10 @@ impl<'p> Restrictions<'p> {
             }
             let matched = files.iter().filter(|file| matcher.covers(&file.path));
             let matched: Vec<RelPath> = matched.filter_map(|file| self.project.real(&file.path).ok()).collect();
-            let (found, unknown) = self.find(&matched, &entry.functions, &Expected::default(), findings);
+            let (mut found, unknown) = self.find(&matched, &entry.functions, &Expected::default(), findings);
+            if matched.is_empty() && self.kind == Kind::Ban && !matches!(policy.standpoint, Standpoint::Above(_)) {
+                found = self.find_strays(files, &entry.functions, findings);
+            }
             found.into_iter().for_each(|(path, name)| layer.functions.entry(path).or_default().push(name));
             // A pattern from above also matches files outside the project, and the name may be in those.
             if !matches!(policy.standpoint, Standpoint::Above(_))
@@ -118,6 +121,30 @@ impl<'p> Restrictions<'p> {
             }
             layer.written.push((matcher, entry.functions.clone()));
         }
+    }
+
+    /// A ban whose file has moved or been split holds for the definitions of its names, wherever they are now.
+    fn find_strays(
+        &self,
+        files: &[Walked],
+        names: &[Written<String>],
+        findings: &mut Findings,
+    ) -> Vec<(RelPath, Written<String>)> {
+        let sources = self.project.source_files(&RelPath::default()).unwrap_or_default();
+        let within: HashSet<&RelPath> = files.iter().map(|file| &file.path).collect();
+        let of_name = |written: &Written<String>| {
+            let name = Name::parse(&written.value, &Code::default());
+            let has_word = |path: &RelPath| {
+                self.project.skim(path, limits::SOURCE_BYTES).is_some_and(|text| words::mentions(&text, name.last()))
+            };
+            let paths = sources.iter().filter(|file| !file.is_link && !name.is_by_position()).map(|file| &file.path);
+            let holders: Vec<RelPath> = paths
+                .filter(|path| within.contains(path) && Language::is_program(path) && has_word(path))
+                .cloned()
+                .collect();
+            self.find(&holders, std::slice::from_ref(written), &Expected::default(), findings).0
+        };
+        names.iter().flat_map(of_name).collect()
     }
 
     fn unmatched(&self, written: &str) -> Problem {
